@@ -36,10 +36,11 @@ class Mark:
     text: Text
 
 
-def _mark(right: Text, given: str | int | None, *, is_right: bool) -> Mark:
+def _mark(right: Text, given: str | int | None, between: str, *, is_right: bool) -> Mark:
     if is_right:
         return Mark(is_right, right)
-    return Mark(is_right, Text("{right}; you: {given}", right=right, given="–" if given is None else given))
+    yours = Text("you: {given}", given="–" if given is None else given)
+    return Mark(is_right, Joined(right, yours, between=between))
 
 
 def suits_an_exercise(fitted: FittedTree) -> bool:
@@ -92,7 +93,8 @@ class Exercise:
     def classes(self) -> list[str]:
         """The classes in the order of the matrix, which has the positive one first."""
         tree = self.tree
-        return [tree.classes[code] for code in sorted(range(len(tree.classes)), key=lambda code: code != tree.positive)]
+        positive = None if tree.positive is None else tree.classes[tree.positive]
+        return sorted(tree.classes, key=lambda name: (name != positive, name))
 
     @cached_property
     def chosen(self) -> list[str | None]:
@@ -118,13 +120,13 @@ class Exercise:
         right = self.solution[place]
         chosen = self.chosen[place]
         share = Text("({part} of {whole})", part=int(nodes.counts[leaf].max()), whole=int(nodes.sizes[leaf]))
-        return _mark(Joined(right, share), chosen, is_right=chosen == right)
+        return _mark(Joined(right, share), chosen, "; ", is_right=chosen == right)
 
     def cell_mark(self, true: str, predicted: str) -> Mark:
         """Mark one cell of the matrix. An empty cell is taken as 0."""
         right = self._matrix(self.solution)[true, predicted]
         given = self.attempt.count(true, predicted)
-        return _mark(Joined(Number(right, "count")), given, is_right=(given or 0) == right)
+        return _mark(Joined(Number(right, "count")), given, "\n", is_right=(given or 0) == right)
 
     def result(self) -> Mark:
         """Say how the student did, and work the tree's accuracy from the right matrix."""

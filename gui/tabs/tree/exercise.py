@@ -108,13 +108,14 @@ class AnswerSheet(QWidget):
         grid.setSpacing(4)
         above = label(PREDICTED_AXIS, "faint")
         above.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        beside = Qt.AlignmentFlag.AlignTop if exercise.attempt.is_checked else Qt.AlignmentFlag.AlignVCenter
         grid.addWidget(above, 0, 1, 1, len(classes))
         grid.addWidget(label(TRUE_AXIS, "faint"), 1, 0)
         for place, name in enumerate(classes):
             title = ElidedLabel(name)
             title.setAlignment(Qt.AlignmentFlag.AlignLeft if exercise.attempt.is_checked else above.alignment())
             grid.addWidget(title, 1, place + 1)
-            grid.addWidget(ElidedLabel(name), place + 2, 0)
+            grid.addWidget(ElidedLabel(name), place + 2, 0, beside)
             grid.setColumnStretch(place + 1, 1)
         for (down, true), (across, predicted) in product(enumerate(classes, 2), enumerate(classes, 1)):
             if exercise.attempt.is_checked:
@@ -160,8 +161,8 @@ class ExercisePage(QWidget):
         self.drawing.setMinimumHeight(scaled(_LOWEST_DRAWING))
         self.rows = GridView(Text("Training rows"), sortable=True, titled=False)
         self.rows.table.setAlternatingRowColors(True)
-        halves = Reflow((card(self.drawing), 11), (card(self.rows), 9), needs=partial(scaled, _SIDE_BY_SIDE))
-        self.setLayout(column(card(self.task), (halves, 1)))
+        self._halves = Reflow((card(self.drawing), 5), card(self.rows), needs=partial(scaled, _SIDE_BY_SIDE))
+        self.setLayout(column(card(self.task), (self._halves, 1)))
 
     def show_exercise(self, exercise: Exercise) -> None:
         if exercise.attempt.is_checked:
@@ -170,4 +171,5 @@ class ExercisePage(QWidget):
         else:
             self.task.say(TASK)
         self.drawing.show_tree(exercise.tree, theme(), exercise.reword)
+        self._halves.box.setStretch(1, 5 if exercise.attempt.is_checked else 4)  # the check adds a column
         self.rows.show_grid(exercise.rows_grid())

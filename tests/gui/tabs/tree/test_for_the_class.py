@@ -30,7 +30,7 @@ def test_a_student_solves_the_bad_payers_and_is_marked(user):
     user.type(sheet.cells["Não", "Não"], "5", enter=False)
     user.click(sheet.check)
     assert page.task.text() == "Right: 4 of 4 leaves, and 3 of 4 cells. The tree's accuracy is 9 / 10 = 90.0%."
-    assert "✗ 6; you: 5" in user.words(sheet) and "✓ Sim (2 of 3)" in user.words(sheet)
+    assert "✗ 6\nyou: 5" in user.words(sheet) and "✓ Sim (2 of 3)" in user.words(sheet)
     assert [row[-1] for row in cells(page.rows.table)] == list("1321431232")
     user.press("Ctrl+Z")
     user.type(sheet.cells["Não", "Não"], "6")
