@@ -276,7 +276,7 @@ class MetricsPanel(Panel):
         around = self._explanation.parentWidget()
         while around and not isinstance(around, QScrollArea):
             around = around.parentWidget()
-        if around:
+        if isinstance(around, QScrollArea):
             around.ensureWidgetVisible(self._explanation, 0, 0)
 
     def _grid(self) -> Grid | None:
