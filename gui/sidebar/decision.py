@@ -3,7 +3,6 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QSlider
 
 from engine.analysis import Analysis
@@ -18,13 +17,6 @@ from gui.widgets.basics import accessible, button, column, framed, label, row, t
 from gui.widgets.number_inputs import TypedLine
 
 _NO_ONE = Text("no one")
-
-
-class _Slider(QSlider):
-    """This slider ignores the wheel, since scrolling past it must not change the analysis."""
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
 
 class DecisionPanel(Panel):
@@ -43,7 +35,7 @@ class DecisionPanel(Panel):
         for radio in (self.by_answers, self.by_cutoff, self.by_least_cost):
             self._radios.addButton(radio)
         self.cutoff = TypedLine(Text("Cut-off"), self._enter, _NO_ONE)
-        self.slider = accessible(_Slider(Qt.Orientation.Horizontal), Text("Cut-off slider"))
+        self.slider = accessible(QSlider(Qt.Orientation.Horizontal), Text("Cut-off slider"))
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         tip = Text("The cut-off with the greatest sum of sensitivity and specificity. It ignores costs.")
         self.youden = button(Text("Youden's best"), partial(decide, state, Decision.aiming("youden")), tip=tip)

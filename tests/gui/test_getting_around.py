@@ -45,6 +45,7 @@ def test_a_tab_that_cannot_apply_is_dimmed_and_says_why(biopsies):
 
 def test_the_wheel_changes_no_control(biopsies):
     user, work = biopsies, biopsies.work
+    user.decide_by_cutoff()
     user.tab(work.cutoff)
     user.pick(work.cutoff.goal.kind, "Sensitivity of at least")
     before = user.state.settings

@@ -13,6 +13,7 @@ def test_grades_are_put_in_order_and_the_cutoff_is_typed_as_one(user, table_file
     user.click(dialog.use)
     user.click("See the results")
     assert metrics(user)["AUC"] == "0.980"
+    user.click(user.work.overview.headline.notes)
     assert "“pale” < “straw” < “amber”" in user.words()
     user.type(user.work.decision.cutoff, "Straw")
     assert (user.work.decision.cutoff.text(), metrics(user)["Specificity"]) == ("straw", "80.0%")

@@ -35,6 +35,7 @@ def test_labels_are_renamed_declared_and_undone(user, table_file):
 def test_an_answer_is_taken_as_no_result_and_back(user, table_file):
     user.drop(table_file("truth,predicted\n" + "no,no\nyes,yes\n" * 9 + "no,void\n"))
     assert metrics(user)["Specificity"] == "90.0%"
+    user.click(user.work.overview.headline.notes)
     user.click("Edit labels")
     page = user.work.data.labels
     user.click(page.no_result)
