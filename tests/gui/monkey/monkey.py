@@ -74,7 +74,7 @@ class Monkey(Features):
         if self.draw.random() < 0.5:
             self.example()
             self.leave_dialogs()
-        if start.isChecked():
+        if (start := self.user.window.commands.start).isChecked():  # another field makes the commands anew
             start.trigger()
 
     def edit_cost(self):
