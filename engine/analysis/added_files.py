@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from engine.analysis.repeated_cases import with_repeats_settled
 from engine.base.findings import Answer, Doubt, Finding, Remedy, Severity
 from engine.base.text import Joined, Text
 from engine.data.guessing.guess import Guess, guess_setup
@@ -21,18 +22,18 @@ def guess_with_added_files(prepared: Prepared, settings: Settings) -> Guess:
     """Guess the columns from all the rows, or from the first file's if another writes those columns differently."""
     table = without_model_names(prepared.combined, settings)
     if len(prepared.row_files) > 1:
-        first = guess_setup(table.take(np.arange(len(prepared.files[0]))), settings.setup)
+        first = guess_setup(table.take(np.arange(min(len(prepared.files[0]), len(table)))), settings.setup)
         if not first.question and any(mismatches(prepared, settings.but(setup=first.setup))):
             return first
     return guess_setup(table, settings.setup)
 
 
 def with_files_matched(prepared: Prepared, settings: Settings) -> Settings:
-    """Return the settings with the next sure mismatch converted, or unchanged. Raise a Doubt for any other."""
+    """Return the settings with the next sure mismatch or repeat settled, or unchanged. Raise a Doubt for any other."""
     added = settings.preparation.added
     unsettled = [found for found in mismatches(prepared, settings) if added[found.place].may_match(found.column)]
     if not unsettled:
-        return settings
+        return with_repeats_settled(prepared, settings)
     first = unsettled[0]
     columns = [found.column for found in unsettled if _has_same_answers(found, first)]
     conversions = _conversions(first, columns)

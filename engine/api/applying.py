@@ -3,6 +3,7 @@
 import math
 import re
 from itertools import zip_longest
+from typing import get_args
 
 import msgspec
 
@@ -12,6 +13,7 @@ from engine.api.syntax import Confidence, pair_as_text, unquoted
 from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.settings import AddedFile, Costs, ModelColumns, Preparation, Settings, Stacking
+from engine.settings.preparation import Keep
 
 _RESCALE = re.compile(r"(?P<file>\d{1,9}):(?P<column>.+)=(?P<factor>\d*\.?\d+(?:e[-+]?\d+)?)", re.DOTALL)
 _RELABEL = re.compile(r"""(?P<file>\d{1,9}):(?P<column>"[^"]*"|'[^']*'|.+?):(?P<old>.+?)=(?P<new>.+)""", re.DOTALL)
@@ -51,6 +53,10 @@ def _refuse_conflicts(options: Options) -> None:
     about_rows = (options.truth, _models(options), options.count, options.where, added_files(options), options.group)
     if options.true_in and any(about_rows):
         raise Problem(Text("With --true-in the file is a confusion matrix, which has no columns or rows to choose."))
+    if options.keep is not None and not added_files(options):
+        raise Problem(Text("--keep goes with --join or --append."))
+    if options.keep not in (None, *get_args(Keep)):
+        raise Problem(Text("{value:q} is not a valid value for {option}.", value=options.keep, option="keep"))
     if options.no_count and options.count is not None:
         raise Problem(Text("Give either --count or --no-count, not both."))
     if options.no_gold_standard and options.field not in (None, "laboratory"):
@@ -84,8 +90,11 @@ def _with_added_files(preparation: Preparation, options: Options) -> Preparation
     ids = _id_pairs(options)
     is_matched = not options.as_is
     added = list(preparation.added)
-    added += [AddedFile(is_matched=is_matched) for _ in several(options.append)]
-    added += [AddedFile(ids[place % len(ids)], is_matched=is_matched) for place in range(len(several(options.join)))]
+    how = AddedFile(is_matched=is_matched).but(keep=options.keep)
+    # Several rows may share the id that a join or the stacked models go by.
+    names_cases = bool(ids) and not several(options.join) and options.models_in is None
+    added += [how.but(case_key=(ids[0][0],) if names_cases else ()) for _ in several(options.append)]
+    added += [how.but(ids=ids[place % len(ids)]) for place in range(len(several(options.join)))]
     for typed in several(options.rescale):
         _add_factor(added, str(typed))
     for typed in several(options.relabel):
@@ -102,8 +111,9 @@ def _id_pairs(options: Options) -> list[tuple[str, str]]:
     needs_ids = bool(joined) or options.models_in is not None
     if needs_ids and not typed_ids:
         raise Problem(Text("--join and --models-in need --id, to say which column tells the cases apart."))
-    if typed_ids and not needs_ids:
-        raise Problem(Text("--id goes with --join or --models-in. For a patient's or customer's id, use --subject."))
+    if typed_ids and not (needs_ids or several(options.append)):
+        text = Text("--id goes with --join, --append or --models-in. For a patient's or customer's id, use --subject.")
+        raise Problem(text)
     if len(typed_ids) > 1 and len(typed_ids) != len(joined):
         raise Problem(Text("Give --id once, or once for each --join."))
     parts = (typed.partition("=") for typed in typed_ids)

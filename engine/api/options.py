@@ -19,6 +19,7 @@ from engine.base.vocabulary import Field
 from engine.settings.criteria import IntervalMethod
 from engine.settings.groups import Period
 from engine.settings.learning import ValidationMethod
+from engine.settings.preparation import Keep
 from engine.settings.report import Format
 from engine.settings.setup import MatrixSide
 from engine.settings.tree import Learner
@@ -163,6 +164,7 @@ class Options:
     id: Texts = _ROWS.repeated(
         "COL[=COL]", Text("The column that names each case. After =, its name in the joined file.")
     )
+    keep: str | None = _ROWS.choice(Keep, Text("Which row counts where --join or --append meets a case twice."))
     rescale: Texts = _ROWS.repeated(
         "N:COL=X", Text("Multiply a column of the Nth added file by X, to bring it to the first file's scale.")
     )

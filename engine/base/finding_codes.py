@@ -30,6 +30,7 @@ FindingCode = Literal[
     "file_converted",
     "file_repeated",
     "files_differ",
+    "ids_repeated",
     "ids_without_zeros",
     "rows_mixed",
     "rows_unmatched",

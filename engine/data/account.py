@@ -6,7 +6,7 @@ from engine.base.text import Text
 from engine.data.left_out import LeftOut, Removal
 from engine.data.preparing import Prepared
 
-_BY_CHOICE = ("hidden", "filtered")
+_BY_CHOICE = ("hidden", "filtered", "repeated")
 _NO_LOSS = ("merged", "training")
 
 

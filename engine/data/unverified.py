@@ -29,8 +29,8 @@ class Unverified:
     answers: Ints | None  # as classes; None for a model with no answers of its own
     score: Floats | None  # of the positive class
 
-    def among(self, kept: Flags) -> "Unverified":
-        """Return those of the rows that are flagged to be kept."""
+    def among(self, kept: Flags | Ints) -> "Unverified":
+        """Return those of the rows that are flagged, or listed, to be kept."""
         answers = None if self.answers is None else self.answers[kept]
         score = None if self.score is None else self.score[kept]
         return Unverified(self.rows[kept], self.design.take(kept), answers, score)
@@ -69,7 +69,7 @@ def awaits_outcome(cases: Cases, rows: Ints) -> Flags:
     awaits = np.zeros(len(rows), np.bool_)
     for column in table.columns:
         # A file that was added with no outcomes may hold the refused cases as well as a later month's.
-        if column.is_origin or (times := _times(table, column)) is None:
+        if column.is_origin or (times := times_of(table, column)) is None:
             continue
         judged = times[cases.left_out.used()]
         if not np.isnan(judged).all():
@@ -99,7 +99,7 @@ def _best_scored(cases: Cases, labels: Labels, predictions: Predictions, rows: I
     return answers, (answers >= 0) & ~np.isnan(scores).any(axis=0)
 
 
-def _times(table: Table, column: Column) -> Floats | None:
+def times_of(table: Table, column: Column) -> Floats | None:
     """Return each row's place on a time line, which is NaN for an empty cell, or None unless the column tells time."""
     if not column.has_more_values_than(_MOST_PERIODS):
         spellings = column.spellings

@@ -8,6 +8,7 @@ from engine.settings.setup import ReadOptions
 from engine.settings.value import Value
 
 Operator = Literal["=", "!=", "<", "<=", ">", ">="]
+Keep = Literal["first", "last"]
 
 
 class Condition(Value, frozen=True):
@@ -30,6 +31,8 @@ class AddedFile(Value, frozen=True):
     renames: tuple[tuple[str, str, str], ...] = ()  # (column, a label in this file, the label that it stands for)
     is_matched: bool = False  # its scales, labels and ids' zeros are matched to the earlier files', or asked about
     as_written: tuple[str, ...] = ()  # the columns that the user has excepted from that
+    keep: Keep | Literal["all"] | None = None  # which row counts of a case that comes twice. With None, it is asked.
+    case_key: tuple[str, ...] = ()  # of an appended file: the columns that tell a case which is already there
 
     def converts(self, column: str) -> bool:
         """Return whether this file's cells in a column are rescaled or relabelled."""

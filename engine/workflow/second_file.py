@@ -8,6 +8,7 @@ from engine.base.problems import Problem
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
 from engine.data.formats import read_table
+from engine.data.preparing.combining import combine
 from engine.data.preparing.id_guess import likely_ids
 from engine.data.preparing.results import JoinMatches
 from engine.data.source import Source
@@ -56,6 +57,7 @@ def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched)
 def _join_offers(table: Table, other: Table) -> tuple[JoinOffer, ...]:
     """Try each likely pair of id columns, and list first those that can be joined."""
     from engine.data.preparing.joining import match_ids  # which loads pandas
+    from engine.data.preparing.pools import Pool
 
     brings_columns = not all(map(table.find, other.names))
     # Next month's results fill in a column that last month's brought.
@@ -64,7 +66,7 @@ def _join_offers(table: Table, other: Table) -> tuple[JoinOffer, ...]:
     offers = []
     for ids in likely_ids(table, other):
         try:
-            _, matches = match_ids(table, other, ids)
+            _, matches = match_ids(table, Pool({0: other}, AddedFile(ids, is_matched=True)))
             offers.append(JoinOffer(ids, matches.matched, matches.rows))
         except Problem as problem:
             offers.append(JoinOffer(ids, problem=problem))
@@ -81,11 +83,10 @@ def _is_alike(first: Table, other: Table, truth: str) -> bool:
 
 def try_join(analysis: Analysis, other: Table, ids: tuple[str, str]) -> JoinMatches:
     """Return how the rows would match if the files were joined by these ids."""
-    from engine.data.preparing.joining import join  # which loads pandas
-
     assert analysis.prepared
-    joined, link = join(analysis.prepared.combined, other, ids)
-    return link.matches_in(joined)
+    added = (*analysis.settings.preparation.added, AddedFile(ids, is_matched=True))
+    joins = combine((*analysis.prepared.files, other), added, unwatched).joins
+    return next(matches for matches in joins if len(added) - 1 in matches.places)
 
 
 def adding_file(analysis: Analysis, source: Source, ids: tuple[str, str] | None = None) -> tuple[Inputs, Settings]:

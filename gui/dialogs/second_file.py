@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
 
 from engine.base.problems import Problem
-from engine.base.text import Plural, Text, shorten
+from engine.base.text import Joined, Plural, Text, shorten
 from engine.data.preparing.results import JoinMatches
 from engine.features.rows.account import unmatched_grid
 from engine.workflow.second_file import SecondFile, adding_file, try_join
@@ -116,7 +116,7 @@ class SecondFileDialog(Dialog):
             self._runner.run(lambda _: try_join(analysis, other, ids), self._show_matches, self._refused)
 
     def _show_matches(self, matches: JoinMatches) -> None:
-        self.matched.say(matches.summary)
+        self.matched.say(Joined(matches.summary, matches.reruns_summary if matches.other_runs else None))
         if grid := unmatched_grid([matches]):
             self.unmatched.show_grid(grid)
             self.unmatched.fit_height(5)

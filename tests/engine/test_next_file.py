@@ -88,9 +88,9 @@ def test_a_joined_file_brings_the_model_and_next_month_waits_for_its_own():
     assert (december.evaluation.shown.rule.cutoff, december.account.used) == (103, 4)
 
 
-def test_an_id_twice_is_offered_with_its_refusal_and_a_stranger_fits_nothing(november):
+def test_an_id_twice_can_still_be_joined_and_a_stranger_fits_nothing(november):
     twice = fits(november, source("id,age|1,30|2,41|3,52|4,63|4,64"))
-    assert "“4” more than once" in str(twice.joins[0].problem)
+    assert twice.joins[0].matched == 4
     assert fits(november, source("outlook,play|sunny,no|rainy,yes")).best == "open"
 
 
@@ -103,14 +103,8 @@ def test_diagnoses_alone_keep_a_chosen_cut_off_until_the_results_are_joined(nove
     assert not open_next(diagnoses, open_analysis(source(NOVEMBER))).inherited
 
 
-@pytest.mark.parametrize(
-    ("order", "reasons"),
-    [
-        ("NdD", {"the id is in none of N and D": 1, "the id is not in D": 2}),
-        ("dND", {"the id is in none of N and D": 3}),
-    ],
-)
-def test_two_months_that_each_came_as_two_files_give_every_row_its_true_reason(order, reasons):
+@pytest.mark.parametrize("order", ["NdD", "dND"])
+def test_two_months_that_each_came_as_two_files_give_every_row_its_true_reason(order):
     files = {
         "N": source("id,score|1,103|2,|3,90|4,105", "N"),
         "d": source("id,truth|6,sick|7,sick|8,well|9,well|10,well", "d"),
@@ -123,11 +117,11 @@ def test_two_months_that_each_came_as_two_files_give_every_row_its_true_reason(o
         foretold = ids and try_join(analysis, fit.table, ids)
         analysis = changed(analysis, *adding_file(analysis, files[name], ids))
     assert analysis.account.used == 5
+    reasons = {"the id is in none of N and D": 3}
     assert {str(one.reason): one.rows for one in analysis.account.removals} == {**reasons, "“score” is empty": 2}
-    november, december = analysis.prepared.joins
-    assert november.only_here.to_pylist() == (["5"] if order == "NdD" else ["5", "9", "10"])
-    assert december.only_here.to_pylist() == foretold.only_here.to_pylist() == ["5", "9", "10"]
-    assert str(december.summary) == "3 rows of 10 found their id in D. 4 others have their values from another file."
+    (both,) = analysis.prepared.joins
+    assert both.only_here.to_pylist() == foretold.only_here.to_pylist() == ["5", "9", "10"]
+    assert str(both.summary) == "7 rows of 10 found their id in N and D."
 
 
 def test_two_months_with_every_result_raise_no_warning():

@@ -9,7 +9,7 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.base.array_types import Ints
+from engine.base.array_types import Flags, Ints
 from engine.base.date_format import typed_date
 from engine.base.findings import Finding
 from engine.base.problems import Problem
@@ -54,6 +54,8 @@ class RowGrouping:
     has_few_values: bool = True
     holds_dates: bool = False
     round_edges: tuple[str, ...] = ()
+    # The table's rows that lack a label, as those awaiting their outcome do, and the index of each one's group.
+    unlabelled: tuple[Ints, Ints] | None = None
 
     def check_period(self, name: str) -> None:
         """Refuse a name that is not one of these groups' periods."""
@@ -72,14 +74,19 @@ class RowGrouping:
 def group_rows(cases: Cases, name: str, bands: Bands, *, month_first: bool) -> RowGrouping:
     """Group the used rows by a column as `bands` asks, and note the other ways in which it could be grouped."""
     column = cases.table.column(name)
-    used = cases.left_out.used()
+    judged = cases.left_out.used()
+    lacking = [one.rows for one in cases.left_out.exclusions if one.cause == "no_label"]
+    used = judged
+    if lacking:
+        used = np.array(judged)
+        used[np.concatenate(lacking)] = True
     values = ColumnValues(cases.table, column, month_first=month_first)
     has_few_values = not column.has_more_values_than(MOST_GROUPS)
     holds_dates = not column.is_origin and values.holds_dates
-    by_value = _by_value(cases, column, month_first=month_first) if has_few_values else None
+    by_value = _by_value(cases, column, used, month_first=month_first) if has_few_values else None
     is_time = holds_dates or bool(by_value and by_value.parts[0].moment is not None)  # 202501 is a month
     is_quantity = values.kind == "number" and not is_time
-    round_edges = round_bands(values.numbers[used], cases.design.counts) if is_quantity else []
+    round_edges = round_bands(values.numbers[judged], cases.design.counts) if is_quantity else []
 
     if bands.by == "edges":
         edges = _edge_values(bands.edges)
@@ -97,6 +104,11 @@ def group_rows(cases: Cases, name: str, bands: Bands, *, month_first: bool) -> R
         grouping = by_value
     else:
         raise _too_many_values(column, can_be_banded=holds_dates or bool(round_edges))
+    if lacking:
+        rows = np.flatnonzero(used)
+        is_judged = np.asarray(judged)[rows]
+        unlabelled = (rows[~is_judged], grouping.codes[~is_judged])
+        grouping = replace(grouping, codes=grouping.codes[is_judged], unlabelled=unlabelled)
     return replace(
         grouping,
         findings=grouping.findings or tuple(values.findings),
@@ -171,7 +183,7 @@ def _edge_values(edges: Sequence[str]) -> list[Any]:
     return sorted(set(values))
 
 
-def _by_value(cases: Cases, column: Column, *, month_first: bool) -> RowGrouping:
+def _by_value(cases: Cases, column: Column, used: Flags | slice, *, month_first: bool) -> RowGrouping:
     """Make a group of each label, in the labels' natural order."""
     # Renames, merges and missing values are rules about the classes, which a group may merely spell alike.
     labels = code_labels([column], LabelRules(exact=cases.setup.labels.exact))
@@ -183,7 +195,7 @@ def _by_value(cases: Cases, column: Column, *, month_first: bool) -> RowGrouping
     ]
     if names_people(column) or names_subjects(column, cases.setup):
         parts = [replace(part, number=number) for number, part in enumerate(parts, 1)]
-    codes = np.append(np.argsort(order), len(order))[labels.codes()[cases.left_out.used()]]
+    codes = np.append(np.argsort(order), len(order))[labels.codes()[used]]
     return replace(_grouping(column, parts, codes, Bands()), findings=tuple(findings))
 
 

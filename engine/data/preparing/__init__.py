@@ -29,7 +29,7 @@ class Prepared:
     joins: tuple[JoinMatches, ...]
     kept: Table  # its rows that meet the conditions
     table: Table  # with stacked models set side by side
-    removals: tuple[Removal, ...]  # from the rows of `combined` to those of `table`
+    removals: tuple[Removal, ...]  # from the rows of the files to those of `table`
     unstacking: Unstacking | None = None
     orders: Orders = ()  # by which the conditions compared grades
 
@@ -60,17 +60,20 @@ def prepare(
             return previous
         combined = previous.combined
         joins = previous.joins
+        repeated = tuple(removal for removal in previous.removals if removal.cause == "repeated")
     elif preparation.added:
         from engine.data.preparing.combining import combine
 
-        combined, joins = combine(files, preparation.added, checkpoint)
+        combined, joins, repeated = combine(files, preparation.added, checkpoint)
     else:
         combined = files[0]
         joins = ()
+        repeated = ()
     combined = without_codes(combined, preparation.missing_codes)
     if preparation.where:
         checkpoint(Text("Choosing the rows"))
     kept, removals = keep_rows(combined, preparation, orders)
+    removals = (*repeated, *removals)
     if preparation.stacking is None:
         return Prepared(preparation, files, combined, joins, kept, kept, removals, orders=orders)
     checkpoint(Text("Setting the models side by side"))

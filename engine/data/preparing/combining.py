@@ -1,19 +1,15 @@
-"""Each added file in its turn: its rows go under the table's, or its columns beside them."""
+"""The added files in rounds: all their rows go under the table's, and then their columns beside them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-
-import numpy as np
-import pandas as pd
-import pyarrow as pa
+from typing import TYPE_CHECKING, NamedTuple
 
 from engine.base.findings import Finding, Remedy, Severity
-from engine.base.problems import Problem
 from engine.base.progress import Checkpoint
 from engine.base.text import Plural, Text
-from engine.data.arrays import from_numpy, from_texts
-from engine.data.layout.table_layout import distinct_names
+from engine.data.left_out import Removal
+from engine.data.preparing.appending import append_findings, stacked, with_file_column
 from engine.data.preparing.conversions import (
     apply_conversions,
     conversion_notes,
@@ -21,46 +17,101 @@ from engine.data.preparing.conversions import (
     with_points,
     write_numbers_alike,
 )
-from engine.data.preparing.joining import join, unmatched_finding
-from engine.data.preparing.results import JoinMatches, taking_as_written
-from engine.data.preparing.series import series, with_cells
-from engine.data.table import Absence, Column, Table, name_key
+from engine.data.preparing.repeats import without_repeats
+from engine.data.preparing.results import JoinMatches, keeping_the_other, taking_as_written
+from engine.data.table import Table
 from engine.settings import AddedFile, Settings
 
-FILE_COLUMN = "file"
+if TYPE_CHECKING:
+    from engine.data.preparing.joining import Join
 
 
-def combine(
-    files: Sequence[Table], added: Sequence[AddedFile], checkpoint: Checkpoint
-) -> tuple[Table, tuple[JoinMatches, ...]]:
-    """Append or join each added file in turn. Return the table, and how the ids of each join matched."""
-    files = with_own_date_orders(files, [name for how in added for name in how.ids or ()])
-    table = files[0]
+class Combined(NamedTuple):
+    """The table that the files make together, with how each join's ids met, and the rows that came twice."""
+
+    table: Table
+    joins: tuple[JoinMatches, ...] = ()
+    repeated: tuple[Removal, ...] = ()
+
+
+def combine(files: Sequence[Table], added: Sequence[AddedFile], checkpoint: Checkpoint) -> Combined:
+    """Append and join the added files."""
+    first, *others = with_own_date_orders(files, [name for how in added for name in how.ids or ()])
+    appended = {place: how for place, how in enumerate(added) if not how.ids}
+    if any(how.factors for how in appended.values()) or not write_numbers_alike(
+        [first, *(others[p] for p in appended)]
+    ):
+        first = with_points(first)
+        others = [with_points(file) if place in appended else file for place, file in enumerate(others)]
+    findings = []
+    for place, how in enumerate(added):
+        checkpoint(Text("Adding {file}", file=others[place].name))
+        if how.ids and (how.factors or not write_numbers_alike([first, others[place]])):
+            others[place] = with_points(others[place], keep=how.ids[1])
+        findings += [_of_added_file(finding, others[place].name, place) for finding in others[place].findings]
+        findings += conversion_notes(others[place].name, how, place)
+        others[place] = apply_conversions(others[place], how)
+
+    row_files, repeated, notes = without_repeats([first, *(others[place] for place in appended)], appended)
+    findings += [*append_findings(row_files), *notes]
+    rows_of = dict(zip(appended, row_files[1:], strict=True))
+    table = row_files[0]
     links = []
-    row_files = [table]
-    for place, (other, how) in enumerate(zip(files[1:], added, strict=True)):
-        checkpoint(Text("Adding {file}", file=other.name))
-        alike = write_numbers_alike(table, other) and not how.factors
-        ready = other if alike else with_points(other, keep=how.ids and how.ids[1])
-        findings = [_of_added_file(finding, other.name, place) for finding in ready.findings]
-        findings += conversion_notes(other.name, how, place)
-        ready = apply_conversions(ready, how)
-        if how.ids:
-            before = table
-            table, link = join(before, ready, how.ids, zeros_count=not how.may_match(how.ids[1]))
-            links.append(link)
-            findings += filter(None, [_disagreeing(before, other, table), _zeros_note(link.matches, place)])
-        else:
-            findings += _append_findings(table, other, row_files)
-            table = _append(table if alike else with_points(table), ready)
-            row_files.append(other)
-        table = replace(table, findings=(*table.findings, *findings))
+    for places in _rounds(added):
+        first_row = len(table) if places[0] and added[places[0]].keep == "all" else 0
+        table = stacked([table, *(rows_of[place] for place in places if place in appended)])
+        if joined := {place: others[place] for place in places if place not in appended}:
+            table, made, notes = _with_joined(table, joined, added, first_row)
+            links += made
+            findings += notes
     joins = tuple(link.matches_in(table) for link in links)
-    table = replace(table, findings=(*table.findings, *filter(None, map(unmatched_finding, joins))))
-    return (_with_file_column(table, row_files) if len(row_files) > 1 else table), joins
+    findings += filter(None, (matches.finding for matches in joins))
+    table = replace(table, findings=(*table.findings, *findings))
+    return Combined(with_file_column(table, row_files) if appended else table, joins, tuple(repeated))
 
 
-def _zeros_note(matches: JoinMatches, place: int) -> Finding | None:
+def _rounds(added: Sequence[AddedFile]) -> Iterator[list[int]]:
+    """Yield the places of the files that are added together.
+
+    A late diagnosis finds its result in an earlier month's file, so there is usually one round. Another starts with
+    rows that the files joined so far must not serve: those whose ids stand for other cases, or are taken as written.
+    """
+    places: list[int] = []
+    for place, how in enumerate(added):
+        if not how.ids and (how.keep == "all" or not how.is_matched) and any(added[one].ids for one in places):
+            yield places
+            places = []
+        places.append(place)
+    yield places
+
+
+def _with_joined(
+    table: Table, files: dict[int, Table], added: Sequence[AddedFile], first_row: int
+) -> tuple[Table, list["Join"], list[Finding]]:
+    """Join some files, given by their places, to the table's rows from `first_row` on."""
+    from engine.data.preparing.joining import join  # which loads pandas
+    from engine.data.preparing.pools import pools
+
+    links = []
+    findings: list[Finding] = []
+    for pool in pools(files, added):
+        before = table
+        table, link = join(before, pool, first_row)
+        links.append(link)
+        notes = (_disagreeing(before, pool.table, table), _zeros_note(link.matches), _reruns_note(link.matches))
+        findings += filter(None, notes)
+    return table, links, findings
+
+
+def _reruns_note(matches: JoinMatches) -> Finding | None:
+    """Return a note if the user chose which of a sample's runs counts."""
+    if not (matches.reruns and matches.keep):
+        return None
+    remedy = keeping_the_other(matches.places, matches.keep)
+    return Finding("ids_repeated", Severity.NOTE, matches.reruns_summary, remedy)
+
+
+def _zeros_note(matches: JoinMatches) -> Finding | None:
     """Return a note if some ids matched only without their leading zeros."""
     if not matches.without_zeros:
         return None
@@ -70,7 +121,7 @@ def _zeros_note(matches: JoinMatches, place: int) -> Finding | None:
         matches.without_zeros,
         file=matches.file,
     )
-    undo = Remedy(Text("Match the zeros too"), partial(taking_as_written, place, matches.ids[1:]))
+    undo = Remedy(Text("Match the zeros too"), partial(taking_as_written, matches.places[0], matches.ids[1:]))
     return Finding("ids_without_zeros", Severity.NOTE, text, undo)
 
 
@@ -84,80 +135,6 @@ def _disagreeing(before: Table, other: Table, joined: Table) -> Finding | None:
         names=renamed,
     )
     return Finding("columns_disagree", Severity.NOTE, text)
-
-
-def _append(table: Table, other: Table) -> Table:
-    """Put the other table's rows below the table's. A column that only one of them has is empty in the other's rows."""
-    if not any(map(table.find, other.names)):
-        text = Text(
-            "{file} has no column in common with {first}, so its rows cannot be added. "
-            "It has {theirs:q}, and {first} has {ours:q}.",
-            file=other.name,
-            first=table.name,
-            theirs=other.names,
-            ours=table.names,
-        )
-        raise Problem(text)
-    parts = (table, other)
-    frames = [pd.DataFrame({name_key(column.name): series(column) for column in part.columns}) for part in parts]
-    is_new = np.arange(len(table) + len(other)) >= len(table)
-    columns = []
-    for key, cells in pd.concat(frames, ignore_index=True).items():
-        ours = table.find(str(key))
-        theirs = other.find(str(key))
-        column = ours or theirs
-        assert column
-        absences = [replace(gap, rows=np.pad(gap.rows, (0, len(other)))) for gap in column.absences]
-        if not (ours and theirs):
-            reason = Text("{file} has no column {column:q}", file=(other if ours else table).name, column=column.name)
-            absences.append(Absence(is_new if ours else ~is_new, reason))
-        elif column.categories and theirs.categories:
-            column = replace(column, categories=tuple(dict.fromkeys((*column.categories, *theirs.categories))))
-        columns.append(with_cells(column, cells, tuple(absences)))
-    return replace(
-        table,
-        columns=tuple(columns),
-        lines=np.concatenate([part.lines_of(np.arange(len(part))) for part in parts]),
-        totals_rows=(*table.totals_rows, *(len(table) + row for row in other.totals_rows)),
-    )
-
-
-def _append_findings(table: Table, other: Table, earlier: Sequence[Table]) -> list[Finding]:
-    """Tell of columns that only one side has, and of a file that repeats an earlier one."""
-    findings = []
-    if lone := [name for name in (*table.names, *other.names) if not (table.find(name) and other.find(name))]:
-        text = Text(
-            "{file} does not have the same columns as the rows before it. Where a file lacks {names:q}, "
-            "the cells are empty.",
-            file=other.name,
-            names=lone,
-        )
-        findings.append(Finding("columns_unmatched", Severity.NOTE, text))
-    if twin := next((one for one in earlier if _same_cells(one, other)), None):
-        text = Text(
-            "{file} holds the same rows as {twin}. Counted twice, they make every interval too narrow.",
-            file=other.name,
-            twin=twin.name,
-        )
-        findings.append(Finding("file_repeated", Severity.WARNING, text))
-    return findings
-
-
-def _same_cells(one: Table, other: Table) -> bool:
-    if (len(one), one.names) != (len(other), other.names):
-        return False
-    return all(series(ours).equals(series(theirs)) for ours, theirs in zip(one.columns, other.columns, strict=True))
-
-
-def _with_file_column(table: Table, files: Sequence[Table]) -> Table:
-    """Add a column that names the file which each row came from."""
-    names = distinct_names(dict(enumerate(file.name for file in files)))
-    codes = np.repeat(np.arange(len(files), dtype=np.int32), [len(file) for file in files])
-    cells = pa.chunked_array([pa.DictionaryArray.from_arrays(from_numpy(codes), from_texts(names))])
-    name = distinct_names(dict(enumerate((*table.names, FILE_COLUMN))))[-1]
-    return replace(
-        table, columns=(*table.columns, Column(name, cells, role="meta", categories=tuple(names), is_origin=True))
-    )
 
 
 def _of_added_file(finding: Finding, file: str, place: int) -> Finding:

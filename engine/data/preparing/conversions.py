@@ -10,12 +10,12 @@ import pyarrow.compute as pc
 
 from engine.base.array_types import Floats
 from engine.base.findings import Finding, Remedy, Severity
+from engine.base.remembered import remembered
 from engine.base.text import Joined, Text
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.labels import label_key
 from engine.data.missing_codes import likely_codes
 from engine.data.numbers import decimal_mark, read_numbers, settle_mark
-from engine.data.preparing.dates import read_dates
 from engine.data.preparing.results import taking_as_written
 from engine.data.table import Column, Table, name_key
 from engine.settings import AddedFile
@@ -86,6 +86,8 @@ def _is_month_first(column: Column) -> bool | None:
 
 def _with_year_first(column: Column) -> Column:
     """Rewrite dates such as 13/02/2025 as 2025-02-13, keeping any time of day."""
+    from engine.data.preparing.dates import read_dates  # which loads pandas
+
     cells = column.cells.cast(pa.string())
     days = pa.array(read_dates(column).days, from_pandas=True).cast(pa.string())
     times = pc.struct_field(pc.extract_regex(cells, _EITHER_WAY), "time")
@@ -129,13 +131,14 @@ def _rounded(values: Floats) -> Floats:
         return np.asarray(np.round(values * unit) / unit)
 
 
-def write_numbers_alike(table: Table, other: Table) -> bool:
-    """Return whether two tables' cells can share a column with no change of decimal mark."""
+def write_numbers_alike(tables: Sequence[Table]) -> bool:
+    """Return whether the tables' cells can share a column with no change of decimal mark."""
+    return len(tables) == 1 or len(set(map(_number_habits, tables))) == 1
 
-    def habits(one: Table) -> tuple[object, ...]:
-        return decimal_mark(one), one.reading.separator, any(column.has_decimal_point for column in one.columns)
 
-    return habits(table) == habits(other)
+@remembered
+def _number_habits(table: Table) -> tuple[object, ...]:
+    return decimal_mark(table), table.reading.separator, any(column.has_decimal_point for column in table.columns)
 
 
 def with_points(table: Table, keep: str | None = None) -> Table:

@@ -4,15 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from engine.base.array_types import Flags, Ints
-from engine.base.findings import Finding, Remedy, Severity
 from engine.base.problems import Problem
-from engine.base.text import LONGEST_LIST, Joined, Private, Text
+from engine.base.text import Joined, Text
 from engine.data.labels import label_key
 from engine.data.layout.table_layout import distinct_names
+from engine.data.preparing.pools import Pool
 from engine.data.preparing.results import JoinMatches
 from engine.data.preparing.series import Cells, distinct, ids_of, series, take_rows, with_cells
 from engine.data.table import Absence, Column, Table
@@ -40,14 +38,15 @@ class Join:
         return replace(self.matches, served=served, only_here=distinct(ids))
 
 
-def join(table: Table, other: Table, ids: tuple[str, str], *, zeros_count: bool = False) -> tuple[Table, Join]:
-    """Add the other table's columns to the table's rows, matched by the two columns that `ids` names.
+def join(table: Table, pool: Pool, first_row: int = 0) -> tuple[Table, Join]:
+    """Add the pooled files' columns to the table's rows from `first_row` on, matched by id.
 
     A column that both have stays one column, unless they disagree on some row.
     """
-    partners, matches = match_ids(table, other, ids, zeros_count=zeros_count)
+    other = pool.table
+    partners, matches = match_ids(table, pool, first_row)
     unmatched = partners < 0
-    absences = (_not_in(unmatched, other.name),) if unmatched.any() else ()
+    absences = (_not_in(unmatched, *pool.names),) if unmatched.any() else ()
     columns = {column.name: column for column in table.columns}
     filled = []
     brought = []
@@ -59,7 +58,7 @@ def join(table: Table, other: Table, ids: tuple[str, str], *, zeros_count: bool 
         merged = _merged(ours, cells) if ours else None
         if ours and merged is not None:
             empty = (merged.fillna("") == "").to_numpy(bool)
-            columns[ours.name] = with_cells(ours, merged, _still_absent(ours, unmatched & empty, other.name))
+            columns[ours.name] = with_cells(ours, merged, _still_absent(ours, unmatched & empty, pool.names))
             filled.append(ours.name)
         else:
             brought.append(with_cells(column, cells, absences))
@@ -69,6 +68,7 @@ def join(table: Table, other: Table, ids: tuple[str, str], *, zeros_count: bool 
         column if column.name == name else replace(column, name=name) for column, name in zip(every, names, strict=True)
     )
     to_match = unmatched.copy()
+    to_match[:first_row] = False
     to_match[list(table.totals_rows)] = False
     link = Join(matches, to_match, (*filled, *names[len(columns) :]))
     return replace(table, columns=tuple(named)), link
@@ -81,78 +81,106 @@ def _not_in(rows: Flags, *files: str) -> Absence:
     return Absence(rows, Text("the id is in none of {files}", files=files), files)
 
 
-def _still_absent(column: Column, unfilled: Flags, file: str) -> tuple[Absence, ...]:
-    """Return a column's absences once this file has filled what it can.
+def _still_absent(column: Column, unfilled: Flags, files: tuple[str, ...]) -> tuple[Absence, ...]:
+    """Return a column's absences once these files have filled what they can.
 
     Where other files have put the column together, a cell that one of them holds empty is just empty.
     """
     if not column.absences:
-        return (_not_in(unfilled, file),) if unfilled.any() else ()
-    gaps = (_not_in(gap.rows & unfilled, *dict.fromkeys((*gap.searched, file))) for gap in column.absences)
+        return (_not_in(unfilled, *files),) if unfilled.any() else ()
+    gaps = (_not_in(gap.rows & unfilled, *dict.fromkeys((*gap.searched, *files))) for gap in column.absences)
     return tuple(gap for gap in gaps if gap.rows.any())
 
 
-def match_ids(
-    table: Table, other: Table, ids: tuple[str, str], *, zeros_count: bool = False
-) -> tuple[Ints, JoinMatches]:
-    """Return each row's partner in the other file, or -1, and the counts of the match.
+def match_ids(table: Table, pool: Pool, first_row: int = 0) -> tuple[Ints, JoinMatches]:
+    """Return each row's partner in the pooled files, or -1, and the counts of the match.
 
-    Ids are compared as written, then in any letter case, and then without leading zeros unless `zeros_count`. An id
-    that the other file repeats is refused, and so is a join that matches nothing.
+    Ids are compared as written, then in any letter case, and then without leading zeros. Of the rows that repeat an id,
+    the last is the partner unless the user chose the first. A join that matches nothing is refused.
     """
+    other = pool.table
+    ids = pool.how.ids
+    assert ids
     ours = ids_of(table, ids[0])
-    theirs = ids_of(other, ids[1])
+    if first_row:
+        ours = ours.mask(np.arange(len(ours)) < first_row)
+    every_id = ids_of(other, ids[1])
+    theirs = every_id
     names = table.column(ids[0]).name, other.column(ids[1]).name
     partners, repeated = _partners(ours, theirs)
+    counted = np.arange(len(other))  # for each row, the one of its id that counts
     if len(repeated):
-        raise _repeated(other, names[1], theirs, repeated)
+        runs = pd.Series(repeated).groupby(theirs.iloc[repeated].to_numpy())
+        counted[repeated] = runs.transform("first" if pool.how.keep == "first" else "last").to_numpy()
+        theirs = theirs.mask(counted != np.arange(len(other)))
+        partners = _partners(ours, theirs)[0]
     if len(unmatched := np.flatnonzero((partners < 0) & ours.notna().to_numpy())):
         partners[unmatched] = _partners(_loosely(ours.iloc[unmatched]), _loosely(theirs))[0]
     before_zeros = np.count_nonzero(partners >= 0)
-    if not zeros_count and len(unmatched := np.flatnonzero((partners < 0) & ours.notna().to_numpy())):
+    if pool.how.may_match(ids[1]) and len(unmatched := np.flatnonzero((partners < 0) & ours.notna().to_numpy())):
         partners[unmatched] = _partners_without_zeros(ours, theirs)[unmatched]
     is_spare = np.ones(len(other) + 1, np.bool_)
     is_spare[partners] = False  # -1 falls on the extra item at the end
     is_spare[list(other.totals_rows)] = False
+    is_spare = is_spare[counted]
+    other_runs = repeated[~is_spare[repeated] & (counted[repeated] != repeated)]
+    differing = _differing(other, other_runs, counted[other_runs], names[1])
     matches = JoinMatches(
-        other.name,
+        pool.names,
+        tuple(pool.files),
         names,
-        len(table) - len(table.totals_rows),
+        len(table) - first_row - sum(row >= first_row for row in table.totals_rows),
         int(np.count_nonzero(partners >= 0)),
         distinct(ours[partners < 0]),
-        distinct(theirs[is_spare[:-1]]),
-        int(np.count_nonzero(is_spare[:-1])),
+        distinct(every_id[is_spare]),
+        int(np.count_nonzero(is_spare)),
         without_zeros=int(np.count_nonzero(partners >= 0) - before_zeros),
+        other_runs=len(other_runs),
+        reruns=len(np.unique(counted[differing])),
+        keep=pool.how.keep if pool.how.keep in ("first", "last") else None,
     )
+    if len(differing):
+        matches = _with_example(matches, pool, np.flatnonzero(counted == counted[differing[0]]))
     if not matches.matched:
         text = Text(
             "No id of {first} is in {file}: {ours:q} holds {some:q}, and {theirs:q} holds {others:q}. "
             "Choose the columns that name the same cases.",
             first=table.name,
-            file=other.name,
+            file=matches.file,
             ours=names[0],
             theirs=names[1],
             some=matches.only_here[:_EXAMPLES].to_pylist() or [""],
             others=matches.only_there[:_EXAMPLES].to_pylist() or [""],
         )
-        raise Problem(Joined(text, _lost_zeros(matches)))
+        raise Problem(Joined(text, matches.lost_zeros))
     return partners, matches
 
 
-def unmatched_finding(matches: JoinMatches) -> Finding | None:
-    """Return a finding that lists the ids with no partner, if there are any."""
-    if not (matches.unmatched_rows or matches.spare_rows):
-        return None
-    here = _listed(matches.only_here)
-    there = _listed(matches.only_there)
-    text = Joined(
-        matches.summary,
-        Private(Text("Not in that file: {ids}.", ids=here), None) if len(matches.only_here) else None,
-        Private(Text("Only in that file: {ids}.", ids=there), None) if len(matches.only_there) else None,
-        _lost_zeros(matches),
-    )
-    severity = Severity.WARNING if matches.unmatched_rows else Severity.NOTE
-    return Finding("rows_unmatched", severity, text, Remedy(Text("List them"), "rows"))
+def _differing(table: Table, rows: Ints, partners: Ints, id_column: str) -> Ints:
+    """Return those of some rows that differ from their partners in the table, in any cell but the id."""
+    differs = np.zeros(len(rows), np.bool_)
+    for column in table.columns if len(rows) else ():
+        if column.name != id_column:
+            differs |= (series(column.take(rows)) != series(column.take(partners))).to_numpy(bool)
+    return rows[differs]
+
+
+def _with_example(matches: JoinMatches, pool: Pool, rows: Ints) -> JoinMatches:
+    """Return the matches with the place of one id whose rows differ, given those rows."""
+    column = matches.ids[1]
+    one = pool.table.column(column).text(int(rows[0])).strip()
+    files = pool.files_of(rows)
+    if len(files) > 1:
+        text = Text("The id {id:q} is in {files}, with other values.", id=one, files=files)
+    else:
+        text = Text(
+            "{file} has the id {id:q} more than once in {column:q}, on lines {lines:plain}, with other values.",
+            file=files[0],
+            id=one,
+            column=column,
+            lines=pool.table.lines_of(rows).tolist(),
+        )
+    return replace(matches, rerun_example=text, reruns_span_files=len(files) > 1)
 
 
 def _partners(ours: Cells, theirs: Cells) -> tuple[Ints, Ints]:
@@ -188,35 +216,3 @@ def _merged(ours: Column, theirs: Cells) -> "Cells | None":
     if len(pairs) > _MOST_SPELLINGS_COMPARED or any(label_key(a) != label_key(b) for a, b in pairs.to_numpy()):
         return None
     return cells.mask(cells == "", theirs)
-
-
-def _repeated(other: Table, column: str, ids: Cells, rows: Ints) -> Problem:
-    """Return the refusal of a file that has an id on several rows."""
-    repeated = distinct(ids.iloc[rows])
-    first = repeated[0].as_py()
-    text = Text(
-        "{file} has the id {id:q} more than once in {column:q}, on lines {lines:plain}, so there is no telling which "
-        "row to join. Keep one row for each id, or open that file first and join the other to it.",
-        file=other.name,
-        id=first,
-        column=column,
-        lines=other.lines_of(rows[(ids.iloc[rows] == first).to_numpy(bool)]).tolist(),
-    )
-    more = Text("Also repeated: {ids}.", ids=_listed(repeated[1:])) if len(repeated) > 1 else None
-    return Problem(Joined(text, more))
-
-
-def _listed(ids: pa.Array) -> Text:
-    """List the first ids, and say how many more there are."""
-    if len(ids) <= LONGEST_LIST:
-        return Text("{names:q}", names=ids.to_pylist())
-    first = Joined(*(Text("{names:q}", names=one) for one in ids[:LONGEST_LIST].to_pylist()), between=", ")
-    return Text("{first} and {last}", first=first, last=Text("{n} more", n=len(ids) - LONGEST_LIST))
-
-
-def _lost_zeros(matches: JoinMatches) -> Text | None:
-    """Return a hint if some unmatched ids differ only by leading zeros."""
-    here, there = (pc.utf8_ltrim(ids, "0") for ids in (matches.only_here, matches.only_there))
-    if not pc.any(pc.is_in(here, there)).as_py():
-        return None
-    return Text("Some ids differ only by leading zeros, which a spreadsheet removes unless the column is text.")

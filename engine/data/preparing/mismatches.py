@@ -8,6 +8,7 @@ from itertools import permutations
 import numpy as np
 
 from engine.base.array_types import Floats
+from engine.base.remembered import remembered
 from engine.data.classes import natural_order
 from engine.data.guessing.row_sample import RowSample
 from engine.data.labels import answer_digit, are_answers, code_labels, label_key
@@ -61,11 +62,24 @@ class _Label:
     rows: int
 
 
-def mismatches(prepared: Prepared, settings: Settings) -> Iterator[OtherScale | OtherLabels]:
+def mismatches(prepared: Prepared, settings: Settings) -> list[OtherScale | OtherLabels]:
+    """Return each mismatch. With many files the search is slow, so it is made once for the same columns in use."""
+    if not settings.preparation.added:
+        return []
+    setup = settings.setup
+    in_use = (settings.truth, tuple((m.predicted, m.score_columns) for m in setup.models), setup.amount, setup.derived)
+    choices = (settings.preparation.added, setup.labels, settings.learning and settings.learning.ignored)
+    return _mismatches_found(prepared, in_use, choices, settings=settings)
+
+
+@remembered
+def _mismatches_found(prepared: Prepared, *_: object, settings: Settings) -> list[OtherScale | OtherLabels]:
+    return list(_mismatches(prepared, settings))
+
+
+def _mismatches(prepared: Prepared, settings: Settings) -> Iterator[OtherScale | OtherLabels]:
     """Yield each mismatch in a column that is in use and was not converted, in the order of the files."""
     added = settings.preparation.added
-    if not added:
-        return
     rules = settings.setup.labels
     truth = settings.truth
     models = settings.setup.models
@@ -110,6 +124,7 @@ def _in_the_files(names: Sequence[str | None], prepared: Prepared, settings: Set
     return list(dict.fromkeys(name_key(source) for name in whole for source in sources.get(name, (name,))))
 
 
+@remembered
 def _labels(file: Table, name: str, rules: LabelRules) -> dict[str, _Label]:
     """Return a column's verdicts by their keys; none where it has too many to be classes."""
     column = file.column(name)
@@ -206,9 +221,8 @@ def _holds_one_class(files: Sequence[Table], truth: str | None, rules: LabelRule
 
 def other_scale(place: int, name: str, first: Table, file: Table, rules: LabelRules) -> OtherScale | None:
     """Compare a sample of the column's numbers in two files."""
-    ours, theirs = (RowSample(one, rules).column(name).filled for one in (first, file))
-    ours = ours[np.isfinite(ours)]
-    theirs = theirs[np.isfinite(theirs)]
+    ours = _sampled_numbers(first, name, rules)
+    theirs = _sampled_numbers(file, name, rules)
     if min(np.count_nonzero(ours), np.count_nonzero(theirs)) < _FEWEST_NUMBERS:
         return None
     # The median and the ninth decile must both have moved, which no outlier or missing code does.
@@ -230,6 +244,12 @@ def other_scale(place: int, name: str, first: Table, file: Table, rules: LabelRu
     if is_far and power not in factors and 1 / _NEAR_A_POWER < ratios[1] / power < _NEAR_A_POWER:
         factors.insert(0, power)
     return OtherScale(place, file.column(name).name, _ends(ours), _ends(theirs), tuple(factors))
+
+
+@remembered
+def _sampled_numbers(file: Table, name: str, rules: LabelRules) -> Floats:
+    values = RowSample(file, rules).column(name).filled
+    return np.asarray(values[np.isfinite(values)])
 
 
 def _is_percent(scale: OtherScale) -> bool:

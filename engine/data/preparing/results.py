@@ -2,18 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from engine.base.text import Joined, Plural, Text
+from engine.base.findings import Finding, Remedy, Severity
+from engine.base.text import LONGEST_LIST, Joined, Plural, Private, Text
 from engine.settings import Derived, Settings
+
+_MOST_FILES_NAMED = 3
 
 
 @dataclass(frozen=True, eq=False)
 class JoinMatches:
-    """How a join's ids met. "Here" is the table, and "there" the joined file."""
+    """How a join's ids met. "Here" is the table, and "there" the joined file, or several that were pooled."""
 
-    file: str
+    files: tuple[str, ...]
+    places: tuple[int, ...]  # of those among the added files
     ids: tuple[str, str]
     rows: int
     matched: int  # of those rows
@@ -22,6 +28,16 @@ class JoinMatches:
     spare_rows: int  # of the joined file, which were not used
     served: int = 0  # rows with no partner that have its columns from another file. `only_here` leaves them out.
     without_zeros: int = 0  # matched rows whose ids differ in their leading zeros
+    other_runs: int = 0  # rows of the joined file that gave way to another with their id, which has a partner
+    reruns: int = 0  # the ids among those whose rows differ, so that it matters which counts
+    rerun_example: Text | None = None
+    reruns_span_files: bool = False
+    keep: str | None = None  # "first" or "last", once the user has chosen
+
+    @property
+    def file(self) -> Text:
+        """The joined file's name, or the names of several."""
+        return files_named(self.files)
 
     @property
     def unmatched_rows(self) -> int:
@@ -48,7 +64,65 @@ class JoinMatches:
             "{n} rows of that file have no partner, and were not used.",
             self.spare_rows,
         )
+        if len(self.files) > 1:
+            spare = Plural(
+                "{n} row of those files has no partner, and was not used.",
+                "{n} rows of those files have no partner, and were not used.",
+                self.spare_rows,
+            )
         return Joined(found, served if self.served else None, spare if self.spare_rows else None)
+
+    @property
+    def reruns_summary(self) -> Text:
+        """A sentence on the rows that repeat an id which has a partner."""
+        rows = Plural("{n} other row", "{n} other rows", self.other_runs)
+        if self.reruns and self.keep is None:
+            return Plural("{n} id has rows that differ.", "{n} ids have rows that differ.", self.reruns)
+        if self.keep == "first":
+            return Text("Where an id repeats, its first row counts, which sets aside {rows}.", rows=rows)
+        return Text("Where an id repeats, its last row counts, which sets aside {rows}.", rows=rows)
+
+    @property
+    def lost_zeros(self) -> Text | None:
+        """A hint, if some unmatched ids differ only by leading zeros."""
+        here, there = (pc.utf8_ltrim(ids, "0") for ids in (self.only_here, self.only_there))
+        if not pc.any(pc.is_in(here, there)).as_py():
+            return None
+        return Text("Some ids differ only by leading zeros, which a spreadsheet removes unless the column is text.")
+
+    @property
+    def finding(self) -> Finding | None:
+        """A finding that lists the ids with no partner, if there are any."""
+        if not (self.unmatched_rows or self.spare_rows):
+            return None
+        here = Text("Not in that file: {ids}.", ids=_listed(self.only_here))
+        there = Text("Only in that file: {ids}.", ids=_listed(self.only_there))
+        if len(self.files) > 1:
+            here = Text("Not in those files: {ids}.", ids=_listed(self.only_here))
+            there = Text("Only in those files: {ids}.", ids=_listed(self.only_there))
+        text = Joined(
+            self.summary,
+            Private(here, None) if len(self.only_here) else None,
+            Private(there, None) if len(self.only_there) else None,
+            self.lost_zeros,
+        )
+        severity = Severity.WARNING if self.unmatched_rows else Severity.NOTE
+        return Finding("rows_unmatched", severity, text, Remedy(Text("List them"), "rows"))
+
+
+def files_named(names: Sequence[str]) -> Text:
+    """Name a few files one by one, and more by their number and their ends."""
+    if len(names) <= _MOST_FILES_NAMED:
+        return Text("{names}", names=list(names))
+    return Text("{n} files, from {first} to {last}", n=len(names), first=names[0], last=names[-1])
+
+
+def _listed(ids: pa.Array) -> Text:
+    """List the first ids, and say how many more there are."""
+    if len(ids) <= LONGEST_LIST:
+        return Text("{names:q}", names=ids.to_pylist())
+    first = Joined(*(Text("{names:q}", names=one) for one in ids[:LONGEST_LIST].to_pylist()), between=", ")
+    return Text("{first} and {last}", first=first, last=Text("{n} more", n=len(ids) - LONGEST_LIST))
 
 
 @dataclass(frozen=True)
@@ -65,3 +139,17 @@ def taking_as_written(place: int, columns: Sequence[str], settings: Settings) ->
     """Convert these columns of an added file no longer, and ask no more about them."""
     how = settings.preparation.added[place]
     return settings.with_added(place, how.unconverted(columns).but(as_written=(*how.as_written, *columns)))
+
+
+def keeping_rows(places: Sequence[int], keep: str, settings: Settings) -> Settings:
+    """Say which row counts where one of these added files holds a case twice, or holds one that is already there."""
+    for place in places:
+        settings = settings.with_added(place, settings.preparation.added[place].but(keep=keep))
+    return settings
+
+
+def keeping_the_other(places: Sequence[int], keep: str) -> Remedy:
+    """Return the click that counts a case's first row in place of its last, or the other way round."""
+    if keep == "last":
+        return Remedy(Text("Use the first row"), partial(keeping_rows, places, "first"))
+    return Remedy(Text("Use the last row"), partial(keeping_rows, places, "last"))

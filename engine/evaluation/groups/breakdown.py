@@ -17,6 +17,7 @@ from engine.evaluation.conclusions import obstacles
 from engine.evaluation.conclusions.conclusion import Kind, conclude
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.subset import count_subset
+from engine.evaluation.groups.awaiting import GroupCases, awaiting_by_group
 from engine.evaluation.groups.differences import (
     Difference,
     WeightedAuc,
@@ -39,7 +40,7 @@ from engine.evaluation.groups.risks import (
 from engine.evaluation.metrics import METRICS, Metric, shown_in
 from engine.evaluation.metrics.of_matrix import ACCURACY
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.statistic import Estimate
+from engine.evaluation.statistic import Estimate, undefined
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.uncertainty.pairing import correlation
 from engine.evaluation.uncertainty.significance import holm
@@ -51,6 +52,7 @@ STANDS_OUT = 0.01  # stricter than usual: people try column after column, and ea
 _MOST_SPLITS_KEPT = 16
 _MOST_CALIBRATED = 60  # groups. Each takes a fit of its own.
 _COUNTING = Text("Counting each group")
+_NO_OUTCOME = undefined(Text("no case has its outcome yet"))
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,8 @@ class Group:
     stability: PopulationStability | None = None
     risks_off: Fault | None = None  # as the calibration page would find it in these rows, allowing for the groups
     risks_differ: bool = False  # its observed over expected is also clearly other than the other groups'
+    awaiting: int = 0  # its further cases, which have no true class yet
+    flagged: Estimate = _NO_OUTCOME  # of all its cases. Its stability counts those that are awaiting too.
 
     @property
     def name(self) -> str | None:
@@ -97,6 +101,11 @@ class Groups:
         return periods if len(periods) > 1 else ()
 
     @property
+    def judged(self) -> tuple[Group, ...]:
+        """The groups in which some case has its outcome."""
+        return tuple(group for group in self.groups if group.cases)
+
+    @property
     def differ(self) -> bool:
         """Whether any group stands out, or anything changed over time."""
         marks = (g.stands_out or g.risks_differ or (g.stability and g.stability.shifted) for g in self.groups)
@@ -122,7 +131,8 @@ def split_into_groups(
     cases = model_result.sample.cases
     assert cases
     split = split_of(cases, column, settings)
-    filled = [(part, places) for part, places in zip(split.parts, split.members(), strict=True) if len(places)]
+    filled = {index: places for index, places in enumerate(split.members()) if len(places)}
+    awaiting = awaiting_by_group(model_result, split)
     everyone = model_result.one_vs_rest
     uncertainty = model_result.uncertainty
     decided = model_result.decided()
@@ -137,34 +147,47 @@ def split_into_groups(
     counted = []
     share_tests = []
     aucs = []
-    for done, (part, places) in enumerate(filled):
+    whole = {}
+    for done, (index, places) in enumerate(filled.items()):
+        part = split.parts[index]
         checkpoint(_COUNTING, done / len(filled))
         counts = count_subset(everyone, cases.classes, decided, places, by_class=by_class)
-        groups.append(_group(part, counts, metrics, uncertainty))
+        own = GroupCases(model_result, counts, awaiting.get(index))
+        groups.append(_with_all_cases(_group(part, counts, metrics, uncertainty), own))
         share_tests.append([share_difference(*share, counts, everyone, uncertainty) for share in shares.items()])
         aucs.append(weighted_auc(counts, uncertainty))
         if part.moment is not None or len(filled) <= _MOST_CALIBRATED:
             counted.append(counts)
+            whole[index] = own
 
     groups = _marked(groups, share_tests, aucs, model_result)
     if of_risks:
         groups = _with_risks(groups, counted, model_result, checkpoint)
+    by_index = dict(zip(filled, groups, strict=True))
+    for index in sorted(awaiting.keys() - filled.keys()):
+        if split.parts[index].name is not None:
+            whole[index] = GroupCases(model_result, None, awaiting[index])
+            estimates = {metric.key: _NO_OUTCOME for metric in metrics}
+            cells = None if everyone.positive is None else (0, 0, 0, 0)
+            by_index[index] = _with_all_cases(Group(split.parts[index], 0, cells, estimates, small=False), whole[index])
+    order = sorted(by_index)
     found = Groups(
         split,
         metrics=(*(metric.key for metric in model_result.shown("groups")), *of_risks),
         tested=(*shares, "auc") if model_result.applies("auc") else tuple(shares),
-        groups=tuple(groups),
+        groups=tuple(by_index[index] for index in order),
         gaps=_gaps(groups, counted, everyone),
         at_same_mix=tuple(key for key in shares if spans_classes(key, everyone)),
         reason=conclude("differs", None, obstacles.of_decisions(model_result), supports=False).reason,
     )
-    periods = counted[: len(found.periods)]
+    periods = [whole[index] for index in order[: len(found.periods)]]
     if not periods:
         return found
+    members = list(filled.values())
 
     def pooled(start: int, end: int) -> OneVsRest:
         checkpoint(_COUNTING)
-        places = np.concatenate([places for _, places in filled[start:end]])
+        places = np.concatenate(members[start:end])
         return count_subset(everyone, cases.classes, decided, places)
 
     return _over_time(found, periods, pooled, settings.bands_of(column).baseline, model_result)
@@ -241,7 +264,7 @@ def _gaps(groups: Sequence[Group], counted: Sequence[OneVsRest], everyone: OneVs
 
 def _over_time(
     found: Groups,
-    periods: Sequence[OneVsRest],
+    periods: Sequence[GroupCases],
     pooled: Callable[[int, int], OneVsRest],
     baseline_name: str | None,
     model_result: ModelResult,
@@ -250,19 +273,26 @@ def _over_time(
     uncertainty = model_result.uncertainty
     groups = list(found.groups)
     baseline = next((place for place in range(len(periods)) if groups[place].name == baseline_name), 0)
-    for place, of_period in enumerate(stability(periods, baseline, uncertainty)):
+    for place, of_period in enumerate(stability([period.scores() for period in periods], baseline)):
         groups[place] = replace(groups[place], stability=of_period)
     changes = []
-    for change in clearest_breaks(periods, pooled, uncertainty, has_risks=model_result.applies(OBSERVED_EXPECTED)):
+    judged = {place: period.judged for place, period in enumerate(periods) if period.judged}
+    has_risks = model_result.applies(OBSERVED_EXPECTED)
+    breaks = clearest_breaks(list(judged.values()), pooled, uncertainty, has_risks=has_risks) if len(judged) > 1 else []
+    for change in breaks:
         kind: Kind = "shifted" if change.difference.metric == POSITIVES else "changed"
         if _is_supported(kind, change.difference, model_result, CHANGED):
-            changes.append(change)
+            changes.append(replace(change, start=list(judged)[change.start]))
     return replace(
         found,
         groups=tuple(groups),
         changes=tuple(changes),
         baseline=groups[baseline] if "auc" in found.tested else None,
     )
+
+
+def _with_all_cases(group: Group, cases: GroupCases) -> Group:
+    return replace(group, awaiting=cases.awaiting.design.total if cases.awaiting else 0, flagged=cases.flagged())
 
 
 def _group(part: RowGroup, one_vs_rest: OneVsRest, metrics: list[Metric], uncertainty: Uncertainty) -> Group:

@@ -10,6 +10,7 @@ from engine.base.array_types import Floats
 from engine.evaluation.calibration.pooling import pooled_risks
 from engine.evaluation.conclusions.conclusion import conclude
 from engine.evaluation.counts.confusion_matrix import OneVsRest
+from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import tenths
 from engine.evaluation.groups.differences import (
     Difference,
@@ -22,7 +23,6 @@ from engine.evaluation.groups.differences import (
 )
 from engine.evaluation.groups.risks import ratio_difference, risk_totals
 from engine.evaluation.metrics import METRICS
-from engine.evaluation.metrics.of_matrix import ACCURACY
 from engine.evaluation.statistic import Proportion
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.uncertainty.significance import holm
@@ -42,6 +42,14 @@ class Change:
     start: int
     difference: Difference
     offset: Difference | None = None  # the other class's share, if it went the other way by at least half as much
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreSample:
+    """The scores of some cases, with or without a true class."""
+
+    sweep: Sweep
+    independent_share: float = 1  # of the cases, were each subject's scores all the same
 
 
 @dataclass(frozen=True)
@@ -152,9 +160,7 @@ def _clearest_break(parts: Floats, wholes: Floats) -> int:
     return 1 + int(np.argmax(np.cumsum(parts - rate * wholes)[:-1] ** 2 / np.where(spread > 0, spread, np.inf)))
 
 
-def stability(
-    periods: Sequence[OneVsRest], baseline: int, uncertainty: Uncertainty
-) -> list[PopulationStability | None]:
+def stability(periods: Sequence[ScoreSample | None], baseline: int) -> list[PopulationStability | None]:
     """Return the population stability index of each period's scores, over the tenths of the baseline's.
 
     The index is Σ (a − b) ln(a / b), where a and b are the period's and the baseline's shares of a tenth. Its p-value
@@ -163,7 +169,7 @@ def stability(
     """
     from scipy.special import chdtrc, chdtri
 
-    sweeps = [t.model.sweep for t in periods if t.model and t.model.sweep]
+    sweeps = [period.sweep for period in periods if period]
     if len(sweeps) < len(periods):
         return [None] * len(periods)
     cutoffs = [sweeps[baseline].cutoff(step) for step in tenths(sweeps[baseline])[1:-1]]
@@ -173,8 +179,7 @@ def stability(
     counts = np.diff([1.0 * sweep.tp[at] + sweep.fp[at] for sweep, at in zip(sweeps, steps, strict=True)])
     shares = np.maximum(counts, 0.5) / counts.sum(axis=1, keepdims=True)  # an empty tenth would make it infinite
     indices = ((shares - shares[baseline]) * np.log(shares / shares[baseline])).sum(axis=1)
-    # As if each subject's cases all had the same score.
-    counts *= np.array([[uncertainty.independent_cases(ACCURACY, t) / t.cases] for t in periods])
+    counts *= np.array([[period.independent_share] for period in periods if period])
 
     def p(own: Floats) -> float:
         both = np.array([own, counts[baseline]])

@@ -1,6 +1,7 @@
 """The results in each group are put into a sentence, a chart and tables."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text
@@ -13,8 +14,9 @@ from engine.evaluation.metrics.emphasis import is_put_away
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import cases_title, caveat, positive_title
-from engine.features.blocks import Cell, Chart, Grid
+from engine.features.blocks import Cell, Chart, Grid, ValueWithInterval
 from engine.features.groups.charts import groups_chart
+from engine.features.groups.measures import FLAGGED_TITLE, is_for_a_lender, shows_flagged, with_every_case_decided
 from engine.features.groups.wording import group_name, groups_sentence
 from engine.features.overview.metrics import as_counted, hint, metric_cell
 from engine.features.profit import shown_estimate, shown_metric
@@ -23,6 +25,10 @@ _ON_STABILITY = Text(
     "The stability index says how far the scores moved from those of the reference period. Few rows give a large "
     "one by chance, so a period is marked only when its index is at least {limit} and beyond chance.",
     limit=SHIFTED,
+)
+_ON_AWAITING = Text(
+    "Cases that await their outcome count in the share that is flagged or approved and in the scores' stability, "
+    "and in nothing else."
 )
 
 
@@ -44,6 +50,7 @@ def describe_groups(groups: Groups, column: str, evaluation: Evaluation) -> Desc
         groups = _without_calibration(groups)
     if is_put_away("stability"):
         groups = replace(groups, groups=tuple(replace(group, stability=None) for group in groups.groups))
+    groups = with_every_case_decided(groups)
     groupings = evaluation.settings.groupings
     place = groupings.index(column)
     key = f"groups_{place + 1}" if place else "groups"
@@ -80,6 +87,12 @@ def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> G
     if has_stability := any(group.stability for group in groups.periods):
         header.append(Text("Stability index (PSI)"))
         hints.append(_ON_STABILITY)
+    if has_flagged := shows_flagged(groups):
+        header.append(FLAGGED_TITLE)
+        hints.append(_ON_AWAITING)
+    if has_awaiting := any(group.awaiting for group in groups.groups):
+        header.append(Text("Awaiting"))
+        hints.append(_ON_AWAITING)
     rows: list[list[Cell]] = []
     for group in groups.groups:
         counts = [Number(count, "count") for count in (group.cases, *(group.cells or ()))]
@@ -89,12 +102,32 @@ def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> G
         row: list[Cell] = [group_name(group), _marks(group), *counts, *estimates]
         if has_stability:
             row.append(Number(group.stability.index if group.stability else None, "ratio"))
+        if has_flagged:
+            row.append(ValueWithInterval(group.flagged.value, group.flagged.interval, "percent", group.flagged.working))
+        if has_awaiting:
+            row.append(Number(group.awaiting, "count"))
         rows.append(row)
-    return Grid(key, title, header, rows, _note(groups, model_result), hints)
+    # A time line has more figures than fit beside the four counts, and a lender does not read those.
+    spared = range(3, 3 + len(tags)) if groups.periods or is_for_a_lender(groups) else range(0)
+    abridge = partial(_without_columns, spared) if spared else None
+    return Grid(key, title, header, rows, _note(groups, model_result), hints, abridge=abridge)
+
+
+def _without_columns(places: range, grid: Grid) -> Grid:
+    start = places.start
+    stop = places.stop
+    return replace(
+        grid,
+        header=[*grid.header[:start], *grid.header[stop:]],
+        rows=[[*row[:start], *row[stop:]] for row in grid.rows],
+        hints=[*grid.hints[:start], *grid.hints[stop:]],
+        abridge=None,
+    )
 
 
 def _marks(group: Group) -> Text:
     return Joined(
+        Text("no outcome yet") if not group.cases else None,
         Text("stands out") if group.stands_out else None,
         Text("scores shifted") if group.stability and group.stability.shifted else None,
         Text("risks off") if group.risks_off else None,
@@ -114,6 +147,7 @@ def _note(groups: Groups, model_result: ModelResult) -> Text | None:
     note = Joined(
         small if any(group.small for group in groups.groups) else None,
         _ON_STABILITY if any(group.stability for group in groups.periods) else None,
+        _ON_AWAITING if any(group.awaiting for group in groups.groups) else None,
         caveat(model_result),
     )
     return note if str(note) else None
@@ -130,7 +164,7 @@ def _differences(groups: Groups, model_result: ModelResult, key: str) -> Grid | 
         ]
         for metric in dict.fromkeys(metrics)
     ]
-    first, second = map(group_name, groups.groups[:2])
+    first, second = map(group_name, groups.judged[:2])
     note = Text("Percentages differ in points. An interval that includes 0 leaves open which group is higher.")
     direction = Text("{second:q} minus {first:q}.", first=first, second=second)
     return Grid(key, Text("Difference"), (Text("Metric"), Text("Second minus first")), rows, Joined(direction, note))

@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, Locator
 
 from engine.base.text import Joined, Text
+from engine.base.vocabulary import current_vocabulary
 from engine.evaluation.groups.breakdown import Group, Groups
 from engine.evaluation.groups.drift import POSITIVES, SHIFTED
 from engine.evaluation.groups.risks import OBSERVED_EXPECTED
@@ -19,6 +21,7 @@ from engine.evaluation.wording import positive_title
 from engine.features.blocks import Chart
 from engine.features.charts.drawing import FONT_SIZE, in_percent, literal, style_axes
 from engine.features.charts.theme import Theme
+from engine.features.groups.measures import APPROVAL, FLAGGED, FLAGGED_TITLE, is_for_a_lender, shows_flagged
 from engine.features.groups.wording import as_shown, group_name, performance_changes
 from engine.features.overview.metrics import as_counted
 
@@ -30,14 +33,15 @@ _LETTER = 0.64 * FONT_SIZE  # points across
 
 def groups_chart(groups: Groups, model_result: ModelResult, key: str) -> Chart:
     """Return the time line of periods, or else the groups side by side. Of too many, it draws the most telling."""
-    keys = [as_shown(key, groups) for key in groups.tested]
+    keys = _lenders_keys(groups) if is_for_a_lender(groups) else [as_shown(key, groups) for key in groups.tested]
     keys += ["mean_cost"] if model_result.matrix.has_own_costs else []
     if groups.periods:
         keys += [OBSERVED_EXPECTED] if OBSERVED_EXPECTED in groups.metrics else []
-        keys += [POSITIVES] if model_result.applies(POSITIVES) else []
+        keys += [POSITIVES] if model_result.applies(POSITIVES) and POSITIVES not in keys else []
+        keys += [FLAGGED] if shows_flagged(groups) else []
         title = Text("Over time, by {column:q}, with 95% intervals", column=groups.column)
         return Chart(key, title, partial(_time_line, model_result, groups, keys), (7.6, 5.0))
-    drawn = groups.groups
+    drawn = groups.judged
     title = Text("Each {column:q}, with 95% intervals", column=groups.column)
     if len(drawn) > _MOST_DRAWN:
         first = sorted(range(len(drawn)), key=lambda at: (not drawn[at].stands_out, -drawn[at].cases))[:_MOST_DRAWN]
@@ -46,6 +50,14 @@ def groups_chart(groups: Groups, model_result: ModelResult, key: str) -> Chart:
             "{n} of the {all} groups: those that stand out, then the largest", n=len(drawn), all=len(groups.groups)
         )
     return Chart(key, title, partial(_side_by_side, model_result, drawn, keys), (7.6, 1.6 + 0.28 * len(drawn)))
+
+
+def _lenders_keys(groups: Groups) -> list[str]:
+    """Return what a lender follows, and any other metric in which a group stands out or that changed."""
+    differences = [change.difference for change in performance_changes(groups)]
+    differences = differences or [found for group in groups.groups for found in group.stands_out]
+    usual = (key for key in (APPROVAL, POSITIVES, "ks", "gini") if key in groups.metrics)
+    return list(dict.fromkeys((*usual, *(as_shown(found.metric, groups) for found in differences))))
 
 
 class _Roomy(Locator):
@@ -69,7 +81,9 @@ class _Roomy(Locator):
 
 
 def _title(model_result: ModelResult, key: str) -> Text:
-    if key == POSITIVES:
+    if key == FLAGGED:
+        return FLAGGED_TITLE
+    if key == POSITIVES and current_vocabulary() != "credit":
         return Text("Share of {label:q}", label=positive_title(model_result))
     return METRICS[key].short_name or as_counted(METRICS[key], model_result).name
 
@@ -98,6 +112,7 @@ def _side_by_side(
             mark = _mark(group, key, theme)
             if estimate.interval:
                 axes.hlines(place, *estimate.interval, color=mark["color"], linewidth=1.6)
+            if estimate.value is not None:
                 axes.plot(estimate.value, place, **mark)
         axes.locator_params(axis="x", nbins=3)
         if METRICS[key].style == "percent":
@@ -116,7 +131,7 @@ def _time_line(model_result: ModelResult, groups: Groups, keys: Sequence[str], f
     moments = [float(group.part.moment or 0) for group in periods]
     names = dict(zip(moments, _short_names(periods, 18), strict=True))
     count = len(keys) + any(group.stability for group in periods)
-    across = 1 if count < 4 else 2
+    across = 1 if count < 3 else 2 if count < 5 else 3
     places = figure.add_gridspec(math.ceil(count / across), across)
     panels = [figure.add_subplot(places[at]) for at in range(count - 1)]
     panels.append(figure.add_subplot(places[-1, (count - 1) % across :]))
@@ -126,14 +141,19 @@ def _time_line(model_result: ModelResult, groups: Groups, keys: Sequence[str], f
         periods = tuple(replace(group, stands_out=()) for group in periods)
     starts = {change.difference.metric: change.start for change in changes}
     margin = (moments[-1] - moments[0]) / min(len(moments) - 1, 12) / 2 or 1
+    edges = [moments[0] - margin, *((a + b) / 2 for a, b in pairwise(moments)), moments[-1] + margin]
+    awaited = [span for span, group in zip(pairwise(edges), periods, strict=True) if not group.cases]
     for axes, title in zip(panels, (*(_title(model_result, key) for key in keys), _PSI_TITLE), strict=False):
         style_axes(axes, theme).set_title(literal(title, 48), color=theme.ink, fontsize=FONT_SIZE, loc="left", pad=3)
         axes.xaxis.set_major_locator(_Roomy(list(names), _LETTER * (max(map(len, names.values())) + 1)))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda moment, _: names.get(moment, "")))
         axes.set_xlim(moments[0] - margin, moments[-1] + margin)
         axes.locator_params(axis="y", nbins=4)
+        for start, end in awaited:
+            axes.axvspan(start, end, facecolor="none", edgecolor=theme.rule, hatch="///", linewidth=0, zorder=0)
     for axes, key in zip(panels, keys, strict=False):
-        axes.axhline(model_result.metric(key).value or 0, color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))
+        if key != FLAGGED:
+            axes.axhline(model_result.metric(key).value or 0, color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))
         _trace(axes, periods, moments, key, theme)
         if start := starts.get("auc" if key == "gini" else key):
             axes.axvline((moments[start - 1] + moments[start]) / 2, color=theme.wrong, linewidth=1.4)
@@ -142,6 +162,7 @@ def _time_line(model_result: ModelResult, groups: Groups, keys: Sequence[str], f
     key_text = Joined(
         Text("Dashed line: all rows. Hollow point: a small group. Diamond: stands out."),
         Text("Upright line: the change.") if changes else None,
+        Text("Hatched: no outcome yet.") if awaited else None,
     )
     figure.supxlabel(literal(key_text), color=theme.faint, fontsize=8)
 
@@ -155,7 +176,7 @@ def _trace(axes: Axes, periods: Sequence[Group], moments: list[float], key: str,
     for moment, value, group in zip(moments, values, periods, strict=True):
         if len(periods) <= _MOST_MARKED or group.stands_out:
             axes.plot(moment, value, markersize=4.5, **_mark(group, key, theme))  # type: ignore[arg-type]
-    if METRICS[key].style == "percent":
+    if key == FLAGGED or METRICS[key].style == "percent":
         in_percent(axes.yaxis)
 
 

@@ -11,8 +11,9 @@ from engine.evaluation.model_result import ModelResult
 from engine.features.feature import Feature, Json, PageOneLine, estimate_json, fields
 
 if TYPE_CHECKING:
+    from engine.data.grouping.split import RowGroup
     from engine.evaluation.groups.breakdown import Group, Groups
-    from engine.features.blocks import Blocks, TerminalBlocks
+    from engine.features.blocks import Blocks, Chart, TerminalBlocks
     from engine.features.groups.breakdown import DescribedGroups
 
 _MOST_ON_PAGE_ONE = 2  # groupings
@@ -57,6 +58,23 @@ class GroupsFeature(Feature):
             column = Text("By {column:q}:", column=grouping.groups.column) if len(self.described) > 1 else None
             yield PageOneLine(label, Joined(column, grouping.sentence))
 
+    @property
+    def time_line(self) -> Chart | None:
+        """Return the chart that leads page one, where the main grouping is by periods."""
+        main = self.described[0] if self.applies and self.settings.group_by else None
+        return main.chart if main and main.groups.periods else None
+
+    @property
+    def periods(self) -> list[RowGroup]:
+        """Return the main grouping's periods, if it has any. No group is judged for this."""
+        from engine.evaluation.groups.breakdown import split_of
+
+        cases = self.evaluation.cases
+        if cases is None or self.settings.group_by is None:
+            return []
+        split = split_of(cases, self.settings.group_by, self.settings)
+        return [part for part in split.parts if part.moment is not None and part.ends is None]
+
     def blocks(self) -> Blocks:
         for grouping in self.described:
             yield from grouping.groups.split.findings
@@ -89,6 +107,10 @@ class GroupsFeature(Feature):
             yield Text(
                 "Change over time was tested at the break between periods that best parted each metric, with "
                 "Bonferroni's adjustment for every break and metric, at the 5% level."
+            )
+        if any(group.awaiting for grouping in self.described for group in grouping.groups.groups):
+            yield Text(
+                "Cases that awaited their outcome counted only in the share flagged and in the scores' stability."
             )
 
     def json(self) -> Json:
@@ -131,6 +153,8 @@ def _group_json(group: Group) -> Json:
     return {
         "name": group.name,
         "rows": group.cases,
+        "awaiting": group.awaiting,
+        "flagged": estimate_json(group.flagged),
         "small": group.small,
         "counts": group.cells and dict(zip(("tp", "fn", "fp", "tn"), group.cells, strict=True)),
         "metrics": {key: estimate_json(estimate) for key, estimate in group.estimates.items()},

@@ -2,7 +2,7 @@
 
 from engine.base.date_format import shown_date
 from engine.base.number_format import Number
-from engine.base.text import Joined, Private, Text
+from engine.base.text import Joined, Plural, Private, Text
 from engine.data.grouping.split import RowGroup
 from engine.evaluation.calibration.verdict import FAULT_NAMES
 from engine.evaluation.groups.breakdown import Group, Groups
@@ -12,6 +12,7 @@ from engine.evaluation.groups.risks import OBSERVED_EXPECTED
 from engine.evaluation.metrics import METRICS
 from engine.features.compare.verdicts import p_value
 from engine.features.curves.names import range_name
+from engine.features.groups.measures import approved, is_for_a_lender
 
 _MOST_NAMED = 2
 
@@ -44,11 +45,15 @@ def groups_sentence(groups: Groups, positive: str) -> Text:
     found = [pair for pair in found if pair[0].own < pair[0].others] or found
     if groups.reason:
         stopped = Text("These rows cannot show whether the groups differ, since {reason}.", reason=groups.reason)
-        return Joined(stopped, _positives(groups, positive), _scores(groups))
+        return Joined(stopped, _positives(groups, positive), _scores(groups), _awaited(groups))
+    if groups.periods and not groups.periods[-1].cases:
+        return _with_awaited_periods(groups, found, positive)
     if groups.periods:
         drift = _risks_drift(groups)
         risks = None if drift else _risks(groups)
         return Joined(drift, _over_time(groups, found), _positives(groups, positive), _scores(groups), risks)
+    if len(groups.judged) == 1:
+        return Joined(_one_judged(groups), _awaited(groups))
     if not found:
         nothing = Text(
             "No {column:q} stands out clearly: chance alone can give such differences.", column=groups.column
@@ -61,6 +66,45 @@ def groups_sentence(groups: Groups, positive: str) -> Text:
     return Joined(*sentences, Text("The table marks the rest.") if len(named) > _MOST_NAMED else None, _risks(groups))
 
 
+def _with_awaited_periods(groups: Groups, found: list[tuple[Difference, Group]], positive: str) -> Text:
+    """Tell first of the latest periods, which have no outcome yet, and then of those that can be judged."""
+    drift = _risks_drift(groups)
+    judged = (drift, _over_time(groups, found), _positives(groups, positive), None if drift else _risks(groups))
+    return Joined(_awaited(groups), _scores(groups), *judged)
+
+
+def _one_judged(groups: Groups) -> Text:
+    return Text("Only {group:q} has outcomes, so no results can be compared yet.", group=group_name(groups.judged[0]))
+
+
+def _awaited(groups: Groups) -> Text | None:
+    """Name the groups with no outcome, and set the last one's share flagged against that of the last with outcomes."""
+    if not (awaited := [group for group in groups.groups if not group.cases]):
+        return None
+    names = list(map(group_name, awaited))
+    opening = Plural("{groups:q} has no outcome yet.", "{groups:q} have no outcome yet.", len(names), groups=names)
+    latest = awaited[-1]
+    before = next((group for group in reversed(groups.periods) if group.cases), None)
+    if before is None or latest.flagged.value is None:
+        return opening
+    periods = {"period": group_name(latest), "earlier": group_name(before)}
+    if is_for_a_lender(groups):
+        share = Text(
+            "Approval rate: {now:percent} in {period:q}, against {then:percent} in {earlier:q}.",
+            now=approved(latest).value,
+            then=approved(before).value,
+            **periods,
+        )
+    else:
+        share = Text(
+            "Share flagged: {now:percent} in {period:q}, against {then:percent} in {earlier:q}.",
+            now=latest.flagged.value,
+            then=before.flagged.value,
+            **periods,
+        )
+    return Joined(opening, share)
+
+
 def as_shown(key: str, groups: Groups) -> str:
     """Return the key of the metric to show for a tested one, since a lender reads the AUC as a Gini."""
     return "gini" if key == "auc" and "gini" in groups.metrics else key
@@ -69,8 +113,12 @@ def as_shown(key: str, groups: Groups) -> str:
 def performance_changes(groups: Groups) -> list[Change]:
     """Return the lasting changes, or none where one period that stands out explains more than they do."""
     changes = [change for change in groups.changes if change.difference.metric not in (POSITIVES, OBSERVED_EXPECTED)]
-    passing = (d.p for group in groups.periods[1:-1] for d in group.stands_out)
+    passing = (d.p for group in _judged_periods(groups)[1:-1] for d in group.stands_out)
     return changes if changes and changes[0].difference.p <= min(passing, default=1) else []
+
+
+def _judged_periods(groups: Groups) -> list[Group]:
+    return [group for group in groups.periods if group.cases]
 
 
 def _change_in(key: str, groups: Groups) -> Change | None:
@@ -139,6 +187,9 @@ def _risks_drift(groups: Groups) -> Text | None:
 
 
 def _over_time(groups: Groups, found: list[tuple[Difference, Group]]) -> Text:
+    judged = _judged_periods(groups)
+    if len(judged) < 2:
+        return _one_judged(groups)
     changes = performance_changes(groups)
     if found and not changes:
         return _stands_out(groups, found, found[0][1].name)
@@ -148,8 +199,8 @@ def _over_time(groups: Groups, found: list[tuple[Difference, Group]]) -> Text:
     if not changes:
         nothing = Text(
             "No clear change from {first:q} to {last:q}: chance alone can give such differences.",
-            first=group_name(groups.periods[0]),
-            last=group_name(groups.periods[-1]),
+            first=group_name(judged[0]),
+            last=group_name(judged[-1]),
         )
         return Joined(nothing, _tested(groups))
     rises = {change.difference.own > change.difference.others for change in changes}

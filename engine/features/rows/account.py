@@ -8,7 +8,7 @@ from engine.analysis import Analysis
 from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text
 from engine.data.left_out import describe_removals
-from engine.data.preparing.results import JoinMatches
+from engine.data.preparing.results import JoinMatches, files_named
 from engine.data.preparing.wording import describe
 from engine.features.blocks import Grid, Listing
 
@@ -33,11 +33,16 @@ def in_force(analysis: Analysis) -> list[Text]:
     """Return one short line for each step of the preparation, and for each column that says what a row stands for."""
     preparation = analysis.settings.preparation
     lines = []
+    joined: dict[str, list[str]] = {}
+    appended = []
     for source, added in zip(analysis.inputs.added, preparation.added, strict=True):
         if added.ids:
-            lines.append(Text("Joined to {file} by {id:q}", file=source.name, id=added.ids[0]))
+            joined.setdefault(added.ids[0], []).append(source.name)
         else:
-            lines.append(Text("With the rows of {file}", file=source.name))
+            appended.append(source.name)
+    if appended:
+        lines.append(Text("With the rows of {file}", file=files_named(appended)))
+    lines += [Text("Joined to {file} by {id:q}", file=files_named(names), id=key) for key, names in joined.items()]
     if preparation.where:
         lines.append(Text("Only rows where {conditions}", conditions=_conditions(analysis)))
     if stacking := preparation.stacking:
@@ -58,11 +63,18 @@ def _conditions(analysis: Analysis) -> Text:
 
 def added_file_lines(analysis: Analysis) -> list[Text]:
     """Return one line for each added file, with how a join's ids met."""
-    joins = iter(analysis.prepared.joins if analysis.prepared else ())
-    return [
-        Joined(line, next(joins).summary if added.ids else None, between=". ")
-        for added, line in zip(analysis.settings.preparation.added, in_force(analysis), strict=False)
-    ]
+    joins = analysis.prepared.joins if analysis.prepared else ()
+    summaries = {matches.places[-1]: matches.summary for matches in joins}
+    lines: list[Text] = []
+    for place, (source, added) in enumerate(
+        zip(analysis.inputs.added, analysis.settings.preparation.added, strict=True)
+    ):
+        if added.ids:
+            line = Text("Joined to {file} by {id:q}", file=source.name, id=added.ids[0])
+            lines.append(Joined(line, summaries.get(place), between=". "))
+        else:
+            lines.append(Text("With the rows of {file}", file=source.name))
+    return lines
 
 
 def account_grid(analysis: Analysis) -> Grid | None:
@@ -112,7 +124,7 @@ def method_sentences(analysis: Analysis) -> Iterator[Text]:
         return
     preparation = prepared.preparation
     if len(prepared.row_files) > 1:
-        yield Text("The rows of {files} were pooled.", files=[file.name for file in prepared.row_files])
+        yield Text("The rows of {files} were pooled.", files=files_named([file.name for file in prepared.row_files]))
     for matches in prepared.joins:
         yield Text(
             "Records were linked to {file} by {id:q}; {matched} of {rows} found a match.",
@@ -121,6 +133,14 @@ def method_sentences(analysis: Analysis) -> Iterator[Text]:
             matched=matches.matched,
             rows=matches.rows,
         )
+        if matches.spare_rows:
+            yield Plural(
+                "{n} linked row matched no record, and was not used.",
+                "{n} linked rows matched no record, and were not used.",
+                matches.spare_rows,
+            )
+        if matches.other_runs:
+            yield matches.reruns_summary
     if preparation.where:
         yield Text("The analysis was restricted to rows where {conditions}.", conditions=_conditions(analysis))
     if preparation.stacking:

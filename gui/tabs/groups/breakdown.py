@@ -48,7 +48,7 @@ class BreakdownPage(QWidget):
         self.findings.show_findings(found.groups.split.findings)
         self.chart.show_chart(found.chart)
         self.chart.canvas.setMinimumHeight(scaled(_LOWEST_TIME_LINE if found.groups.periods else LOWEST_CHART))
-        self.grid.show_grid(found.grid)
+        self.grid.show_grid(found.grid.on_paper())
         self.grid.hide_if_empty(_NOTES)
         self._differences_card.setVisible(found.differences is not None)
         if found.differences:

@@ -30,7 +30,7 @@ KEYS = {
     "comparisons.p|t.delong": "z p p_holm difference low high",
     "comparisons.p|t.mcnemar": "p p_holm only_first only_second",
     "groups": "column model each",
-    "groups.each.0": "name rows small counts metrics stands_out",
+    "groups.each.0": "name rows small counts metrics stands_out awaiting flagged",
 }
 
 

@@ -65,12 +65,13 @@ def test_a_join_is_listed_undone_and_removed(joined):
     assert not joined.state.inputs.added and not joined.state.unsaved
 
 
-def test_an_id_held_twice_is_refused_by_name(user, table_file):
+def test_a_rerun_is_asked_about(user, table_file):
     user.drop(table_file(TRUTH, "truth.csv"))
     user.drop(table_file(RESULTS + "007,0.5\n", "results.csv"))
-    assert "007" in user.dialog().matched.text() and not user.dialog().join.isEnabled()
-    user.press("Return")
-    assert user.state.name == "truth.csv" and not user.state.unsaved
+    user.click("Join by an id")
+    assert user.state.evaluation is None and "“007” more than once" in user.words()
+    user.click("Use the last row")
+    assert user.state.analysis.table.column("score").text(6) == "0.5" and user.state.evaluation
 
 
 def test_next_month_s_rows_are_added(march, table_file):

@@ -1,0 +1,225 @@
+"""A case that comes twice is never counted twice unasked: a sample's rerun, or a month that was extracted again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.base.array_types import Ints
+from engine.base.findings import Answer, Doubt
+from engine.base.text import Joined, Plural, Text
+from engine.data.guessing.names import read_name_hints
+from engine.data.labels import code_classes
+from engine.data.preparing import Prepared
+from engine.data.preparing.repeats import case_codes
+from engine.data.preparing.results import JoinMatches, files_named, keeping_rows
+from engine.data.table import Column, Table
+from engine.data.unverified import times_of
+from engine.settings import Settings
+
+_ROWS_INSPECTED = 1000
+_MOST_COLUMNS = 40  # that are looked at
+_MOST_IDS = 2
+_MOST_WITNESSES = 6
+_MOSTLY = 0.8
+_BY_CHANCE = 0.01
+_FEWEST_WITHOUT_AN_ID = 20
+
+
+@dataclass(frozen=True, eq=False)
+class _Overlap:
+    """The rows of one appended file that an earlier row has the key of, with the first such row for each."""
+
+    place: int  # among the added files
+    key: tuple[str, ...]
+    rows: Ints
+    earlier: Ints
+    share: float  # of the file's rows, or of those before it if they are fewer
+
+
+def with_repeats_settled(prepared: Prepared, settings: Settings) -> Settings:
+    """Return the settings with the next repeated cases dealt with, or unchanged. Raise a Doubt where unsure."""
+    overlap = next(_overlaps(prepared, settings), None)
+    if overlap is None:
+        for matches in prepared.joins:
+            if matches.reruns and matches.keep is None:
+                raise _reruns_doubt(matches)
+        return settings
+    keep = settings.preparation.added[overlap.place].keep
+    if keep is None and not _brings_only_late_outcomes(overlap, prepared.combined, settings):
+        raise _overlap_doubt(overlap, prepared, settings)
+    return _keeping(overlap.place, overlap.key, keep or "last", settings)
+
+
+def _overlaps(prepared: Prepared, settings: Settings) -> Iterator[_Overlap]:
+    """Yield the appended files that hold cases which are already there, and have not been dealt with."""
+    appended = {place: how for place, how in enumerate(settings.preparation.added) if not how.ids}
+    table = prepared.combined
+    for key in dict.fromkeys(how.case_key for how in appended.values() if how.case_key and how.keep is None):
+        named = [place for place, how in appended.items() if (how.case_key, how.keep) == (key, None)]
+        yield from _sharing(table, key, list(appended), named, within_files=True)
+    unsettled = (place for place, how in appended.items() if not how.case_key and how.keep != "all")
+    if not (places := [place for place in unsettled if appended[place].is_matched or appended[place].keep]):
+        return
+    sharing = partial(_sharing, table, appended=list(appended), wanted=places)
+    setup = settings.setup
+    of_models = list(filter(None, (table.find(name) for model in setup.models for name in model.columns)))
+    in_use = {
+        *of_models,
+        table.find(settings.truth or ""),
+        table.find(setup.count or ""),
+        table.find(setup.amount or ""),
+    }
+    in_every_file = [one for one in table.columns[:_MOST_COLUMNS] if all(f.find(one.name) for f in prepared.row_files)]
+    others = [column for column in in_every_file if column not in in_use]
+    ids = [column for column in others if _could_be_an_id(column, len(prepared.files[0]))]
+    ids.sort(key=lambda column: not read_name_hints(column.name).names_an_id)
+    for column in ids[:_MOST_IDS]:
+        rest = [other for other in others if other is not column]
+        yield from _by_id(table, column, list(sharing((column.name,))), sharing, of_models or rest, rest)
+    key_columns = [*(column for column in of_models if column in in_every_file), *others][:_MOST_WITNESSES]
+    if not ids and len(key_columns) and _tell_rows_apart(table, key_columns, len(prepared.files[0])):
+        found = sharing(tuple(column.name for column in key_columns))
+        yield from (one for one in found if _is_beyond_chance(one, table))
+
+
+def _by_id(
+    table: Table,
+    column: Column,
+    by_id: Sequence[_Overlap],
+    sharing: "partial[Iterator[_Overlap]]",
+    witnesses: Sequence[Column],
+    others: Sequence[Column],
+) -> Iterator[_Overlap]:
+    """Yield the overlaps in which an id stands for the same case, and not for a row's number or a later visit.
+
+    Those rows share a date, if the table has dates, and mostly their scores. A whole month may have been scored again.
+    """
+    if not by_id:
+        return
+    dates = [other for other in others if times_of(table, other) is not None]
+    rows_by_id = {one.place: len(one.rows) for one in by_id}
+    is_numbering = column.text(0).strip() in ("0", "1")
+    for found in (one for date in dates for one in sharing((column.name, date.name))) if dates else by_id:
+        is_same_month = bool(dates) and not is_numbering and found.share >= _MOSTLY and _agree(found, dates) == 1
+        if is_same_month or _agree_beyond_chance(found, witnesses[:_MOST_WITNESSES]):
+            # The id alone is enough where it finds no other rows, and names one row.
+            is_enough = len(found.rows) == rows_by_id[found.place] == len(np.unique(found.earlier))
+            key = (column.name,) if is_enough else found.key
+            yield _Overlap(found.place, key, found.rows, found.earlier, found.share)
+
+
+def _sharing(
+    table: Table, key: tuple[str, ...], appended: Sequence[int], wanted: Sequence[int], *, within_files: bool = False
+) -> Iterator[_Overlap]:
+    """Yield the overlap of each `wanted` file that has one. `appended` has the places of all the appended files."""
+    codes = case_codes([table], key)
+    rows = np.arange(len(codes))
+    first_rows = np.empty(int(codes.max()) + 1, np.int64)
+    first_rows[codes[::-1]] = rows[::-1]
+    earlier = first_rows[codes]
+    is_repeat = earlier < rows
+    is_repeat[list(table.totals_rows)] = False
+    if not is_repeat.any():
+        return
+    starts = np.searchsorted(_file_numbers(table), np.arange(len(appended) + 2)).tolist()
+    for number, place in enumerate(appended, 1):
+        start = 0 if within_files and number == 1 else starts[number]
+        own = np.arange(start, starts[number + 1])
+        repeats = own[is_repeat[own] & (within_files | (earlier[own] < start))]
+        if place in wanted and len(repeats):
+            yield _Overlap(place, key, repeats, earlier[repeats], len(repeats) / max(min(len(own), start), 1))
+
+
+def _file_numbers(table: Table) -> Ints:
+    """Return the number of each row's file among those that bring rows."""
+    origin = next(column for column in table.columns if column.is_origin)
+    assert origin.categories
+    return np.array(list(map(origin.categories.index, origin.spellings.values)))[origin.spellings.codes]
+
+
+def _could_be_an_id(column: Column, rows: int) -> bool:
+    """Tell whether a column's cells in the first rows mostly differ, and are neither fractions nor dates."""
+    head = column.cells.slice(0, min(rows, _ROWS_INSPECTED)).cast(pa.string())
+    pattern = r"^\s*(-?\d*[.,]\d*[1-9]\d*\s*$|\d\d?[-/]\d\d?[-/]\d\d|\d{4}-\d\d-\d\d)"
+    return len(pc.unique(head)) >= _MOSTLY * len(head) and not pc.any(pc.match_substring_regex(head, pattern)).as_py()
+
+
+def _tell_rows_apart(table: Table, columns: Sequence[Column], rows: int) -> bool:
+    """Tell whether the first rows mostly differ in these columns."""
+    head = table.take(np.arange(min(rows, len(table), _ROWS_INSPECTED)))
+    return len(np.unique(case_codes([head], [column.name for column in columns]))) >= _MOSTLY * len(head)
+
+
+def _is_beyond_chance(overlap: _Overlap, table: Table) -> bool:
+    """Tell whether most of a file's rows have their like before it, though the rows before it mostly differ."""
+    if overlap.share < _MOSTLY or len(overlap.rows) < _FEWEST_WITHOUT_AN_ID:
+        return False
+    before = case_codes([table], overlap.key)[: overlap.rows[0]]
+    return len(np.unique(before)) >= _MOSTLY * len(before)
+
+
+def _agree(overlap: _Overlap, columns: Sequence[Column]) -> float:
+    """Return the share of the overlap's first rows that have the earlier row's cells in all these columns."""
+    pairs = zip(*(_cells(columns, rows[:_ROWS_INSPECTED]) for rows in (overlap.rows, overlap.earlier)), strict=True)
+    return float(np.mean([later == earlier for later, earlier in pairs]))
+
+
+def _agree_beyond_chance(overlap: _Overlap, columns: Sequence[Column]) -> bool:
+    """Tell whether the rows agree in these columns, by a Cohen's kappa of `_MOSTLY` that few rows could not give."""
+    if not columns:
+        return False
+    some = np.arange(min(len(columns[0].cells), _ROWS_INSPECTED))
+    _, counts = np.unique(list(map(str, _cells(columns, some))), return_counts=True)
+    chance = float(((counts / len(some)) ** 2).sum())
+    agree = _agree(overlap, columns)
+    return agree - chance >= _MOSTLY * (1 - chance) and chance ** (agree * len(overlap.rows)) < _BY_CHANCE
+
+
+def _cells(columns: Sequence[Column], rows: Ints) -> list[tuple[str, ...]]:
+    return list(zip(*(column.take(rows).cells.to_pylist() for column in columns), strict=True))
+
+
+def _brings_only_late_outcomes(overlap: _Overlap, table: Table, settings: Settings) -> bool:
+    """Tell whether none of the earlier rows has a true class, so that the later ones can only add to them."""
+    truth = table.find(settings.truth or "")
+    return truth is not None and bool((code_classes([truth], settings.setup).codes()[overlap.earlier] < 0).all())
+
+
+def _keeping(place: int, key: tuple[str, ...], keep: str, settings: Settings) -> Settings:
+    return settings.with_added(place, settings.preparation.added[place].but(case_key=key, keep=keep))
+
+
+def _overlap_doubt(overlap: _Overlap, prepared: Prepared, settings: Settings) -> Doubt:
+    numbers = np.unique(_file_numbers(prepared.combined)[overlap.earlier])
+    found = Plural(
+        "{n} row of {file} is already in {files}, by {key:q}.",
+        "{n} rows of {file} are already in {files}, by {key:q}.",
+        len(overlap.rows),
+        file=prepared.files[overlap.place + 1].name,
+        files=files_named([prepared.row_files[number].name for number in numbers]),
+        key=overlap.key,
+    )
+    keeping = partial(_keeping, overlap.place, overlap.key)
+    answers = [
+        Answer(Text("The new rows replace the earlier ones"), partial(keeping, "last"), "--keep last"),
+        Answer(Text("Keep the earlier rows"), partial(keeping, "first"), "--keep first"),
+    ]
+    if not settings.preparation.added[overlap.place].case_key:
+        answers.append(Answer(Text("They are other cases: count all"), partial(keeping, "all"), "--as-is"))
+    return Doubt(Joined(found, Text("Which should count?")), answers)
+
+
+def _reruns_doubt(matches: JoinMatches) -> Doubt:
+    answers = [
+        Answer(Text("Use the last row"), partial(keeping_rows, matches.places, "last"), "--keep last"),
+        Answer(Text("Use the first row"), partial(keeping_rows, matches.places, "first"), "--keep first"),
+    ]
+    if matches.reruns_span_files:
+        apart = partial(keeping_rows, matches.places[-1:], "all")
+        answers.append(Answer(Text("Keep the columns of {file} apart", file=matches.files[-1]), apart, "--as-is"))
+    how_many = matches.reruns_summary if matches.reruns > 1 else None
+    return Doubt(Joined(matches.rerun_example, how_many, Text("Which run counts?")), answers)

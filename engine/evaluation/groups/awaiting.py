@@ -1,0 +1,105 @@
+"""The cases of each group that have no true class yet. Their scores and answers can be followed all the same."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.base.array_types import Flags
+from engine.base.remembered import remembered
+from engine.base.text import Text
+from engine.data.cases import Cases
+from engine.data.grouping.split import RowGrouping
+from engine.data.sample_design import SampleDesign
+from engine.data.unverified import Unverified, read_unverified
+from engine.evaluation.counts.confusion_matrix import OneVsRest
+from engine.evaluation.counts.model_counts import ModelCounts
+from engine.evaluation.counts.rows import Rows
+from engine.evaluation.groups.drift import ScoreSample
+from engine.evaluation.metrics.of_matrix import ACCURACY
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.statistic import Estimate, quotient, undefined
+
+
+@dataclass(frozen=True, eq=False)
+class GroupCases:
+    """All the cases of one group: those that are judged, and those that await their outcome. Either may be absent."""
+
+    model_result: ModelResult
+    judged: OneVsRest | None
+    awaiting: Unverified | None
+
+    def flagged(self) -> Estimate:
+        """Return the share of the cases that the model flags, as they were counted.
+
+        With subjects, its interval is as if each subject's cases were all answered alike.
+        """
+        if self.model_result.one_vs_rest.positive is None:
+            return undefined(Text("it needs a positive class"))
+        part = self.judged.tp + self.judged.fp if self.judged else 0
+        whole = self.judged.cases if self.judged else 0
+        if self.awaiting and (flags := _flags(self.awaiting, self.model_result)) is not None:
+            part += self.awaiting.design.take(flags).total
+            whole += self.awaiting.design.total
+        if not whole:
+            return undefined(Text("the cases with no true class cannot be decided in this way"))
+        effect = self._cluster_size()
+        low, high = self.model_result.uncertainty.proportion_interval(part / effect, whole / effect)
+        share = quotient(part, whole)
+        return Estimate(share.value, (float(low), float(high)), share.working)
+
+    def scores(self) -> ScoreSample | None:
+        """Return the scores of all the cases, or None if the model has none for them."""
+        model = self.judged.model if self.judged else None
+        awaiting = self.awaiting
+        if awaiting is None or awaiting.score is None:
+            if not (self.judged and model and model.sweep):
+                return None
+            independent = self.model_result.uncertainty.independent_cases(ACCURACY, self.judged)
+            return ScoreSample(model.sweep, independent / self.judged.cases)
+        if (whole := self.model_result.model.sweep) is None:
+            return None
+        scores = [awaiting.score]
+        counts = [awaiting.design.weighted(np.ones(len(awaiting.rows), np.int64))]
+        if model and model.sweep:
+            steps = model.sweep.steps()
+            scores.append(steps.scores)
+            counts.append(steps.positives + steps.negatives)
+        score = np.concatenate(scores)
+        rows = Rows(np.zeros(len(score), np.int8), SampleDesign(len(score), np.concatenate(counts)))
+        return ScoreSample(rows.sweep(score, 1, lower_is_positive=whole.sign < 0), 1 / self._cluster_size())
+
+    def _cluster_size(self) -> float:
+        rows = self.judged.matrix.rows if self.judged else None
+        return max(part.design.mean_cluster_size for part in (rows, self.awaiting) if part)
+
+
+def awaiting_by_group(model_result: ModelResult, split: RowGrouping) -> dict[int, Unverified]:
+    """Return the rows that lack nothing but a true class, by the index of each group that has any."""
+    cases = model_result.sample.cases
+    unverified = _unverified(model_result.model, cases=cases) if cases and split.unlabelled else None
+    if unverified is None or split.unlabelled is None:
+        return {}
+    rows, groups = split.unlabelled
+    unverified = unverified.among(np.isin(unverified.rows, rows))
+    codes = groups[np.searchsorted(rows, unverified.rows)]
+    order = np.argsort(codes, kind="stable")
+    found, starts = np.unique(codes[order], return_index=True)
+    each = map(unverified.among, np.split(order, starts[1:]))
+    return {code: own for code, own in zip(found.tolist(), each, strict=False) if own.design.total}
+
+
+@remembered
+def _unverified(model: ModelCounts, *, cases: Cases) -> Unverified | None:
+    return read_unverified(cases, model.predictions) if model.predictions else None
+
+
+def _flags(awaiting: Unverified, model_result: ModelResult) -> Flags | None:
+    """Return which rows the rule in force flags, or None if it cannot decide them."""
+    rule = model_result.rule
+    sweep = model_result.model.sweep
+    if rule.by == "cutoff" and sweep and awaiting.score is not None:
+        cutoff = np.inf if rule.cutoff is None else rule.cutoff * sweep.sign
+        return awaiting.score * sweep.sign >= cutoff
+    if rule.by == "answers" and awaiting.answers is not None:
+        return np.asarray(awaiting.answers == model_result.one_vs_rest.positive)
+    return None

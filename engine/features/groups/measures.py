@@ -1,0 +1,42 @@
+"""Which figures a field follows from group to group, and each one's value."""
+
+from dataclasses import replace
+
+from engine.base.text import Text
+from engine.evaluation.groups.breakdown import Group, Groups
+from engine.evaluation.statistic import Estimate
+
+APPROVAL = "approval_rate"
+FLAGGED = "flagged"  # no metric, since it needs no true class
+FLAGGED_TITLE = Text("Share flagged")
+
+
+def is_for_a_lender(groups: Groups) -> bool:
+    """Tell whether the field reads the share that is not flagged, as the approval rate."""
+    return APPROVAL in groups.metrics
+
+
+def shows_flagged(groups: Groups) -> bool:
+    """Tell whether the share flagged is shown by itself, as the one figure that cases with no outcome have."""
+    is_known = any(group.awaiting and group.flagged.value is not None for group in groups.groups)
+    return is_known and not is_for_a_lender(groups)
+
+
+def with_every_case_decided(groups: Groups) -> Groups:
+    """Return the groups with the share flagged among their estimates, and an approval rate of all their cases."""
+    recounts = is_for_a_lender(groups) and any(group.awaiting for group in groups.groups)
+
+    def completed(group: Group) -> Group:
+        approval = {APPROVAL: approved(group)} if recounts else {}
+        return replace(group, estimates={**group.estimates, FLAGGED: group.flagged, **approval})
+
+    return replace(groups, groups=tuple(map(completed, groups.groups)))
+
+
+def approved(group: Group) -> Estimate:
+    """Return the share of all a group's cases that is not flagged."""
+    flagged = group.flagged
+    if flagged.value is None or flagged.interval is None:
+        return flagged
+    low, high = flagged.interval
+    return Estimate(1 - flagged.value, (1 - high, 1 - low), Text("1 − {share}", share=flagged.working))

@@ -1,0 +1,74 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import engine
+
+LOANS = {"truth": "outcome", "score": "score", "positive": "bad", "threshold": 0.5}
+
+
+def month(number, first_id=None, rows=120):
+    random = np.random.default_rng(number)
+    bad = random.random(rows) < 0.3
+    ids = np.arange(rows) + (1000 * number if first_id is None else first_id)
+    scores = (0.7 * random.random(rows) + 0.3 * bad).round(5)
+    outcomes = np.where(bad, "bad", "good")
+    return pd.DataFrame({"loan": ids, "month": f"2025-{number:02}", "score": scores, "outcome": outcomes})
+
+
+def again(frame):
+    return frame.assign(outcome=frame["outcome"].mask(frame.index < 12, "bad"))
+
+
+@pytest.mark.parametrize("without", [[], ["loan"], ["month"], ["loan", "month"]])
+def test_a_month_extracted_again_is_asked_about_and_counts_once(without):
+    first, second = (month(number).drop(columns=without) for number in (1, 2))
+    added = [second, again(second)]
+    with pytest.raises(engine.Problem, match=r"120 rows of .* are already in"):
+        engine.evaluate(first, append=added, **LOANS)
+    for keep, kept in (("first", second), ("last", again(second))):
+        result = engine.evaluate(first, append=added, keep=keep, **LOANS)
+        assert result["models"] == engine.evaluate(pd.concat([first, kept]), **LOANS)["models"]
+        assert [(reason["cause"], reason["rows"]) for reason in result["rows"]["reasons"]] == [("repeated", 120)]
+
+
+@pytest.mark.parametrize("without", [[], ["month"]])
+def test_ids_that_start_anew_each_month_are_other_cases(without):
+    first, *later = (month(number, first_id=1).drop(columns=without) for number in (1, 2, 3))
+    assert engine.evaluate(first, append=later, **LOANS)["rows"]["used"] == 360
+
+
+def test_a_month_that_returns_with_its_outcomes_takes_its_own_place():
+    result = engine.evaluate(month(1), append=[month(2).assign(outcome=""), month(2)], **LOANS)
+    assert (result["rows"]["used"], result["rows"]["skipped"]) == (240, 0)
+    assert "ids_repeated" in [finding["code"] for finding in result["findings"]]
+
+
+def test_controls_are_passed_over_and_a_rerun_in_the_next_file_is_asked_about():
+    whole = pd.concat([month(1), month(2)], ignore_index=True)
+    controls = pd.DataFrame({"loan": ["QC", "QC"], "score": [0.1, 0.2]})
+    results = [pd.concat([month(number)[["loan", "score"]], controls]) for number in (1, 2)]
+    diagnoses = whole[["loan", "outcome"]]
+    expected = engine.evaluate(whole, **LOANS)["models"]
+    assert engine.evaluate(diagnoses, join=results, id="loan", **LOANS)["models"] == expected
+    results[1] = pd.concat([results[1], pd.DataFrame({"loan": [1000], "score": [0.99]})])
+    with pytest.raises(engine.Problem, match="The id “1000” is in"):
+        engine.evaluate(diagnoses, join=results, id="loan", **LOANS)
+    assert engine.evaluate(diagnoses, join=results, id="loan", keep="first", **LOANS)["models"] == expected
+    whole.loc[0, "score"] = 0.99
+    last = engine.evaluate(diagnoses, join=results, id="loan", keep="last", **LOANS)
+    assert last["models"] == engine.evaluate(whole, **LOANS)["models"]
+
+
+@pytest.mark.parametrize("judged", [1, 2])
+def test_months_with_no_outcome_keep_their_stability_and_share_flagged(judged):
+    whole = pd.concat([month(number) for number in (1, 2, 3)], ignore_index=True)
+    whole.loc[240:, "score"] /= 2
+    known = engine.evaluate(whole, group="month", **LOANS)["groups"]["each"]
+    whole.loc[120 * judged - 20 :, "outcome"] = ""
+    each = engine.evaluate(whole, group="month", **LOANS)["groups"]["each"]
+    assert [group["awaiting"] for group in each] == [[20, 120, 120], [0, 20, 120]][judged - 1]
+    shares = (whole["score"] >= 0.5).groupby(whole["month"]).mean().tolist()
+    assert [group["flagged"]["value"] for group in each] == pytest.approx(shares)
+    assert [group["stability"] for group in each] == [group["stability"] for group in known]
+    assert each[2]["stability"]["shifted"] and each[2]["metrics"]["auc"]["value"] is None
