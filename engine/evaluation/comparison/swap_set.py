@@ -1,17 +1,20 @@
 """The swap set: the cases whose answer changes when a model takes the place of today's policy."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from engine.base.array_types import Flags, Floats
 from engine.base.problems import Problem
 from engine.base.text import Text
+from engine.evaluation.comparison.paired_costs import paired_costs
 from engine.evaluation.comparison.shared_rows import Side, on_shared_rows
 from engine.evaluation.conclusions import obstacles
-from engine.evaluation.conclusions.conclusion import Obstacle, first_obstacle
+from engine.evaluation.conclusions.conclusion import Conclusion, Obstacle, conclude, first_obstacle
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
+from engine.evaluation.statistic import Estimate
 from engine.settings import Decision
 
 
@@ -43,6 +46,7 @@ class SwapSet:
     swapped_in: SwapGroup  # refused today, and approved by the challenger
     swapped_out: SwapGroup
     both_refuse: SwapGroup
+    sides: tuple[Side, Side]
 
     @property
     def approval_rates(self) -> tuple[float, float]:
@@ -57,12 +61,19 @@ class SwapSet:
         kept = self.both_approve.positive_share
         return tuple((kept + own.positive_share) / approved if approved else None for own, approved in pairs)
 
-    @property
-    def saving(self) -> float | None:
-        """Today's total cost less the challenger's, or None until costs are typed."""
-        if self.swapped_in.saving is None or self.swapped_out.saving is None:
+    @cached_property
+    def gain(self) -> Conclusion[Estimate] | None:
+        """Whether the challenger costs less than today's policy, by the paired interval. It is None without costs."""
+        if not self.challenger.matrix.has_own_costs:
             return None
-        return self.swapped_in.saving + self.swapped_out.saving
+        old, new = self.sides
+        costs = paired_costs(old, new, old.rows.joint_counts(old.decided, new.decided, len(old.matrix.names)))
+        if costs.interval is None:
+            return None
+        low, high = costs.interval
+        saved = Estimate(costs.totals[0] - costs.totals[1], costs.interval)
+        stopping = (*obstacles.of_decisions(self.challenger), *obstacles.of_held_out_decisions(self.today))
+        return conclude("saves", saved, stopping, supports=low > 0, contradicts=high < 0)
 
 
 def todays_policy(evaluation: Evaluation) -> ModelResult | None:
@@ -90,9 +101,8 @@ def hidden_refusals(today: ModelResult) -> Obstacle | None:
 
 def swap_set(today: ModelResult, challenger: ModelResult) -> SwapSet | None:
     """Part the cases that both have by the two answers, or return None if they share no case."""
-    sides: tuple[Side, Side] | None = (Side.of(today), Side.of(challenger))
-    if today.sample.rows is not challenger.sample.rows and sides:
-        sides = on_shared_rows(*sides)
+    whole = (Side.of(today), Side.of(challenger))
+    sides = whole if today.sample.rows is challenger.sample.rows else on_shared_rows(*whole)
     if sides is None:
         return None
     old, new = sides
@@ -128,6 +138,7 @@ def swap_set(today: ModelResult, challenger: ModelResult) -> SwapSet | None:
         swapped_in=group(refused_today & ~refused),
         swapped_out=group(~refused_today & refused),
         both_refuse=group(refused_today & refused),
+        sides=sides,
     )
 
 

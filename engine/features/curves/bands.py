@@ -51,8 +51,8 @@ def bands_blocks(bands: Sequence[Band], settings: Settings) -> Blocks:
     draw = partial(_draw, list(map(_name, bands)), rates, overall, axis_titles)
     depends_on = (sweep, model_result.edges, settings.interval)
     yield Chart("score_bands", Text("Rate in each score band"), draw, depends_on=depends_on)
-    yield bands_grid(bands)
-    yield money_grid(bands)
+    grids = (bands_grid(bands), money_grid(bands))
+    yield from reversed(grids) if settings.field == "credit" else grids  # a lender reads the money first
 
 
 def typed_edges(typed: str, sweep: Sweep, reading: int | None = None) -> list[float]:

@@ -16,6 +16,7 @@ _FIRST_READ: dict[Vocabulary, tuple[str, ...]] = {
     "laboratory": ("sensitivity", "specificity", "auc", "precision", "npv"),
     "agreement": ("sensitivity", "specificity", "accuracy", "kappa"),
     "credit": ("ks", "gini", "approval_rate", "bad_rate_approved", "sensitivity", "bad_rate"),
+    "campaign": ("precision", "sensitivity", "auc"),
 }
 _FIRST_OVER_CLASSES = ("accuracy", "balanced_accuracy", "auc_ovr_macro", "macro_f1", "kappa")
 _OF_THE_RANKING = ("auc", "ks", "gini")  # no cut-off bears on them

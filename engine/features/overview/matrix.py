@@ -13,6 +13,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import class_title, describe_rule, money, price, signed_cutoff
 from engine.features.blocks import Cell, Grid
 from engine.features.charts.theme import Theme, blend
+from engine.features.profit import money_sign, shows_profit
 
 Showing = Literal["counts", "of_true", "of_predicted", "of_all", "cost", "cost_share"]
 SHOWINGS: dict[Showing, Text] = {
@@ -55,7 +56,8 @@ class MatrixCells:
         """Return a cell's count, cost or share, whichever is being shown."""
         value = float(self._values[row, column])
         if self.showing in ("counts", "cost"):
-            return Number(value, "count" if self.showing == "counts" else "money")
+            is_money = self.showing == "cost"
+            return Number(money_sign(self.model_result) * value, "money") if is_money else Number(value, "count")
         whole = {
             "of_true": self._values[row, -1],
             "of_predicted": self._values[-1, column],
@@ -118,6 +120,11 @@ class MatrixCells:
         cells = matrix.cell_costs if self.showing in ("cost", "cost_share") else 1.0 * matrix.counts
         cells = np.column_stack([cells, cells.sum(axis=1)])
         return np.vstack([cells, cells.sum(axis=0)])
+
+
+def showings(model_result: ModelResult) -> dict[Showing, Text]:
+    """Return the ways to show the cells. Where some answer earns money, the cost is shown as a profit."""
+    return SHOWINGS | {"cost": Text("Profit")} if shows_profit(model_result) else SHOWINGS
 
 
 def confusion_grid(model_result: ModelResult, showing: Showing = "counts") -> Grid:

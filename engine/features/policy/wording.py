@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text
 from engine.evaluation.comparison.swap_set import SwapSet, hidden_refusals
-from engine.evaluation.conclusions import obstacles
-from engine.evaluation.conclusions.conclusion import first_obstacle
+from engine.evaluation.conclusions.conclusion import Verdict
+from engine.evaluation.tuning import held_out
 from engine.evaluation.wording import positive_title, prevalence_note
-from engine.features.blocks import Cell, Grid
+from engine.features.blocks import Cell, Grid, ValueWithInterval
 from engine.features.compare.verdicts import title
+from engine.features.profit import profit_estimate
 
 
 def change_sentence(swaps: SwapSet) -> Text:
-    """Describe the change on these rows. Whether it is for the better is the comparison's conclusion."""
+    """Say how the approvals would change, who is swapped, and whether that gains money."""
     today, challenger = _names(swaps)
     if obstacle := hidden_refusals(swaps.today):
         return Text(
@@ -22,38 +23,57 @@ def change_sentence(swaps: SwapSet) -> Text:
             today=today,
             reason=obstacle.reason,
         )
-    approved_today, approved = swaps.approval_rates
-    bad_today, bad = swaps.bad_rates
-    rates = Text(
-        "With {challenger:q} in place of {today:q}, approvals go from {approved_today:percent} to {approved:percent}, "
-        "and their bad rate from {bad_today:percent} to {bad:percent}.",
-        challenger=challenger,
-        today=today,
-        approved_today=approved_today,
-        approved=approved,
-        bad_today=bad_today,
-        bad=bad,
-    )
     counts = Text(
-        "Swapped in: {cases_in} ({label:q}: {bad_in}). Swapped out: {cases_out} ({label:q}: {bad_out}).",
+        "In these rows, {cases_in} are swapped in ({label:q}: {bad_in}) and {cases_out} out ({label:q}: {bad_out}).",
         cases_in=swaps.swapped_in.cases,
         bad_in=swaps.swapped_in.positives,
         cases_out=swaps.swapped_out.cases,
         bad_out=swaps.swapped_out.positives,
         label=positive_title(swaps.challenger),
     )
-    return Joined(rates, counts, *_on_these_rows(swaps), prevalence_note(swaps.challenger))
+    return Joined(*_rates(swaps), prevalence_note(swaps.challenger), counts, _gain(swaps))
 
 
-def _on_these_rows(swaps: SwapSet) -> Iterator[Text]:
-    """Yield the change in money, and any reason not to expect these figures of new cases."""
-    if saving := swaps.saving:
-        if saving > 0:
-            yield Text("On these rows, that gains {amount:money}.", amount=saving)
-        else:
-            yield Text("On these rows, that loses {amount:money}.", amount=-saving)
-    if obstacle := first_obstacle("better", obstacles.of_decisions(swaps.challenger)):
-        yield Text("Confirm this on other rows, since {reason}.", reason=obstacle.reason)
+def _rates(swaps: SwapSet) -> Iterator[Text]:
+    """Yield the change in the share approved and in its bad rate, cross-validated if these rows chose the cut-off."""
+    today, challenger = _names(swaps)
+    approved_today, approved = swaps.approval_rates
+    bad_today, bad = swaps.bad_rates
+    has_all_its_rows = swaps.sides[1].matrix.cases == swaps.challenger.matrix.cases
+    if has_all_its_rows and (validated := held_out(swaps.challenger)):
+        yield Text("Cross-validated:")
+        approved = validated.metric("approval_rate").value or 0.0
+        bad = validated.metric("bad_rate_approved").value
+    values = {"challenger": challenger, "today": today, "approved": approved, "bad_today": bad_today, "bad": bad}
+    if str(Number(approved, "percent")) == str(Number(approved_today, "percent")):
+        yield Text(
+            "With {challenger:q} in place of {today:q}, approvals stay at {approved:percent}, "
+            "and their bad rate goes from {bad_today:percent} to {bad:percent}.",
+            **values,
+        )
+    else:
+        yield Text(
+            "With {challenger:q} in place of {today:q}, approvals go from {approved_today:percent} to "
+            "{approved:percent}, and their bad rate from {bad_today:percent} to {bad:percent}.",
+            approved_today=approved_today,
+            **values,
+        )
+
+
+def _gain(swaps: SwapSet) -> Text | None:
+    gain = swaps.gain
+    if gain is None:
+        return None
+    if gain.reason:
+        return Text("No gain can be claimed, since {reason}.", reason=gain.reason)
+    is_loss = gain.verdict is Verdict.CONTRADICTED
+    estimate = profit_estimate(gain.evidence) if is_loss else gain.evidence
+    amount = ValueWithInterval(estimate.value, estimate.interval, "money")
+    if is_loss:
+        return Text("The swap loses {amount}.", amount=amount)
+    if gain.is_supported:
+        return Text("The swap gains {amount}.", amount=amount)
+    return Text("The difference in profit, {amount}, could be chance.", amount=amount)
 
 
 def swap_grid(swaps: SwapSet) -> Grid:
@@ -73,7 +93,7 @@ def swap_grid(swaps: SwapSet) -> Grid:
         columns.append((Text("Total amount"), [Number(group.amount, "money") for group in groups]))
         bad_amounts = [Number(group.positive_amount, "money") for group in groups]
         columns.append((Text("Amount of {label:q}", label=label), bad_amounts))
-    if swaps.saving is not None:
+    if swaps.swapped_in.saving is not None:
         columns.append((Text("Change in profit"), [Number(group.saving, "money") for group in groups]))
     meaning = Text(
         "The swapped in are refused by {today:q} and approved by {challenger:q}. The swapped out are the reverse.",
@@ -83,6 +103,7 @@ def swap_grid(swaps: SwapSet) -> Grid:
     note = Joined(
         meaning,
         Text("Only the cases with a known outcome are counted.") if hidden_refusals(swaps.today) else None,
+        Text("Optimistic: cut-off chosen on these rows.") if swaps.challenger.rule.is_tuned else None,
         prevalence_note(swaps.challenger),
         Text("The counts are the sample's.") if swaps.challenger.weights else None,
     )

@@ -8,7 +8,7 @@ from engine.analysis import Analysis
 from engine.base.text import Joined, Text
 from engine.evaluation.row_outcomes import RowFilter
 from engine.features.blocks import Chart, Grid
-from engine.features.overview.matrix import CELL_NAMES, SHOWINGS, TAGS, TOTAL, MatrixCells, confusion_grid
+from engine.features.overview.matrix import CELL_NAMES, SHOWINGS, TAGS, TOTAL, MatrixCells, confusion_grid, showings
 from engine.features.overview.matrix_chart import matrix_chart
 from gui.dialogs.figure import ask_to_save_picture, copy_picture
 from gui.panel import Panel
@@ -161,6 +161,7 @@ class MatrixPanel(Panel):
             self._model.set_titles(())
             self._sizes_memo.clear()
             return
+        self.showing.fill(list(showings(analysis.evaluation.shown).items()), self.showing.value)
         cells = self._model.cells = MatrixCells(analysis.evaluation.shown, self.showing.value)
         self._model.set_titles((*cells.names, TOTAL))
         self._links.setVisible(self.fill.filling)

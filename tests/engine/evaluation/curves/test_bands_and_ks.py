@@ -30,10 +30,10 @@ def test_ks_and_gini_against_scipy_and_scikit_learn(judged, two_models, monkeypa
 
 
 @pytest.mark.parametrize("lower", [False, True])
-def test_an_edge_belongs_to_the_band_above_it(judged, two_models, lower):
+def test_an_edge_falls_on_the_side_of_an_equal_cutoff(judged, two_models, lower):
     y, s = (two_models(1)[name] for name in "ys")
     edges = (0.2, 0.4, 0.6)
-    bands, place = score_bands(scored(judged, y, s, lower, edges)), np.digitize(s, edges)
+    bands, place = score_bands(scored(judged, y, s, lower, edges)), np.digitize(s, edges, right=lower)
     assert set(edges) <= set(s)
     seen = np.zeros(len(y), bool)
     for band, at in zip(bands, range(4) if lower else range(3, -1, -1), strict=True):

@@ -39,6 +39,7 @@ def test_links_lead_only_to_topics():
 def test_what_is_in_bold_is_what_the_window_calls_it(language):
     entries = read_catalogue(FOLDER / "pt_BR.po")
     wordings = {forms(entry.id if language == "en" else entry.string)[0].replace("&", "") for entry in entries}
+    wordings |= {forms(entry.string)[0] for entry in read_catalogue(FOLDER / f"{language}-credit.po")}
     named = re.findall(r"\*\*(.+?)\*\*", "".join(text for key, text in pages_in(language).items() if key != "about"))
     assert {name.replace("&", "") for name in named} - wordings == set()
 

@@ -1,0 +1,157 @@
+"""A score against today's policy, and the money of its bands, each checked against sums over the rows."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+import engine
+from engine.api.options import Options
+from engine.api.run import run
+from engine.base.date_format import shown_date, typed_date
+from engine.base.number_format import Number
+from engine.base.problems import Problem
+from engine.base.vocabulary import in_currency, worded
+from engine.data.currency import currency_of
+from engine.data.table import Column
+from engine.features.charts.theme import LIGHT
+from engine.features.cutoff.chart import cutoff_chart
+from engine.features.overview.summary import one_sentence
+from engine.features.policy.feature import PolicyFeature
+
+WORDS = {"Approved": "good", "Refused": "bad"}
+
+
+@pytest.fixture
+def loans():
+    random = np.random.default_rng(3)
+    risk = random.normal(size=900)
+    return pd.DataFrame(
+        {
+            "outcome": np.where(risk + random.normal(size=900) > 1, "bad", "good"),
+            "policy": np.where(risk + 2 * random.normal(size=900) > 1.4, "Refused", "Approved"),
+            "score": np.round(600 - 80 * risk),
+            "amount": random.integers(5, 90, 900) * 100,
+        }
+    )
+
+
+@pytest.fixture
+def lender(loans, tmp_path):
+    """Return a function that calls the engine on the loans, where a bad one loses 60% and a good one earns 10%."""
+    costs = tmp_path / "costs.csv"
+    costs.write_text("true,bad,good\nbad,0,60%\ngood,0,-10%\n")
+
+    def call(function, frame=loans, **options):
+        path = tmp_path / "loans.csv"
+        frame.assign(amount=[f"R$ {amount}" for amount in frame.amount]).to_csv(path, index=False)
+        columns = {"truth": "outcome", "predicted": ["policy"], "score": ["score"], "amount": "amount"}
+        usual = {"positive": "bad", "lower_is_positive": True, "map": WORDS, "costs": costs, "field": "credit"}
+        return function(path, **(columns | usual | options))
+
+    return call
+
+
+def analysis_of(path, **options):
+    return run(path, Options(**options), learning=False)
+
+
+def profit(loans):
+    return (np.where(loans.outcome == "bad", -0.6, 0.1) * loans.amount).sum()
+
+
+def test_the_swap_set_has_each_groups_cases_amounts_and_profit(lender, loans):
+    swaps = PolicyFeature(lender(analysis_of, threshold=550)).swaps
+    refused_today = loans.policy == "Refused"
+    refused = loans.score <= 550
+    for group, rows, sign in (
+        (swaps.swapped_in, loans[refused_today & ~refused], 1),
+        (swaps.swapped_out, loans[~refused_today & refused], -1),
+        (swaps.both_approve, loans[~refused_today & ~refused], 0),
+    ):
+        bad = rows[rows.outcome == "bad"]
+        assert (group.cases, group.positives) == (len(rows), len(bad))
+        assert (group.amount, group.positive_amount) == (rows.amount.sum(), bad.amount.sum())
+        assert group.saving == pytest.approx(sign * profit(rows))
+    assert swaps.approval_rates == pytest.approx(((~refused_today).mean(), (~refused).mean()))
+    assert swaps.gain.evidence.value == pytest.approx(profit(loans[~refused]) - profit(loans[~refused_today]))
+    assert swaps.gain.is_supported
+
+
+def test_a_cutoff_that_these_rows_chose_claims_no_gain(lender, loans):
+    analysis = lender(analysis_of, goal="as-today")
+    feature = PolicyFeature(analysis)
+    today, challenger = feature.swaps.approval_rates
+    assert today == pytest.approx((loans.policy == "Approved").mean())
+    assert today <= challenger < today + 0.02
+    sentence = str(feature.sentence())
+    assert sentence.startswith("Cross-validated:") and "No gain can be claimed" in sentence
+
+
+def test_a_policy_whose_refused_have_no_outcome_gives_no_share_to_match(lender, loans):
+    granted = loans.assign(outcome=loans.outcome.where(loans.policy == "Approved"))
+    with pytest.raises(Problem, match="do not show the share"):
+        lender(analysis_of, granted, goal="as-today")
+
+
+@pytest.mark.parametrize("own, general", [("approval-rate=0.7", "flag-share=0.3"), ("bad-rate=0.1", "npv=0.9")])
+def test_a_lenders_goal_is_the_complement_of_a_general_one(lender, own, general):
+    first, second = (lender(analysis_of, goal=goal).evaluation.shown.rule for goal in (own, general))
+    assert first.goal == second.goal and first.cutoff == second.cutoff
+
+
+def test_a_policys_words_are_asked_about_with_the_likelier_reading_first(lender):
+    with pytest.raises(Problem) as refusal:
+        lender(engine.evaluate, map={})
+    first, second = str(refusal.value).splitlines()[-2:]
+    assert "--map Approved=good" in first and "--map Approved=bad" in second
+
+
+def test_the_bands_above_an_edge_earn_what_that_cutoff_does(lender, loans):
+    edge = float(loans.score.mode()[0])
+    table = lender(engine.tables, score_bands=[edge], threshold=edge)["money_by_band"]
+    approved = loans[loans.score > edge]
+    assert table["Cases"].tolist() == [len(loans) - len(approved), len(approved)]
+    assert table["Total amount"][1] == approved.amount.sum()
+    assert table["Loss"][1] == pytest.approx(0.6 * approved.amount[approved.outcome == "bad"].sum())
+    assert table["Profit"][1] == pytest.approx(profit(approved))
+
+
+def test_a_profit_is_positive_in_the_table_and_on_the_curve(lender, loans):
+    earned = profit(loans[loans.score > 600])
+    assert earned > 0
+    assert lender(engine.tables, threshold=600)["cutoffs"]["Profit"][0] == pytest.approx(earned)
+    figure = Figure()
+    cutoff_chart(lender(analysis_of, threshold=600).evaluation.shown).draw(figure, LIGHT)
+    low, high = figure.axes[0].get_ylim()
+    assert low < earned <= figure.axes[0].lines[0].get_ydata().max() < high
+
+
+def test_a_campaign_counts_its_contacts_in_real_use(lender, loans):
+    options = {"costs": None, "threshold": 500, "prevalence": 0.05, "population": 20_000, "field": "campaign"}
+    flagged = (loans.score <= 500).groupby(loans.outcome).mean()
+    contacts = round(1000 * flagged["bad"] + 19_000 * flagged["good"])
+    with worded("en", "campaign"):
+        assert f"makes {contacts:,} contacts" in str(one_sentence(lender(analysis_of, **options).evaluation.shown))
+
+
+@pytest.mark.parametrize(
+    "name, cells, sign",
+    [("v", ["R$ 5", "7"], "R$"), ("v (€)", ["5"], "€"), ("v", ["US$ 5", "R$ 5"], ""), ("v", ["5"], "")],
+)
+def test_the_currency_is_the_columns_one_sign(name, cells, sign):
+    assert currency_of(Column.of(name, cells)) == sign
+
+
+def test_money_alone_carries_the_sign(lender):
+    with worded("pt_BR"), in_currency(lender(analysis_of).currency):
+        assert [str(Number(-1234.5, style)) for style in ("money", "amount")] == ["-R$\u00a01.234,50", "-1.234,5"]
+    assert str(Number(5, "money")) == "5"
+
+
+@pytest.mark.parametrize("iso, written", [("2025-03-01", "01/03/2025"), ("2025-03", "03/2025")])
+def test_a_date_follows_the_language_both_ways(iso, written):
+    with worded("pt_BR"):
+        assert (str(shown_date(iso)), typed_date(written)) == (written, iso)
+    assert str(shown_date(iso)) == iso
+    assert typed_date("01/03/2025") == "01/03/2025"
