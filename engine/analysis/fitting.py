@@ -9,6 +9,7 @@ import numpy as np
 from engine.base.array_types import Flags, Floats, Ints
 from engine.data.classes import Classes
 from engine.data.labels import LabelFinder
+from engine.data.table import Table
 from engine.evaluation.conclusions.conclusion import Obstacle
 from engine.evaluation.counts.fitting import ChooseStep, LearntCutoff
 
@@ -51,12 +52,29 @@ class JudgedFitting:
         return LearntCutoff(final, by_fold, by_row, flags_everyone=step == sweeps.final.last_step)
 
     def delivered_answers(self) -> Ints:
+        return np.asarray(self._judged_classes[self.fitted.delivered.predicted[self._places]])
+
+    def delivered_for(self, table: Table) -> tuple[Ints, Floats | None]:
+        predicted = self.fitted.model.predict(table)
+        answers = np.zeros(len(table), np.int64)
+        answers[predicted.rows] = self._judged_classes[predicted.predicted]
+        is_scored = self.classes.two_way and self._positive < len(self.fitted.data.classes)
+        scores = predicted.scores(self._positive) if is_scored else None
+        if scores is None:
+            return answers, None
+        score = np.zeros(len(table))
+        score[predicted.rows] = scores
+        return answers, score
+
+    @cached_property
+    def _judged_classes(self) -> Ints:
+        """The place of each of the model's classes among the evaluation's."""
         find = LabelFinder(self.classes.names, self.fitted.data.setup.labels)
         # A class that the evaluation lacks was merged into the rest, which comes last.
         places = [
             len(self.classes.names) - 1 if place is None else place for place in map(find, self.fitted.data.classes)
         ]
-        return np.asarray(np.array(places)[self.fitted.delivered.predicted[self._places]])
+        return np.array(places)
 
     def delivered_flags(self, cutoff: float | None) -> Flags:
         return np.asarray(self._delivered_scores >= (np.inf if cutoff is None else cutoff))

@@ -27,7 +27,7 @@ def apply_options(settings: Settings, options: Options) -> Settings:
     if options.population is not None and settings.prevalence is None:
         raise Problem(Text("--population goes only with --prevalence."))
     if models := _models(options):
-        settings = settings.but(setup=settings.setup.but(models=models))
+        settings = settings.with_models(models)
     if options.costs is not None:
         settings = settings.but(costs=Costs())  # the saved ones give way, and must raise no question first
     return settings.but(preparation=_with_added_files(settings.preparation, options))

@@ -36,15 +36,29 @@ class Unverified:
         return Unverified(self.rows[kept], self.design.take(kept), answers, score)
 
 
+def lacks_some_truth(cases: Cases) -> bool:
+    """Tell whether any row was left out for having no label."""
+    return any(exclusion.cause == "no_label" for exclusion in cases.left_out.exclusions)
+
+
+def unverified_among(cases: Cases, answers: Ints, score: Floats | None) -> Unverified | None:
+    """Return the rows with no true class, given the answer and the score of every row of the table."""
+    table = cases.table
+    assert cases.setup.truth
+    rows = _rows_without_truth(table, code_classes([table.column(cases.setup.truth)], cases.setup))
+    design = read_case_columns(table, cases.setup).design.take(rows)
+    return Unverified(rows, design, answers[rows], None if score is None else score[rows]) if len(rows) else None
+
+
 def read_unverified(cases: Cases, predictions: Predictions) -> Unverified | None:
     """Return the rows that lack nothing but a true class, or None if there are none."""
-    if not any(exclusion.cause == "no_label" for exclusion in cases.left_out.exclusions):
+    if not lacks_some_truth(cases):
         return None
     table = cases.table
     setup = cases.setup
     columns = predictions.columns
     labels = code_classes([table.column(name) for name in (setup.truth, columns.predicted) if name], setup)
-    rows = np.setdiff1d(np.flatnonzero(labels.codes() < 0), table.totals_rows, assume_unique=True)
+    rows = _rows_without_truth(table, labels)
     if not len(rows):
         return None
 
@@ -75,6 +89,10 @@ def awaits_outcome(cases: Cases, rows: Ints) -> Flags:
         if not np.isnan(judged).all():
             awaits |= times[rows] > np.nanmax(judged)
     return awaits
+
+
+def _rows_without_truth(table: Table, labels: Labels) -> Ints:
+    return np.setdiff1d(np.flatnonzero(labels.codes() < 0), table.totals_rows, assume_unique=True)
 
 
 def _classes_of_labels(labels: Labels, cases: Cases) -> Ints:

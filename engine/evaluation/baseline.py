@@ -22,7 +22,9 @@ def against_no_model(model_result: ModelResult) -> Finding | None:
     if any(found.flaw is Flaw.TRUTH_MISSING_UNEVENLY for found in obstacles.of_scores(model_result)):
         return None
     if model_result.matrix.has_own_costs:
-        return _no_cutoff_saves(model_result) if model_result.rule.is_default else _saves_nothing(model_result)
+        if model_result.rule.is_default:
+            return _no_cutoff_saves(model_result) or _like_a_coin_toss(model_result)
+        return _saves_nothing(model_result)
     return _at_a_default(model_result) if model_result.rule.is_default else _no_more_accurate(model_result)
 
 
@@ -60,12 +62,18 @@ def _no_more_accurate(model_result: ModelResult) -> Finding | None:
     return Finding(_CODE, Severity.ALARM, text)
 
 
+def _like_a_coin_toss(model_result: ModelResult) -> Finding | None:
+    interval = model_result.metric("auc").interval
+    if interval is None or interval[0] > 0.5:
+        return None
+    text = Text("These rows cannot tell this score from a coin toss: the AUC's interval holds 0.5.")
+    return Finding("no_better_than_chance", Severity.NOTE, text)
+
+
 def _at_a_default(model_result: ModelResult) -> Finding | None:
-    auc = model_result.metric("auc")
-    if auc.interval and auc.interval[0] <= 0.5:
-        text = Text("These rows cannot tell this score from a coin toss: the AUC's interval holds 0.5.")
-        return Finding("no_better_than_chance", Severity.NOTE, text)
-    if model_result.rule.goal or not accuracy_flatters(model_result) or auc.value is None:
+    if finding := _like_a_coin_toss(model_result):
+        return finding
+    if model_result.rule.goal or not accuracy_flatters(model_result) or model_result.metric("auc").value is None:
         return None
     text = Text(
         "The cut-off of {cutoff:exact} is only a default, and does not suit {label:q} here.",

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
-from engine.base.array_types import Floats, Ints
+from engine.base.array_types import Ints
 from engine.base.remembered import remembered, remembered_up_to
 from engine.data.class_weights import ClassWeights
-from engine.evaluation.costs.cost_matrix import BinaryCosts
+from engine.evaluation.costs.cost_matrix import BinaryCosts, Prices
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
 from engine.evaluation.counts.counting import Counts
 from engine.evaluation.counts.model_counts import ModelCounts, least_cost_decisions
@@ -150,77 +151,58 @@ class ModelResult:
 
     def deciding(self, decision: Decision) -> "ModelResult":
         """Return the same model under another decision."""
-        return decide(self.sample, self.model, decision, self.matrix.costs, self.uncertainty, self.matrix.shares)
+        prices = Prices(self.matrix.costs, self.matrix.shares, self.matrix.has_typed_costs)
+        return decide(self.sample, self.model, decision, prices, self.uncertainty)
 
 
 def decide(
-    sample: Counts,
-    model: ModelCounts,
-    decision: Decision,
-    costs: Floats,
-    uncertainty: Uncertainty,
-    shares: Floats | None = None,
+    sample: Counts, model: ModelCounts, decision: Decision, prices: Prices, uncertainty: Uncertainty
 ) -> ModelResult:
     """Return a model's result under a decision and some costs."""
-    rule = settle_rule(sample, model, decision, BinaryCosts.of(costs, shares))
-    names = sample.classes.names
+    rule = settle_rule(sample, model, decision, BinaryCosts.of(prices.costs, prices.shares))
+    size = len(sample.classes.names)
     rows = sample.rows
+    matrix_of = partial(_matrix, sample, model, prices)
     if rule.learnt:
         assert rows and model.ranking
         in_folds = (model.ranking.score < rule.learnt.by_row).astype(rows.truth.dtype)
-        counts = rows.confusion(in_folds, len(names))
-        delivered = _delivered(model, rule)
-        matrix = ConfusionMatrix(
-            names, counts, costs, rows, lambda: in_folds, shares=shares, weights=model.weights, delivered=delivered
-        )
+        matrix = matrix_of(rows.confusion(in_folds, size), lambda: in_folds, delivered=_delivered(model, rule))
     elif rule.by == "cutoff":
         assert model.ranking
         sweep = model.ranking.sweep
-        counts = np.zeros(costs.shape, np.int64)
+        counts = np.zeros((size, size), np.int64)
         step = sweep.step_at(rule.cutoff)
         decided = partial(_answers_at_cutoff, model.ranking, rule.cutoff)
         counts[:2, :2] = sweep.counts(step)
-        matrix = ConfusionMatrix(
-            names,
-            counts,
-            costs,
-            rows,
-            decided,
-            shares=shares,
-            cut=(sweep, step),
-            weights=model.weights,
-            delivered=_delivered(model, rule),
-        )
+        matrix = matrix_of(counts, decided, cut=(sweep, step), delivered=_delivered(model, rule))
     elif rule.by == "least_cost":
         assert rows and model.predictions
-        answers = least_cost_decisions(model.predictions.class_scores, rows, costs, shares)
-        met = rows.confusion(answers, len(names))
-        matrix = ConfusionMatrix(names, met, costs, rows, lambda: answers, shares=shares, weights=model.weights)
+        answers = least_cost_decisions(model.predictions.class_scores, rows, prices.costs, prices.shares)
+        matrix = matrix_of(rows.confusion(answers, size), lambda: answers)
     else:
-        matrix = _own_matrix(model, _Prices(costs, shares), sample=sample)
+        matrix = _own_matrix(model, prices, sample=sample)
     return ModelResult(sample, model, rule, matrix, uncertainty)
 
 
-@dataclass(frozen=True, eq=False)
-class _Prices:
-    """Costs and shares as a key, which is equal to another that has the same numbers."""
-
-    costs: Floats
-    shares: Floats | None
-
-    def __hash__(self) -> int:
-        return len(self.costs)
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, _Prices) or not np.array_equal(self.costs, other.costs):
-            return False
-        if self.shares is None or other.shares is None:
-            return self.shares is other.shares
-        return np.array_equal(self.shares, other.shares)
+def _matrix(
+    sample: Counts, model: ModelCounts, prices: Prices, counts: Ints, decided: Callable[[], Ints] | None, **others: Any
+) -> ConfusionMatrix:
+    """Return the priced matrix of some answers of a model. `others` are further fields of it."""
+    return ConfusionMatrix(
+        sample.classes.names,
+        counts,
+        prices.costs,
+        sample.rows,
+        decided,
+        shares=prices.shares,
+        weights=model.weights,
+        has_typed_costs=prices.are_typed,
+        **others,
+    )
 
 
 @remembered_up_to(1)
-def _own_matrix(model: ModelCounts, prices: _Prices, *, sample: Counts) -> ConfusionMatrix:
+def _own_matrix(model: ModelCounts, prices: Prices, *, sample: Counts) -> ConfusionMatrix:
     """Return the matrix of a model's own answers.
 
     It is the same object while the costs stay, so that moving another model's cut-off repeats none of its intervals.
@@ -228,18 +210,8 @@ def _own_matrix(model: ModelCounts, prices: _Prices, *, sample: Counts) -> Confu
     assert model.counts is not None
     answers = model.answers
     decided = None if answers is None else lambda: answers
-    classes = sample.classes
-    return ConfusionMatrix(
-        classes.names,
-        model.counts,
-        prices.costs,
-        sample.rows,
-        decided,
-        shares=prices.shares,
-        two_way=classes.two_way,
-        weights=model.weights,
-        delivered=_delivered(model, DecisionRule("answers")),
-    )
+    delivered = _delivered(model, DecisionRule("answers"))
+    return _matrix(sample, model, prices, model.counts, decided, two_way=sample.classes.two_way, delivered=delivered)
 
 
 def _delivered(model: ModelCounts, rule: DecisionRule) -> Callable[[], Ints] | None:

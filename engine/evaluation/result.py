@@ -11,7 +11,7 @@ from engine.data.classes import Classes
 from engine.data.guessing.case_findings import likeliest_amount
 from engine.data.sample_design import SampleDesign
 from engine.evaluation.costs.changed_classes import class_costs
-from engine.evaluation.costs.cost_matrix import AmountNeeded
+from engine.evaluation.costs.cost_matrix import AmountNeeded, Prices, prices_a_mistake
 from engine.evaluation.counts.counting import Counts
 from engine.evaluation.counts.fitting import Fitting
 from engine.evaluation.counts.reweighting import at_prevalence
@@ -99,13 +99,14 @@ def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatc
     costs, shares = class_costs(settings.costs, sample.classes, settings.setup.labels)
     if shares is not None and not sample.design.has_amounts:
         raise AmountNeeded(likeliest_amount(sample.cases.table, sample.cases.setup) if sample.cases else None)
+    prices = Prices(costs, shares, prices_a_mistake(settings.costs, sample.classes.names, settings.setup.labels))
     sample = at_prevalence(sample, settings.real_prevalence, settings.population)
     model_results = []
     for model in sample.models:
         checkpoint(Text("Counting"))
         uncertainty = choose_uncertainty(sample.design, settings, shares, model.fitting)
         uncertainty.prepare(model, checkpoint)
-        result = decide(sample.of(model), model, settings.decision(model.identity), costs, uncertainty, shares)
+        result = decide(sample.of(model), model, settings.decision(model.identity), prices, uncertainty)
         model_results.append(
             replace(result, two_cutoffs=settings.two_cutoffs(model.identity), edges=settings.edges(model.identity))
         )

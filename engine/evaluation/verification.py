@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from engine.base.array_types import Ints
 from engine.base.remembered import remembered
 from engine.base.text import Text
 from engine.data.cases import Cases
-from engine.data.unverified import Unverified, awaits_outcome, read_unverified
+from engine.data.unverified import Unverified, awaits_outcome, lacks_some_truth, read_unverified, unverified_among
 from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.counts.sweep import Sweep
@@ -74,10 +76,17 @@ class Correction:
     specificity: Estimate
 
 
+class _Verified(NamedTuple):
+    """A model's answers and scores for the cases that have a true class."""
+
+    answered: Ints | None  # how many cases got each answer
+    sweep: Sweep | None
+
+
 def uneven_truth(model_result: ModelResult) -> UnevenTruth | None:
     """Return the evidence that having a true class depends on a model's answer or score, or None if it does not."""
     cases = model_result.sample.cases
-    if cases is None or model_result.model.is_fitted:
+    if cases is None or not lacks_some_truth(cases):
         return None
     return _uneven_truth(model_result.model, cases=cases)
 
@@ -91,6 +100,8 @@ def correct_for_verification(model_result: ModelResult) -> Correction | Text | N
     uneven = uneven_truth(model_result)
     if uneven is None:
         return None
+    if model_result.model.is_fitted:
+        return Text("the model itself learnt from no others")
     counts = model_result.one_vs_rest
     if counts.positive is None:
         return Text("it needs a positive class")
@@ -109,30 +120,45 @@ def correct_for_verification(model_result: ModelResult) -> Correction | Text | N
 
 @remembered
 def _uneven_truth(model: ModelCounts, *, cases: Cases) -> UnevenTruth | None:
-    assert model.predictions
-    unverified = read_unverified(cases, model.predictions)
+    verified, unverified = _answered(model, cases)
     # Reading dates is slow, so they are only looked for once something needs explaining.
-    if unverified is None or _find_uneven(model, cases, unverified) is None:
+    if unverified is None or _find_uneven(verified, cases, unverified) is None:
         return None
     overdue = unverified.among(~awaits_outcome(cases, unverified.rows))
-    return _find_uneven(model, cases, overdue) if overdue.design.total else None
+    return _find_uneven(verified, cases, overdue) if overdue.design.total else None
 
 
-def _find_uneven(model: ModelCounts, cases: Cases, unverified: Unverified) -> UnevenTruth | None:
+def _answered(model: ModelCounts, cases: Cases) -> tuple[_Verified, Unverified | None]:
+    """Return what a model says of the cases with a true class, and of those without.
+
+    No fold tests a row that has no class, so a fitted model answers for both kinds as it is delivered.
+    """
+    if model.fitting is None:
+        assert model.predictions
+        answered = None if model.counts is None else model.counts.sum(axis=0)
+        return _Verified(answered, model.sweep), read_unverified(cases, model.predictions)
+    answers, score = model.fitting.delivered_for(cases.table)
+    used = cases.left_out.used_rows()
+    sweep = None if score is None else Rows(cases.truth, cases.design).sweep(score[used], 0, lower_is_positive=False)
+    verified = _Verified(cases.design.tally(answers[used], len(cases.classes.names)), sweep)
+    return verified, unverified_among(cases, answers, score)
+
+
+def _find_uneven(verified: _Verified, cases: Cases, unverified: Unverified) -> UnevenTruth | None:
     everyone = Side(cases.design.total, unverified.design.total)
     by_answer = []
     flagged = None
-    if unverified.answers is not None and model.counts is not None:
-        answered = unverified.design.tally(unverified.answers, len(model.counts)).tolist()
-        sides = map(Side, model.counts.sum(axis=0).tolist(), answered)
+    if unverified.answers is not None and verified.answered is not None:
+        answered = unverified.design.tally(unverified.answers, len(verified.answered)).tolist()
+        sides = map(Side, verified.answered.tolist(), answered)
         by_answer = [Split(side, everyone.less(side), answer=answer) for answer, side in enumerate(sides)]
         flagged = None if cases.classes.positive is None else answered[cases.classes.positive]
     sweep = None
     by_score: tuple[Split, ...] = ()
-    if unverified.score is not None and model.sweep:
+    if unverified.score is not None and verified.sweep:
         rows = Rows(np.zeros(len(unverified.rows), np.int8), unverified.design)
-        sweep = rows.sweep(unverified.score, 1, lower_is_positive=model.sweep.sign < 0)
-        by_score = tuple(_splits_by_score(model.sweep, sweep, everyone))
+        sweep = rows.sweep(unverified.score, 1, lower_is_positive=verified.sweep.sign < 0)
+        by_score = tuple(_splits_by_score(verified.sweep, sweep, everyone))
     split = _most_uneven(by_answer, cases) or _most_uneven(by_score, cases)
     return UnevenTruth(split, flagged, sweep, by_score, everyone.unverified) if split else None
 

@@ -9,8 +9,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from engine.base.text import Joined, Text
+from engine.evaluation.conclusions import obstacles
+from engine.evaluation.conclusions.conclusion import first_obstacle
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.tuning import held_out
 from engine.evaluation.wording import positive_title, shown_prevalence
 from engine.features.calibration.feature import CalibrationFeature, DecisionCurveFeature
 from engine.features.curves.feature import BandsFeature, GainsFeature
@@ -76,18 +79,25 @@ class PrevalenceFeature(Feature):
     def _paragraph(self) -> Text:
         if reason := why_unused(self.shown, self.settings):
             return reason
-        return Joined(in_real_use(self.shown), Text("This holds if sensitivity and specificity stay the same there."))
+        assumption = Text("This holds if sensitivity and specificity stay the same there.")
+        return Joined(in_real_use(self.shown), None if _why_no_forecast(self.shown) else assumption)
 
 
 def in_real_use(model_result: ModelResult) -> Text | None:
-    """Say what the model would catch and wrongly flag at the user's prevalence, or return None without one."""
+    """Say what the model would catch and wrongly flag at the user's prevalence, or return None without one.
+
+    A goal's figures are the cross-validated ones.
+    """
     weights = model_result.weights
     if weights is None:
         return None
-    cells = model_result.one_vs_rest.weighted
+    if reason := _why_no_forecast(model_result):
+        return Text("These rows cannot tell what it would catch in real use, since {reason}.", reason=reason)
+    validated = held_out(model_result)
+    cells = (validated or model_result).one_vs_rest.weighted
     crowd = weights.population or _CROWD
     scale = crowd / weights.total
-    return Text(
+    forecast = Text(
         "Where {share} are {label:q}, in {crowd} cases it would catch {caught:rough} of {positives:rough} "
         "and wrongly flag {false_alarms:rough}.",
         share=shown_prevalence(weights.prevalence),
@@ -97,6 +107,13 @@ def in_real_use(model_result: ModelResult) -> Text | None:
         positives=crowd * weights.prevalence,
         false_alarms=scale * cells.fp,
     )
+    is_optimistic = model_result.rule.is_tuned and validated is None
+    return Joined(forecast, Text("Optimistic: cut-off chosen on these rows.") if is_optimistic else None)
+
+
+def _why_no_forecast(model_result: ModelResult) -> Text | None:
+    obstacle = first_obstacle("useful", obstacles.of_held_out_decisions(model_result))
+    return obstacle.reason if obstacle else None
 
 
 def why_unused(model_result: ModelResult, settings: Settings) -> Text | None:

@@ -100,7 +100,9 @@ class _CellDelegate(QStyledItemDelegate):
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         assert isinstance(editor, QLineEdit)
-        if editor.text() != index.data():
+        # Typing a cell's default again makes it the user's own.
+        if editor.isModified() or editor.text() != index.data():
+            editor.setModified(False)
             self.entered.emit(editor.text(), index.row(), index.column())
 
     def _take_block(self, text: str) -> None:

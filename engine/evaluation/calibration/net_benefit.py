@@ -20,8 +20,8 @@ class NetBenefit:
     threshold: float
     model: float
     flag_everyone: float
-    low: float  # of the model's 95% interval, at this threshold alone
-    high: float
+    low: float | None  # of the model's 95% interval, at this threshold alone
+    high: float | None
     counts: tuple[float, float, float, float]  # TP, FN, FP and TN, as independent cases
     break_even: float  # the share of positives among some of the sample's cases at which flagging them gains 0
 
@@ -42,19 +42,21 @@ class NetBenefit:
         return bool(max(against_no_one, against_everyone) < _CLEAR)
 
 
-def net_benefits(sweep: Sweep) -> list[NetBenefit]:
+def net_benefits(sweep: Sweep, refit_effect: float | None = 1) -> list[NetBenefit]:
     """Return the net benefit at thresholds of 1%, 2% … 99%, at the prevalence of real use if it was given.
 
-    Where lower means positive, the score is the probability of the other class.
+    Where lower means positive, the score is the probability of the other class. `refit_effect` is that of the model's
+    `Uncertainty`: it multiplies each variance, and with None there are no intervals.
     """
     steps = {at: sweep.step_at((at if sweep.sign > 0 else 100 - at) / 100) for at in range(1, 100)}
-    return [_net_benefit(sweep, step, at / 100) for at, step in steps.items()]
+    return [_net_benefit(sweep, step, at / 100, refit_effect) for at, step in steps.items()]
 
 
-def _net_benefit(sweep: Sweep, step: int, threshold: float) -> NetBenefit:
+def _net_benefit(sweep: Sweep, step: int, threshold: float, refit_effect: float | None) -> NetBenefit:
     """Return the net benefit at one step. For its interval, a subject's cases are taken to be all alike."""
     cluster_size = sweep.rows.design.mean_cluster_size if sweep.rows else 1
-    tp, fn, fp, tn = (count / cluster_size for line in sweep.counts(step) for count in line)
+    effect = cluster_size * (refit_effect or 1)
+    tp, fn, fp, tn = (count / effect for line in sweep.counts(step) for count in line)
     odds = threshold / (1 - threshold)
     if sweep.weights is None or not sweep.has_both_classes:
         cases = tp + fn + fp + tn
@@ -65,11 +67,13 @@ def _net_benefit(sweep: Sweep, step: int, threshold: float) -> NetBenefit:
         caught = _Term(sweep.prevalence, tp, tp + fn)
         alarms = _Term(odds * (1 - sweep.prevalence), fp, fp + tn)
         correlation = 0.0
+    low, high = _difference_interval(caught, alarms, correlation) if refit_effect else (None, None)
     return NetBenefit(
         threshold,
         caught.value - alarms.value,
         caught.each * (tp + fn) - alarms.each * (fp + tn),
-        *_difference_interval(caught, alarms, correlation),
+        low,
+        high,
         (tp, fn, fp, tn),
         alarms.each / (caught.each + alarms.each),
     )

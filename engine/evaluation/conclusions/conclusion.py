@@ -44,6 +44,8 @@ class Flaw(Enum):
 
 
 _EVERY_FLAW = frozenset(Flaw)
+# A site that verifies fewer of its negative answers seems to have a worse test, so missing truth is among these.
+_DISTORTING = frozenset({Flaw.TRAINED_HERE, Flaw.BACKWARDS, Flaw.TRUTH_MISSING_UNEVENLY})
 STOPPED_BY: dict[Kind, frozenset[Flaw]] = {
     "better": _EVERY_FLAW,
     "passes": _EVERY_FLAW,
@@ -51,10 +53,10 @@ STOPPED_BY: dict[Kind, frozenset[Flaw]] = {
     "useful": _EVERY_FLAW,
     "overfits": frozenset({Flaw.TRAINED_HERE, Flaw.TUNED_HERE}),
     # These set some rows against others, and a cut-off that all of them chose favours none.
-    "changed": frozenset({Flaw.TRAINED_HERE, Flaw.BACKWARDS}),
-    "differs": frozenset({Flaw.TRAINED_HERE, Flaw.BACKWARDS}),
-    "weak_spot": frozenset({Flaw.TRAINED_HERE, Flaw.BACKWARDS}),
-    "miscalibrated": frozenset({Flaw.TRAINED_HERE, Flaw.BACKWARDS, Flaw.TRUTH_MISSING_UNEVENLY}),
+    "changed": _DISTORTING,
+    "differs": _DISTORTING,
+    "weak_spot": _DISTORTING,
+    "miscalibrated": _DISTORTING,
     "backwards": frozenset(),
     "shifted": frozenset(),  # it speaks of the rows, and not of how well a model does on them
 }

@@ -63,6 +63,33 @@ class BinaryCosts:
         return not self.shares and self.extra_for_miss > 0 and self.extra_for_false_alarm > 0
 
 
+@dataclass(frozen=True, eq=False)
+class Prices:
+    """The costs over a sample's classes. It can be a key, and is equal to another that has the same numbers."""
+
+    costs: Floats
+    shares: Floats | None = None
+    are_typed: bool = False  # the user priced a mistake, be it at 1
+
+    def __hash__(self) -> int:
+        return len(self.costs)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Prices) or self.are_typed != other.are_typed:
+            return False
+        if self.shares is None or other.shares is None:
+            return self.shares is other.shares and np.array_equal(self.costs, other.costs)
+        return np.array_equal(self.shares, other.shares) and np.array_equal(self.costs, other.costs)
+
+
+def prices_a_mistake(costs: Costs, names: Sequence[str], rules: LabelRules) -> bool:
+    """Tell whether the user gave any cost for a wrong answer among these classes."""
+    find = LabelFinder(names, rules)
+    if costs.table and sum(find(label) is not None for label in costs.table.true) > 1:
+        return True
+    return any(row != column for (row, column), _ in _placed(costs, names, rules))
+
+
 def default_costs(classes: int) -> Floats:
     return 1 - np.eye(classes)
 

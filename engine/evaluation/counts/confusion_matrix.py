@@ -46,6 +46,7 @@ class ConfusionMatrix:
     weights: ClassWeights | None = None  # to the prevalence of real use
     # Each row's answer by a fitted model as it is delivered, where `decided` came from the models of the folds.
     delivered: Callable[[], Ints] | None = None
+    has_typed_costs: bool = False  # the user priced a mistake, be it at the 1 that it costs by default
 
     @cached_property
     def true_totals(self) -> list[int]:
@@ -101,8 +102,10 @@ class ConfusionMatrix:
 
     @cached_property
     def has_own_costs(self) -> bool:
-        """Whether the costs are other than the default of 0 when right and 1 when wrong."""
-        return self.shares is not None or not np.array_equal(self.costs, default_costs(len(self.costs)))
+        """Whether the costs are the user's, and not merely the default of 0 when right and 1 when wrong."""
+        if self.has_typed_costs or self.shares is not None:
+            return True
+        return not np.array_equal(self.costs, default_costs(len(self.costs)))
 
     @cached_property
     def amounts(self) -> Floats:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from engine.base.array_types import Flags, Floats, Ints
+from engine.data.table import Table
 from engine.evaluation.conclusions.conclusion import Obstacle
 from engine.evaluation.counts.sweep import Sweep
 
@@ -53,6 +54,9 @@ class Fitting(Protocol):
 
     def delivered_answers(self) -> Ints:
         """Return the delivered model's own answers."""
+
+    def delivered_for(self, table: Table) -> tuple[Ints, Floats | None]:
+        """Return the delivered model's answer for each row of any table, and its score of the positive class."""
 
     def delivered_flags(self, cutoff: float | None) -> Flags:
         """Return whether the delivered model flags each row at a cut-off."""

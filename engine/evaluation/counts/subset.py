@@ -57,5 +57,6 @@ def _among_classes_met(whole: OneVsRest, rows: Rows, answers: Ints) -> OneVsRest
         shares=None if matrix.shares is None else matrix.shares[cells],
         two_way=matrix.two_way and names[:2] == matrix.names[:2],
         weights=matrix.weights and replace(matrix.weights, place=positive or 0),
+        has_typed_costs=matrix.has_typed_costs,
     )
     return OneVsRest(subset, positive)

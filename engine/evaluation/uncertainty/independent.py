@@ -74,6 +74,7 @@ class Uncertainty:
     them as the `rows` of a matrix, a ranking or joint counts.
     """
 
+    refit_effect: float | None = 1  # how many times a model's fitting multiplies a variance; None if none is known
     auc_p_title = Text("p (DeLong)")
     accuracy_p_title = Text("p (McNemar)")
     methods_on_auc = Text(

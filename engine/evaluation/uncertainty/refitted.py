@@ -1,8 +1,8 @@
 """The intervals of a model that Gabarito fitted, which must hold for the model that is delivered.
 
 Cross-validation tests other models than that one. Their answers vary with the rows that they share, and the delivered
-model may lean another way: a tree with one more leaf can flag a fifth more of the cases. docs/trees.md has the
-measured coverage.
+model may lean another way: a tree with one more leaf can flag a fifth more of the cases. docs/conclusions.md has
+the measured coverage.
 """
 
 import math
@@ -38,6 +38,8 @@ _OF_ANSWERS = (
 
 class RefittedUncertainty(Uncertainty):
     """Every variance is multiplied by `REFIT_EFFECT`, and an interval of the answers reaches the delivered model's."""
+
+    refit_effect = REFIT_EFFECT
 
     @cached_property
     def methods(self) -> Mapping[type[Statistic], Method]:
@@ -103,6 +105,8 @@ class RefittedSubjectUncertainty(RefittedUncertainty, SubjectUncertainty):
 
 class TrainedHereUncertainty(Uncertainty):
     """Figures on a model's training rows say nothing of new ones, so no interval holds."""
+
+    refit_effect = None
 
     @cached_property
     def methods(self) -> Mapping[type[Statistic], Method]:

@@ -27,7 +27,11 @@ _Benefits = tuple[str, list[NetBenefit]]  # with their model's name
 
 def decision_curve_blocks(models: Sequence[ModelResult], sweep: Sweep) -> Blocks:
     """Yield the sentence on the first model, and the chart and the table of them all."""
-    curves = [(score_title(model), net_benefits(model.model.sweep)) for model in models if model.model.sweep]
+    curves = [
+        (score_title(model), net_benefits(model.model.sweep, model.uncertainty.refit_effect))
+        for model in models
+        if model.model.sweep
+    ]
     yield Joined(_sentence(models[0], curves[0][1]), prevalence_note(models[0]))
     yield Chart("decision_curve", Text("Decision curve"), partial(_draw, curves[:MOST_MODELS_DRAWN]), depends_on=sweep)
     yield _grid(curves)
@@ -83,9 +87,11 @@ def _draw(curves: Sequence[_Benefits], figure: Figure, theme: Theme) -> None:
         (axes.plot(x, [benefit.model for benefit in benefits], **line_style(place, theme))[0], shorten(name, 24))
         for place, (name, benefits) in enumerate(curves)
     ]
-    lows, highs = zip(*((benefit.low, benefit.high) for benefit in curves[0][1]), strict=True)
-    band = axes.fill_between(x, lows, highs, color=line_style(0, theme)["color"], alpha=0.15, linewidth=0)
-    entries.insert(1, (band, Text("95% interval")))
+    lows = [benefit.low for benefit in curves[0][1] if benefit.low is not None]
+    highs = [benefit.high for benefit in curves[0][1] if benefit.high is not None]
+    if highs:
+        band = axes.fill_between(x, lows, highs, color=line_style(0, theme)["color"], alpha=0.15, linewidth=0)
+        entries.insert(1, (band, Text("95% interval")))
     entries.append((axes.plot(x, everyone, color=theme.faint, **DASHED)[0], Text("flag everyone")))
     entries.append((axes.axhline(0, color=theme.ink, linewidth=1), Text("flag no one")))
     legend(axes, theme, entries, loc="upper right", handlelength=3.2)
@@ -94,5 +100,5 @@ def _draw(curves: Sequence[_Benefits], figure: Figure, theme: Theme) -> None:
     ]
     top = max(0.001, *(gain for _, gain in gains))
     last = max((threshold for threshold, gain in gains if gain > top / 100), default=0)
-    axes.set(xlim=(0, min(1, last + 0.1)), ylim=(-0.15 * top, 1.05 * max(top, *highs)))
+    axes.set(xlim=(0, min(1, last + 0.1)), ylim=(-0.15 * top, 1.05 * max([top, *highs])))
     in_percent(axes.xaxis)

@@ -143,7 +143,7 @@ class DecisionCurveFeature(_RiskFeature):
         sweep = model.model.sweep
         if sweep is None or not model.model.gives_probabilities:
             return {"net_benefit": None}
-        benefits = net_benefits(sweep)
+        benefits = net_benefits(sweep, model.uncertainty.refit_effect)
         keys = ("threshold", "model", "low", "high", "flag_everyone")
         return {"net_benefit": [fields(benefit, *keys) for benefit in benefits]}
 

@@ -11,7 +11,7 @@ from engine.base.text import Joined, Text
 from engine.evaluation.comparison.leader import ranked, shared_question
 from engine.evaluation.comparison.winner import RATES, Verdict
 from engine.evaluation.direction import auc_of, differs_from_chance, may_run_backwards, reversed_scores
-from engine.evaluation.metrics import shown_in
+from engine.evaluation.metrics import METRICS, shown_in
 from engine.evaluation.metrics.definition import View
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
@@ -134,7 +134,10 @@ def _view(models: Sequence[ModelResult]) -> View:
 def _models_grid(models: Sequence[ModelResult]) -> Grid:
     view = _view(models)
     shown = {metric for model in models for metric in model.shown(view)}
-    metrics = [shown_metric(metric, models[0]) for metric in shown_in(view) if metric in shown]
+    metrics = [metric for metric in shown_in(view) if metric in shown]
+    if models[0].sample.apart:  # a model with fewer cases would seem cheaper by its total
+        metrics = list(dict.fromkeys(METRICS["mean_cost"] if metric.is_cost else metric for metric in metrics))
+    metrics = [shown_metric(metric, models[0]) for metric in metrics]
     columns: list[tuple[Text, Text | None, Sequence[Cell]]] = [
         (Text("Model"), Text("Double-click a model to open it in the other tabs."), [model.name for model in models]),
         *(

@@ -139,7 +139,7 @@ def details(verdict: Verdict) -> Iterator[Text]:
     if pair.first.matrix.has_own_costs and not pair.decisions_chosen:
         yield Text("Your costs will decide once each model has a cut-off that you chose.")
     if pair.curves_cross:
-        yield Text("Their ROC curves cross, so which is ahead depends on the cut-off.")
+        yield Text("Their ROC curves cross on these rows, so which is ahead may depend on the cut-off.")
     if pair.tuned and pair.decisions_chosen and question == "auc":
         yield Text("A cut-off chosen on these rows flatters its model in every test but the AUC's.")
 

@@ -147,7 +147,16 @@ def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> lis
                 specificity=cross_validated.specificity,
             )
         )
-    if stability:
+    fixed = model_result.matrix.fixed_answer_costs
+    is_a_cutoff = model_result.cheapest_step not in (0, sweep.last_step)
+    if cross_validated and is_a_cutoff and cross_validated.cost >= min(fixed):
+        text = Text(
+            "So these rows do not show that any cut-off does better than always answering {label:q}, which {costs}.",
+            label=class_title(model_result, fixed.index(min(fixed))),
+            costs=costs(min(fixed)),
+        )
+        sentences.append(text)
+    elif stability:
         sentences.append(Joined(*_stability(model_result, sweep, stability)))
     return sentences
 

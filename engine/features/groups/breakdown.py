@@ -154,7 +154,7 @@ def _note(groups: Groups, model_result: ModelResult) -> Text | None:
 
 
 def _differences(groups: Groups, model_result: ModelResult, key: str) -> Grid | None:
-    if not (gaps := groups.gaps):
+    if groups.reason or not (gaps := groups.gaps):
         return None
     metrics = [METRICS["mean_cost" if key == "total_cost" else key] for key in groups.metrics]
     rows: list[list[Cell]] = [

@@ -99,8 +99,9 @@ def _several(key: str, title: Text, curves: Sequence[_Curve], first: ModelResult
 
 
 def _is_independent(model_result: ModelResult) -> bool:
+    """Tell whether the cases are independent, of each other and of the model's fitting, as a band takes them to be."""
     cases = model_result.sample.cases
-    return cases is not None and not cases.design.has_subjects
+    return cases is not None and not cases.design.has_subjects and model_result.uncertainty.refit_effect == 1
 
 
 def _cases(model_result: ModelResult, sweep: Sweep, *, of_one_class: bool = True) -> Text:

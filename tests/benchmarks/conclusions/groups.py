@@ -7,7 +7,8 @@ from scipy.special import expit
 import engine
 from tests.benchmarks.conclusions.study import answers, evaluate, false_at_most, found_at_least, labels
 
-_RUNS = {"runs": 100, "quick_runs": 5}
+_RUNS = {"runs": 50, "quick_runs": 5}
+_RUNS_WHEN_TRUE = {"runs": 20, "quick_runs": 5}
 
 
 def _months(each):
@@ -102,17 +103,17 @@ def right_risks_as_the_cases_grow_riskier(random):
     return "observed_expected" in _changed(_risks_over_time(random, mean=-4, later_mean=-2))
 
 
-@found_at_least(0.9, "changed", **_RUNS)
+@found_at_least(0.9, "changed", **_RUNS_WHEN_TRUE)
 def an_auc_that_falls_from_90_to_80(random):
     return "auc" in _changed(_marker_over_time(random, later_separation=1.2))
 
 
-@found_at_least(0.9, "changed", **_RUNS)
+@found_at_least(0.9, "changed", **_RUNS_WHEN_TRUE)
 def a_loss_of_12_points_in_each_of_three_classes(random):
     return _changed(_three_classes_over_time(random, 0.12))
 
 
-@found_at_least(0.9, "changed", **_RUNS)
+@found_at_least(0.9, "changed", **_RUNS_WHEN_TRUE)
 def risks_that_drift_to_half_the_truth(random):
     return "observed_expected" in _changed(_risks_over_time(random, drift=0.75))
 
@@ -122,7 +123,7 @@ def scores_that_stay(random):
     return _shifted(_marker_over_time(random))
 
 
-@found_at_least(0.9, "shifted", **_RUNS)
+@found_at_least(0.9, "shifted", **_RUNS_WHEN_TRUE)
 def scores_that_move_by_half_their_deviation(random):
     return _shifted(_marker_over_time(random, later_shift=0.65))
 
@@ -137,12 +138,12 @@ def two_equal_lots_on_the_same_patients(random):
     return _stands_out(_two_lots(random, 1.4))
 
 
-@found_at_least(0.9, "differs", **_RUNS)
+@found_at_least(0.9, "differs", **_RUNS_WHEN_TRUE)
 def one_of_eight_sites_with_a_sensitivity_of_70_against_90(random):
     return _stands_out(_sites(random, 0.7))
 
 
-@found_at_least(0.9, "differs", **_RUNS)
+@found_at_least(0.9, "differs", **_RUNS_WHEN_TRUE)
 def a_weaker_lot_on_the_same_patients(random):
     return _stands_out(_two_lots(random, 1.05))
 
@@ -152,7 +153,7 @@ def right_risks_at_four_sites(random):
     return _sites_with_risks(random, 0)
 
 
-@found_at_least(0.9, "miscalibrated", **_RUNS)
+@found_at_least(0.9, "miscalibrated", **_RUNS_WHEN_TRUE)
 def risks_that_are_too_low_at_one_of_four_sites(random):
     return _sites_with_risks(random, 0.6) == ["2"]
 

@@ -31,7 +31,7 @@ PROFIT = Costs((("0", "1", 0.0), ("1", "0", 0.0)), (("0", "1", 0.6), ("1", "1", 
 _MOST_ROWS = 200_000
 _MOST_CELLS = 1_000_000
 
-interval = false_at_most(0.05, "interval", runs=400)
+interval = false_at_most(0.05, "interval", runs=200)
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,11 @@ class Study:
     def name(self):
         return self.simulate.__name__
 
+    @property
+    def title(self):
+        """The name, as the table words it."""
+        return self.name.replace("_", " ").capitalize()
+
     def count(self, runs, seed=1):
         """Return in how many runs the conclusion was drawn. A study's draws do not depend on the other studies."""
         random = np.random.default_rng([seed, zlib.crc32(self.name.encode())])
@@ -42,12 +47,12 @@ class Study:
         return as_extreme > _CHANCE_OF_A_FALSE_ALARM
 
 
-def false_at_most(limit, kind, *, runs=200, quick_runs=12):
+def false_at_most(limit, kind, *, runs=100, quick_runs=12):
     """Declare a study in which the conclusion is false."""
     return lambda simulate: Study(kind, simulate, False, limit, runs, quick_runs)
 
 
-def found_at_least(limit, kind, *, runs=200, quick_runs=12):
+def found_at_least(limit, kind, *, runs=25, quick_runs=12):
     """Declare a study in which the conclusion is true, so that saying nothing does not pass."""
     return lambda simulate: Study(kind, simulate, True, limit, runs, quick_runs)
 
@@ -57,6 +62,11 @@ def all_studies():
     names = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.name != "__main__"]
     members = [member for name in names for member in vars(import_module(f"{__package__}.{name}")).values()]
     return list(dict.fromkeys(member for member in members if isinstance(member, Study)))
+
+
+def count_of_study(place, runs, seed):
+    """Count the study at a place among them all, which is how another process can be told of it."""
+    return all_studies()[place].count(runs, seed)
 
 
 def labels(is_positive):

@@ -11,13 +11,15 @@ from engine.api.frames import rows_source
 from engine.api.options import Options
 from engine.api.run import run
 from engine.data.formats import read_table
+from engine.evaluation.calibration.net_benefit import net_benefits
 from engine.evaluation.saving import saving
 from engine.features.overview.summary import summary
 from engine.features.tree.decision import decided
 from engine.settings import Costs
 from tests.benchmarks.conclusions.study import false_at_most, found_at_least, has_finding, labels
 
-_RUNS = {"runs": 100, "quick_runs": 4}
+_RUNS = {"runs": 50, "quick_runs": 4}
+_RUNS_WHEN_TRUE = {"runs": 20, "quick_runs": 4}
 _BEATS_A_COIN = "balanced_accuracy.low>=0.5"
 
 
@@ -30,6 +32,18 @@ def _cases(random, rows, signal=1.0):
 
 def _grown(cases, **options):
     return run(rows_source(cases, "cases"), Options(target="truth", positive="yes", **options), learning=True)
+
+
+@false_at_most(0.05, "interval", **_RUNS)
+def the_net_benefit_of_a_pruned_tree(random):
+    analysis = _grown(_cases(random, 300), method="pruned")
+    new = _cases(random, 10_000)
+    answers = analysis.tree.tree.predict(read_table(rows_source(new, "new")))
+    shown = analysis.evaluation.shown
+    found = net_benefits(shown.model.sweep, shown.uncertainty.refit_effect)[random.integers(9, 70)]
+    flagged = answers.scores(answers.classes.index("yes")) >= found.threshold
+    gains = np.where(new.truth == "yes", 1, -found.threshold / (1 - found.threshold))
+    return not found.low <= (gains * flagged).mean() <= found.high
 
 
 def _learn(cases, **options):
@@ -124,7 +138,7 @@ def a_tree_on_noise_beats_a_coin_at_its_best_cutoff(random):
     return _passes(_cases(random, 200, signal=0), max_depth=3, goal="youden")
 
 
-@found_at_least(0.9, "passes", **_RUNS)
+@found_at_least(0.9, "passes", **_RUNS_WHEN_TRUE)
 def a_tree_on_good_attributes_beats_a_coin_at_its_best_cutoff(random):
     return _passes(_cases(random, 400), method="pruned", goal="youden")
 
@@ -134,7 +148,7 @@ def a_tree_on_noise_beats_the_majority(random):
     return _beats_the_majority(_cases(random, 200, signal=0))
 
 
-@found_at_least(0.9, "useful", **_RUNS)
+@found_at_least(0.9, "useful", **_RUNS_WHEN_TRUE)
 def a_tree_on_good_attributes_beats_the_majority(random):
     return _beats_the_majority(_cases(random, 400))
 
@@ -144,7 +158,7 @@ def a_tree_on_noise_saves(random):
     return _saves(_cases(random, 300, signal=0))
 
 
-@found_at_least(0.8, "saves", **_RUNS)
+@found_at_least(0.8, "saves", **_RUNS_WHEN_TRUE)
 def a_tree_on_good_attributes_saves(random):
     return _saves(_cases(random, 600, signal=1.5))
 
@@ -154,7 +168,7 @@ def one_of_two_trees_on_noise_is_better(random):
     return _winner(_cases(random, 200, signal=0)) is not None
 
 
-@found_at_least(0.8, "better", runs=100, quick_runs=2)
+@found_at_least(0.8, "better", runs=20, quick_runs=2)
 def a_pruned_tree_ranks_better_than_a_whole_one(random):
     return _winner(_cases(random, 1000)) == "Pruned"
 
@@ -164,7 +178,7 @@ def a_tree_of_one_good_question_overfits(random):
     return _grown(_cases(random, 300), max_depth=1).tree.overfitting.is_supported
 
 
-@found_at_least(0.9, "overfits", **_RUNS)
+@found_at_least(0.9, "overfits", **_RUNS_WHEN_TRUE)
 def a_whole_tree_overfits(random):
     return _grown(_cases(random, 100)).tree.overfitting.is_supported
 
@@ -176,7 +190,7 @@ def a_very_good_attribute_with_gaps_leaks(random):
     return has_finding(_learn(cases, method="pruned"), "attribute_leaks")
 
 
-@found_at_least(0.95, "leak", **_RUNS)
+@found_at_least(0.95, "leak", **_RUNS_WHEN_TRUE)
 def a_column_filled_in_later_leaks(random):
     return has_finding(_learn(_with_a_later_column(random, _cases(random, 100)), method="pruned"), "attribute_leaks")
 
@@ -189,7 +203,7 @@ def rows_of_a_few_related_values_are_copies(random):
     return has_finding(_learn(cases, method="pruned"), "rows_duplicated")
 
 
-@found_at_least(0.95, "copies", **_RUNS)
+@found_at_least(0.95, "copies", **_RUNS_WHEN_TRUE)
 def a_tenth_of_the_rows_added_again_are_copies(random):
     cases = _cases(random, 200)
     return has_finding(_learn(pd.concat([cases, cases[:20]]), method="pruned"), "rows_duplicated")

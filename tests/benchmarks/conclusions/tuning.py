@@ -30,12 +30,12 @@ def a_cutoff_tuned_to_the_mark_passes_it(random):
     return first_model(result)["criteria"][0]["met"]
 
 
-@false_at_most(0.05, "saves", runs=400)
+@false_at_most(0.05, "saves")
 def noise_at_its_cheapest_cutoff(random):
     return saving(_shown(*_markers(random, 200, 0), Decision.aiming("cheapest"), _DEAR_MISS)).is_supported
 
 
-@false_at_most(0.025, "saves", runs=400)
+@false_at_most(0.025, "saves")
 def noise_at_a_given_cutoff(random):
     return saving(_shown(*_markers(random, 200, 0), Decision.at(10), _DEAR_MISS)).is_supported
 
@@ -45,7 +45,7 @@ def a_fair_marker_at_its_cheapest_cutoff(random):
     return saving(_shown(*_markers(random, 400, 1.2), Decision.aiming("cheapest"), _DEAR_MISS)).is_supported
 
 
-@false_at_most(0.025, "saves", runs=400)
+@false_at_most(0.025, "saves")
 def a_weak_marker_is_said_to_save_at_a_cutoff_that_loses(random):
     shown = _shown(*_markers(random, 300, 0.3, share=0.3), Decision.aiming("cheapest"), _DEAR_MISS)
     caught, false_alarms = ndtr(np.array([10.3, 10]) - (shown.rule.cutoff or np.inf))

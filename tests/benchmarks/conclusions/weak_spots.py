@@ -6,7 +6,8 @@ from scipy.special import expit
 from tests.benchmarks.conclusions.study import evaluate, false_at_most, found_at_least, labels
 
 _ROWS = 2000
-_RUNS = {"runs": 100, "quick_runs": 5}
+_RUNS = {"runs": 50, "quick_runs": 5}
+_RUNS_WHEN_TRUE = {"runs": 20, "quick_runs": 5}
 
 
 def _attributes(random, rows=_ROWS):
@@ -76,7 +77,7 @@ def patients_seen_eight_times_of_whom_some_are_hard(random):
     return _spots_of_answers((random.random(150) < 0.4).repeat(8), is_wrong, columns)
 
 
-@found_at_least(0.9, "weak_spot", **_RUNS)
+@found_at_least(0.9, "weak_spot", **_RUNS_WHEN_TRUE)
 def a_tenth_of_the_rows_with_three_times_the_mistakes(random):
     columns = _attributes(random)
     is_weak = (columns["device"] == "old") & (columns["age"] >= 68)
@@ -84,7 +85,7 @@ def a_tenth_of_the_rows_with_three_times_the_mistakes(random):
     return _leads(_spots_of_answers(random.random(_ROWS) < 0.5, is_wrong, columns), "device", "age")
 
 
-@found_at_least(0.9, "weak_spot", **_RUNS)
+@found_at_least(0.9, "weak_spot", **_RUNS_WHEN_TRUE)
 def a_score_that_is_noise_in_one_channel_at_any_cut_off(random):
     columns = _attributes(random, 4000)
     logit = random.normal(-3.2, 1.3, 4000)

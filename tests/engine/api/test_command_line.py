@@ -96,6 +96,13 @@ def test_a_confidence_and_class_scores(result):
         assert (metrics["auc"]["value"], metrics["brier"]["value"]) == pytest.approx((0.75, 0.225))
 
 
+def test_another_score_does_not_inherit_a_saved_cutoff(result, capsys):
+    result(f"{COLUMNS} --threshold 0.4 --save kept.gabarito")
+    assert main.main(["evaluate", "kept.gabarito", "--predicted", "p", "--score", "t", "--json"]) == 0
+    reopened = json.loads(capsys.readouterr().out)
+    assert reopened["models"] == result("--truth y --predicted p --score t")["models"]
+
+
 def test_a_saved_analysis_stands_for_the_file_and_its_options(result, capsys):
     first = result(f"{COLUMNS} --threshold 0.4 --save kept.gabarito")
     assert main.main(["evaluate", "kept.gabarito", "--json"]) == 0

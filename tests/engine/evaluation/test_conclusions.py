@@ -16,6 +16,11 @@ def test_every_kind_says_what_stops_it():
     assert set(STOPPED_BY) == set(get_args(Kind))
 
 
+def test_every_kind_is_simulated_both_where_it_is_false_and_where_it_is_true():
+    simulated = {(study.kind, study.is_true) for study in all_studies()}
+    assert simulated >= {(kind, is_true) for kind in get_args(Kind) for is_true in (False, True)}
+
+
 def test_without_an_obstacle_the_evidence_decides():
     assert conclude("passes", 0.9, [], supports=True).is_supported
     assert conclude("passes", 0.9, [], supports=False).verdict is Verdict.UNDECIDED

@@ -24,6 +24,12 @@ def test_either_decimal_mark_is_taken_and_the_total_follows(biopsies, table, typ
     assert f"Total {total}," in biopsies.words()
 
 
+def test_typing_the_1_that_a_cell_shows_makes_it_a_cost(biopsies, table):
+    assert "Total cost" not in metrics(biopsies)
+    biopsies.type_cell(table, 0, 1, "1")
+    assert "Total cost" in metrics(biopsies)
+
+
 @pytest.mark.parametrize("answer", ["1.5", "1500"])
 def test_a_number_with_two_readings_is_asked_about(biopsies, table, answer):
     biopsies.type_cell(table, 0, 1, "1.500")
