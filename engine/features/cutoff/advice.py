@@ -147,18 +147,27 @@ def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> lis
                 specificity=cross_validated.specificity,
             )
         )
-    fixed = model_result.matrix.fixed_answer_costs
     is_a_cutoff = model_result.cheapest_step not in (0, sweep.last_step)
-    if cross_validated and is_a_cutoff and cross_validated.cost >= min(fixed):
-        text = Text(
-            "So these rows do not show that any cut-off does better than always answering {label:q}, which {costs}.",
-            label=class_title(model_result, fixed.index(min(fixed))),
-            costs=costs(min(fixed)),
-        )
-        sentences.append(text)
-    elif stability:
+    if cross_validated and is_a_cutoff:
+        sentences += filter(None, [_doubt_of_cheapest(model_result)])
+        if cross_validated.cost >= min(model_result.matrix.fixed_answer_costs):
+            return sentences
+    if stability:
         sentences.append(Joined(*_stability(model_result, sweep, stability)))
     return sentences
+
+
+def _doubt_of_cheapest(model_result: ModelResult) -> Text | None:
+    """Say that the cheapest cut-off is not shown to save, unless it is or an obstacle hides that."""
+    saves = saving(model_result.deciding(Decision.aiming("cheapest")))
+    if saves.is_supported or saves.obstacle:
+        return None
+    fixed = model_result.matrix.fixed_answer_costs
+    return Text(
+        "These rows do not show that any cut-off does better than always answering {label:q}, which {costs}.",
+        label=class_title(model_result, fixed.index(min(fixed))),
+        costs=costs(min(fixed)),
+    )
 
 
 def _cross_validated_rates(model_result: ModelResult, checkpoint: Checkpoint) -> Iterator[Text]:

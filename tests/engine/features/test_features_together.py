@@ -66,7 +66,7 @@ def test_there_is_no_forecast_from_rows_that_were_verified_unevenly(judged):
 
 def test_no_cutoff_is_advised_for_noise(judged):
     evaluation = judged(marker(0), positive="yes", costs=EQUAL_COSTS)
-    assert "do not show that any cut-off does better" in str(advice(evaluation.shown)[-1])
+    assert "do not show that any cut-off does better" in str(advice(evaluation.shown)[1])
     assert {"no_better_than_chance", "no_better_than_majority"} & {found.code for found in evaluation.findings()}
 
 
