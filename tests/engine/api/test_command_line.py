@@ -38,7 +38,7 @@ def result(command):
 def test_the_summary_names_the_positive_class_and_the_numbers(command):
     status, printed, _ = command(f"{COLUMNS} --score t --group p --prevalence 0,1")
     assert status == 0
-    assert all(part in printed for part in ("Catches 1 of 2 “y = 1”", "0.833", "cannot tell", "Where 10.0% are"))
+    assert all(part in printed for part in ("Catches 1 of 2 “y = 1”", "0.833", "cannot tell", "Where 10% are"))
 
 
 def test_columns_pair_up_in_order_and_models_take_the_file_s_spelling(result):
