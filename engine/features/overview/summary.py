@@ -306,13 +306,14 @@ def _against_a_fixed_answer(model_result: ModelResult) -> Text | None:
         share=share,
         label=class_title(model_result, best),
     )
-    return Joined(accuracies, _doubt_of_lead(model_result, share)) if model_result.model.is_fitted else accuracies
+    return Joined(accuracies, _doubt_of_lead(model_result, share))
 
 
 def _doubt_of_lead(model_result: ModelResult, share: float) -> Text | None:
     """Say why a model is not shown to beat the commonest class, which has this share, or nothing if it is."""
     accuracy = model_result.metric("accuracy")
-    beats = conclude("useful", accuracy, obstacles.of_decisions(model_result), supports=(accuracy.low or 0) > share)
+    find = obstacles.of_held_out_decisions if held_out(model_result) else obstacles.of_decisions
+    beats = conclude("useful", accuracy, find(model_result), supports=(accuracy.low or 0) > share)
     if beats.reason:
         return Text("That lead shows nothing, since {reason}.", reason=beats.reason)
     return None if beats.is_supported else Text("That lead could be chance.")

@@ -10,6 +10,7 @@ from engine.features.calibration.feature import DecisionCurveFeature
 from engine.features.compare.side_by_side import side_by_side
 from engine.features.cutoff.advice import advice
 from engine.features.overview.roc import roc_chart
+from engine.features.overview.summary import summary
 from engine.features.prevalence import in_real_use
 from engine.settings import Decision, TreeSettings
 
@@ -62,6 +63,12 @@ def test_there_is_no_forecast_from_rows_that_were_verified_unevenly(judged):
     columns["y"][(columns["s"] < 10.5) & (np.arange(400) % 5 > 0)] = ""
     shown = judged(columns, positive="yes", prevalence=0.01).shown
     assert str(in_real_use(shown)).startswith("These rows cannot tell what it would catch")
+
+
+@pytest.mark.parametrize(("caught", "is_doubted"), [(54, True), (80, False)])
+def test_a_lead_in_accuracy_is_tested(judged, caught, is_doubted):
+    shown = judged({"y": kit(100, 0), "p": kit(caught, 50)}, positive="yes").shown
+    assert ("could be chance" in str(summary(shown))) == is_doubted
 
 
 def test_no_cutoff_is_advised_for_noise(judged):
