@@ -8,6 +8,7 @@ from functools import partial
 from engine.base.number_format import Number
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Joined, Text
+from engine.base.vocabulary import current_vocabulary
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
@@ -31,6 +32,7 @@ from engine.evaluation.wording import (
     would_cost,
 )
 from engine.features.blocks import Cell, Grid, ValueWithInterval
+from engine.features.campaign import reach
 from engine.features.overview.matrix import TAG_MEANINGS
 from engine.features.overview.metrics import hint
 from engine.features.profit import shown_estimate, shown_metric, shows_profit
@@ -92,6 +94,10 @@ def _without_costs(model_result: ModelResult) -> Text:
         return Text(
             "Deciding by {rule} gets {right} of {cases} cases right.", rule=rule, right=counts.right, cases=counts.cases
         )
+    if current_vocabulary() == "campaign":
+        validated = held_out(model_result)
+        decision = Text("Deciding by {rule}.", rule=rule)
+        return Joined(decision, validated and Text("Cross-validated:"), reach(validated or model_result))
     if validated := held_out(model_result):
         return Text(
             "Cross-validated, deciding by {rule} misses {fn} of {positives} {positive:q}, and flags {fp} of "

@@ -24,6 +24,7 @@ from engine.features.charts.theme import Theme
 from engine.features.groups.measures import APPROVAL, FLAGGED, FLAGGED_TITLE, is_for_a_lender, shows_flagged
 from engine.features.groups.wording import as_shown, group_name, performance_changes
 from engine.features.overview.metrics import as_counted
+from engine.features.profit import profit_estimate, shown_estimate, shown_metric, shows_profit
 
 _PSI_TITLE = Text("Stability index (PSI). Grey: within chance")
 _MOST_DRAWN = 20
@@ -35,6 +36,8 @@ def groups_chart(groups: Groups, model_result: ModelResult, key: str) -> Chart:
     """Return the time line of periods, or else the groups side by side. Of too many, it draws the most telling."""
     keys = _lenders_keys(groups) if is_for_a_lender(groups) else [as_shown(key, groups) for key in groups.tested]
     keys += ["mean_cost"] if model_result.matrix.has_own_costs else []
+    if shows_profit(model_result):
+        groups = replace(groups, groups=tuple(map(_with_profit, groups.groups)))
     if groups.periods:
         keys += [OBSERVED_EXPECTED] if OBSERVED_EXPECTED in groups.metrics else []
         keys += [POSITIVES] if model_result.applies(POSITIVES) and POSITIVES not in keys else []
@@ -58,6 +61,17 @@ def _lenders_keys(groups: Groups) -> list[str]:
     differences = differences or [found for group in groups.groups for found in group.stands_out]
     usual = (key for key in (APPROVAL, POSITIVES, "ks", "gini") if key in groups.metrics)
     return list(dict.fromkeys((*usual, *(as_shown(found.metric, groups) for found in differences))))
+
+
+def _with_profit(group: Group) -> Group:
+    """Return a group with its cost per case turned into the profit that is drawn."""
+    turned = {key: profit_estimate(estimate) for key, estimate in group.estimates.items() if key == "mean_cost"}
+    return replace(group, estimates={**group.estimates, **turned})
+
+
+def _overall(model_result: ModelResult, key: str) -> float:
+    """Return a metric's value over all the rows, as it is drawn."""
+    return shown_estimate(METRICS[key], model_result.metric(key), model_result).value or 0
 
 
 class _Roomy(Locator):
@@ -85,7 +99,8 @@ def _title(model_result: ModelResult, key: str) -> Text:
         return FLAGGED_TITLE
     if key == POSITIVES and current_vocabulary() != "credit":
         return Text("Share of {label:q}", label=positive_title(model_result))
-    return METRICS[key].short_name or as_counted(METRICS[key], model_result).name
+    metric = shown_metric(as_counted(METRICS[key], model_result), model_result)
+    return metric.short_name or metric.name
 
 
 def _short_names(groups: Sequence[Group], usual: int) -> list[str]:
@@ -106,7 +121,7 @@ def _side_by_side(
     panels = figure.subplots(1, len(keys), sharey=True, squeeze=False)[0]
     for axes, key in zip(panels, keys, strict=True):
         style_axes(axes, theme, _title(model_result, key))
-        axes.axvline(model_result.metric(key).value or 0, color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))
+        axes.axvline(_overall(model_result, key), color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))
         for place, group in enumerate(groups):
             estimate = group.estimates[key]
             mark = _mark(group, key, theme)
@@ -153,7 +168,7 @@ def _time_line(model_result: ModelResult, groups: Groups, keys: Sequence[str], f
             axes.axvspan(start, end, facecolor="none", edgecolor=theme.rule, hatch="///", linewidth=0, zorder=0)
     for axes, key in zip(panels, keys, strict=False):
         if key != FLAGGED:
-            axes.axhline(model_result.metric(key).value or 0, color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))
+            axes.axhline(_overall(model_result, key), color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))
         _trace(axes, periods, moments, key, theme)
         if start := starts.get("auc" if key == "gini" else key):
             axes.axvline((moments[start - 1] + moments[start]) / 2, color=theme.wrong, linewidth=1.4)

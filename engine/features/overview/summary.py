@@ -27,6 +27,7 @@ from engine.evaluation.wording import (
     shown_prevalence,
     would_cost,
 )
+from engine.features.campaign import reach
 from engine.features.overview.metrics import metric_cell
 from engine.features.overview.no_result import no_result_sentence
 from engine.features.verification import correction_sentences
@@ -134,11 +135,21 @@ def _what_it_saves(model_result: ModelResult, counted: ModelResult) -> Text | No
     values = {
         "costs": costs(matrix.total_cost),
         "fixed": money(matrix.fixed_answer_costs[best], matrix.total_cost),
-        "label": class_title(model_result, best),
+        "answer": _fixed_answer(model_result, best),
     }
     if saves.is_supported:
-        return Text("The model {costs}, against {fixed} for always answering {label:q}.", **values)
-    return Text("The model {costs}, against {fixed} for always answering {label:q}, which could be chance.", **values)
+        return Text("The model {costs}, against {fixed} for {answer}.", **values)
+    return Text("The model {costs}, against {fixed} for {answer}, which could be chance.", **values)
+
+
+def _fixed_answer(model_result: ModelResult, place: int) -> Text:
+    """Name the giving of one answer to every case, as an action in a field that has one."""
+    vocabulary = current_vocabulary()
+    if vocabulary not in ("credit", "campaign") or not model_result.sample.classes.two_way:
+        return Text("always answering {label:q}", label=class_title(model_result, place))
+    if place == 0:
+        return Text("flagging everyone")
+    return Text("approving everyone") if vocabulary == "credit" else Text("contacting no one")
 
 
 def _prevalence(model_result: ModelResult) -> Text | None:
@@ -188,6 +199,8 @@ def _opening(model_result: ModelResult) -> tuple[Text | None, ...]:
             **values,
         )
         return agrees, Text("Where they differ, this does not say which of the two is right.")
+    if current_vocabulary() == "campaign":
+        return reach(model_result), _when_it_flags(model_result)
     if current_vocabulary() == "credit":
         refuses = Text("Flags {tp} of {positives} {positive:q}, and {fp} of {negatives} {negative:q}.", **values)
         return refuses, _among_the_approved(model_result)
@@ -293,12 +306,7 @@ def _against_a_fixed_answer(model_result: ModelResult) -> Text | None:
         return None
     if matrix.has_own_costs:
         sums = {"costs": costs(matrix.total_cost), "fixed": money(matrix.fixed_answer_costs[best], matrix.total_cost)}
-        if current_vocabulary() != "credit" or not model_result.sample.classes.two_way:
-            label = class_title(model_result, best)
-            return Text("That {costs}, against {fixed} for always answering {label:q}.", label=label, **sums)
-        if best:
-            return Text("That {costs}, against {fixed} for approving everyone.", **sums)
-        return Text("That {costs}, against {fixed} for flagging everyone.", **sums)
+        return Text("That {costs}, against {fixed} for {answer}.", answer=_fixed_answer(model_result, best), **sums)
     share = float(matrix.weighted_margins.true[best]) / matrix.weighted_cases
     accuracies = Text(
         "Its accuracy is {accuracy:percent}, against {share:percent} for always answering {label:q}.",
