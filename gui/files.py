@@ -1,6 +1,6 @@
 """These are the ways in which another analysis takes the place of the open one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,13 +19,14 @@ from gui import preferences
 from gui.dialogs.dialog import Dialog
 from gui.reloading import reload_files
 from gui.saving import ANALYSES, Saving
-from gui.state import State
-from gui.widgets.file_dialogs import TABLES, ask_to_open
+from gui.state import Action, State
+from gui.widgets.file_dialogs import TABLES, ask_for_tables, ask_to_open
 
 if TYPE_CHECKING:
     from engine.analysis import Analysis, Inputs
     from engine.data.source import Source
     from engine.workflow.second_file import SecondFile
+    from engine.workflow.several_files import Addition, Read
 
 Work = Callable[[Checkpoint, "Analysis | None"], "Analysis"]
 """Such work is given the open analysis, if that has settings worth handing on to a file with the same columns."""
@@ -67,7 +68,49 @@ class Files(QObject):
 
     def ask_to_add(self) -> None:
         if self._saving.take_what_is_typed():
-            ask_to_open(self._in_front(), Text("Add a file"), [TABLES], partial(self.offer, to_add=True))
+            ask_for_tables(self._in_front(), Text("Add a file"), partial(self.offer_all, to_add=True))
+
+    def offer_all(self, paths: Sequence[Path], *, to_add: bool = False) -> None:
+        """Add several files to the open table, or open them together if none fits it. One alone is offered."""
+        state = self._state
+
+        def look() -> None:
+            state.read(partial(_look_at_all, paths, state.analysis), looked)
+
+        def looked(found: "tuple[Read, Addition | None]") -> None:
+            read, addition = found
+            if addition:
+                self._add(addition, (Text("Open them instead"), partial(self._open_together, read)))
+            else:
+                self._open_together(read)
+
+        if len(paths) == 1:
+            self.offer(paths[0], to_add=to_add)
+        elif self._saving.take_what_is_typed():
+            state.when_computed(look)
+
+    def _open_together(self, read: "Read") -> None:
+        from engine.workflow.several_files import open_together
+
+        self._open(lambda checkpoint, earlier: open_together(read, earlier, checkpoint))
+
+    def _add(self, addition: "Addition", instead: Action) -> None:
+        """Add files unasked, say so, and show the time line if there is one."""
+        state = self._state
+        before = state.analysis
+
+        def take_back() -> None:
+            if state.analysis is not before and state.inputs is addition.inputs:
+                state.undo()
+            instead[1]()
+
+        def added() -> None:
+            state.tell(addition.text, (instead[0], take_back))
+            if state.evaluation and state.settings.group_by:
+                state.asked_for.emit("groups")
+
+        state.change(addition.settings, addition.inputs)
+        state.when_computed(added)
 
     def offer(self, path: Path, *, to_add: bool = False) -> None:
         """Ask what to do with a file that fits the open table. Any other is opened, unless it was meant `to_add`."""
@@ -81,12 +124,23 @@ class Files(QObject):
                 self.open_path(path)
 
         def looked(fit: "SecondFile | None") -> None:
+            from engine.workflow.several_files import addition_of, continues_a_routine
+
+            beside = state.analysis
             if fit is None:
                 self.open_path(path)
+            elif beside and continues_a_routine(beside, fit.source, fit.table):
+                state.read(lambda _: addition_of(beside, {fit.source: fit.table}), partial(add_it, fit), failed)
             elif to_add or not (fit.best == "open" or _is_open(fit.source, state.inputs)):
                 from gui.dialogs.second_file import SecondFileDialog
 
                 SecondFileDialog(self._in_front(), state, fit, partial(open_it, fit)).open()
+            else:
+                open_it(fit)
+
+        def add_it(fit: "SecondFile", addition: "Addition | None") -> None:
+            if addition:
+                self._add(addition, (Text("Open it instead"), partial(open_it, fit)))
             else:
                 open_it(fit)
 
@@ -199,7 +253,10 @@ class Files(QObject):
     def _start_afresh(self, inputs: "Inputs") -> None:
         def work(checkpoint: Checkpoint, _: object) -> "Analysis":
             from engine.api.opening import open_afresh
+            from engine.workflow.several_files import open_together, read_in_order
 
+            if inputs.source and inputs.added:
+                return open_together(read_in_order((inputs.source, *inputs.added), checkpoint), None, checkpoint)
             return open_afresh(inputs, checkpoint)
 
         if all(source.path for source in inputs.sources):
@@ -216,6 +273,19 @@ def _look_at(path: Path, beside: "Analysis", checkpoint: Checkpoint) -> "SecondF
     from engine.api.opening import look_at
 
     return look_at(path, beside, checkpoint)
+
+
+def _look_at_all(
+    paths: Sequence[Path], beside: "Analysis | None", checkpoint: Checkpoint
+) -> "tuple[Read, Addition | None]":
+    from engine.data.loading import open_source
+    from engine.storage.saved_analysis import is_saved_analysis
+    from engine.workflow.several_files import addition_of, read_in_order
+
+    if saved := next(filter(is_saved_analysis, paths), None):
+        raise Problem(Text("{file} is a saved analysis. Open it by itself, and then drop the tables.", file=saved.name))
+    read = read_in_order(list(map(open_source, paths)), checkpoint)
+    return read, addition_of(beside, read) if beside and beside.prepared else None
 
 
 def _not_always_inherited(settings: Settings) -> tuple[object, ...]:

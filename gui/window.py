@@ -8,7 +8,6 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from engine.base.problems import Problem
 from engine.base.text import Text, shorten
 from engine.base.vocabulary import switch_currency, switch_wording
 from engine.settings import TypedMatrices
@@ -116,11 +115,8 @@ class Window(QMainWindow):
         _accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = _accept_as_copy(event)
-        if len(paths) > 1:
-            self.state.refuse(Problem(Text("Several files were dropped. Drop one at a time.")))
-        elif paths:
-            self.files.offer(paths[0])
+        if paths := _accept_as_copy(event):
+            self.files.offer_all(paths)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ApplicationPaletteChange:

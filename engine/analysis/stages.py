@@ -109,7 +109,8 @@ def analyse(
     before = previous.prepared
     if is_read_as_matrix(first, settings) or (previous.settings.typed and not settings.setup.columns):
         return analyse_table(inputs, first, settings, checkpoint)
-    if before and settings.reading != previous.settings.reading and first.names != before.files[0].names:
+    is_read_again = inputs.source is previous.inputs.source and settings.reading != previous.settings.reading
+    if before and is_read_again and first.names != before.files[0].names:
         # Read another way, a file has other columns than those that the settings name.
         return analyse_table(replace(inputs, added=()), first, _without_columns(settings), checkpoint)
     analysis = with_tables(inputs, settings, first, previous, checkpoint)

@@ -27,6 +27,7 @@ from engine.base.files import (
 from engine.base.language import current_language
 from engine.base.problems import Problem
 from engine.base.text import Plural, Text
+from engine.features.groups.feature import GroupsFeature
 
 DETAILS = "details"  # the folder within a report's own
 _LONGEST_STEM = 40
@@ -54,6 +55,8 @@ def new_folder(place: Path, analysis: Analysis) -> Path:
     """Return a folder that does not exist yet. Its ending keeps a file named CON from naming a device."""
     source = None if analysis.is_typed_in else analysis.inputs.source
     stem = re.sub(r"\.\w{1,8}$", "", source.name) if source else ""
+    if analysis.evaluation and analysis.inputs.added and (periods := GroupsFeature(analysis).periods):
+        stem = re.sub(r"\.\w{1,8}$", "", periods[-1].name or stem)  # the first file is named for the first month
     stem = re.sub(r"\W+", "-", stem)[:_LONGEST_STEM].strip("-") or "gabarito"
     name = str(Text("{name}-report", name=stem))
     folders = (place / (name if number == 1 else f"{name}-{number}") for number in count(1))

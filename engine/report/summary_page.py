@@ -41,6 +41,7 @@ _FITTINGS = ((1.1, 0), (1, 0), (0.94, 0), (0.94, 0.4), (0.88, 0.6))  # each zoom
 _SQUEEZE_FOR_A_TREE = 0.9
 _SQUEEZE_FOR_A_TABLE = 0.8
 _LOW_CHART = 2.6
+_TIME_LINE = 3.0
 _TONES = {"plain": LIGHT.ink, "good": LIGHT.right, "bad": LIGHT.wrong}
 
 
@@ -168,7 +169,11 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
         _table(page, table)
     if one.tables and not one.tree:
         squeeze += _SQUEEZE_FOR_A_TABLE
-    if tree := one.tree:
+    if time_line := one.time_line:
+        page.heading(_of(one, worded_title(time_line, document.figure(time_line)) or time_line.title), _MARGIN, _ROOM)
+        page.across(time_line, _ROOM, _TIME_LINE - squeeze / 2)
+        squeeze += _SQUEEZE_FOR_A_TREE
+    elif tree := one.tree:
         page.heading(_of(one, worded_title(tree, document.figure(tree)) or tree.title), _MARGIN, _ROOM)
         page.top += page.text(tree.note, 8, colour=LIGHT.faint)
         page.across(tree, tree.inches[0], tree.inches[1] - 0.35)
@@ -182,7 +187,7 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
         page.across(lead, lead.inches[0] + 0.8, min(3.3 if roc else 4.6, lead.inches[1] + 0.4) - squeeze / 2)
     else:
         is_low = roc is not None and roc.height_at(_HALF) > _HALF  # beside a long legend, the tables come up under it
-        height = 1.6 if tree else 2.4 if is_low else _HALF - 0.1 - squeeze
+        height = 1.6 if one.tree or time_line else 2.4 if is_low else _HALF - 0.1 - squeeze
         parts.append(partial(page.chart, lead, title, _HALF, height))
     if roc:
         title = worded_title(roc, document.figure(roc)) or roc.title

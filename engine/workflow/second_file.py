@@ -1,5 +1,6 @@
 """A second file beside the open one: what could be done with it, and the change that does it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -16,6 +17,7 @@ from engine.data.table import Table, name_key
 from engine.settings import AddedFile, ReadOptions, Settings
 from engine.workflow.editing import keeping_cutoffs, keeping_positive
 from engine.workflow.next_file import has_columns_in_use
+from engine.workflow.periods import with_time_line
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +50,12 @@ def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched)
     checkpoint(Text("Looking for ids in common"))
     joins = _join_offers(analysis.prepared.combined, other)
     keeps_setup = has_columns_in_use(other, analysis)
-    can_append = keeps_setup or _is_alike(analysis.prepared.files[0], other, analysis.settings.truth or "")
+    can_append = keeps_setup or is_alike(analysis.prepared.files[0], other, analysis.settings.truth or "")
     # A file that is whole by itself may share its row numbers with the first, and none of its cases.
     best: Literal["join", "append", "open"] = "append" if can_append else "join" if joins else "open"
+    if analysis.evaluation and lacks_only_truth(analysis.prepared.files[0], other, analysis.settings.truth or ""):
+        can_append = True  # a month that awaits its outcome
+        best = "append" if best == "open" else best
     return SecondFile(source, other, joins, can_append, keeps_setup, best)
 
 
@@ -73,12 +78,23 @@ def _join_offers(table: Table, other: Table) -> tuple[JoinOffer, ...]:
     return tuple(sorted(offers, key=lambda offer: offer.problem is not None))
 
 
-def _is_alike(first: Table, other: Table, truth: str) -> bool:
+def is_alike(first: Table, other: Table, truth: str) -> bool:
     """Tell whether two tables share over two thirds of their columns, and the true one if the first has it."""
     if first.find(truth) is not None and other.find(truth) is None:
         return False  # none of its rows could be judged
     shared = sum(first.find(name) is not None for name in other.names)
     return shared > 1 and 3 * shared > 2 * max(len(first.names), len(other.names))
+
+
+def has_same_columns(first: Table, other: Table) -> bool:
+    """Tell whether two tables have the same columns, in any order."""
+    return len(first.names) == len(other.names) and all(map(first.find, other.names))
+
+
+def lacks_only_truth(first: Table, other: Table, truth: str) -> bool:
+    """Tell whether a table has just the first one's columns but for the true class, and more than an id."""
+    lacking = [name_key(name) for name in first.names if not other.find(name)]
+    return lacking == [name_key(truth)] and len(other.names) == len(first.names) - 1 > 1
 
 
 def try_join(analysis: Analysis, other: Table, ids: tuple[str, str]) -> JoinMatches:
@@ -90,14 +106,40 @@ def try_join(analysis: Analysis, other: Table, ids: tuple[str, str]) -> JoinMatc
 
 
 def adding_file(analysis: Analysis, source: Source, ids: tuple[str, str] | None = None) -> tuple[Inputs, Settings]:
-    """Join a file by `ids` or, without them, append its rows. After a join, guessed columns are guessed again."""
+    """Join a file by `ids` or, without them, append its rows."""
+    return adding_files(analysis, {source: AddedFile(ids, is_matched=True)})
+
+
+def appending(analysis: Analysis, fit: SecondFile) -> tuple[Inputs, Settings]:
+    """Append a file's rows, and follow the results over time if it holds a later period."""
+    assert analysis.prepared
+    inputs, settings = adding_file(analysis, fit.source)
+    return inputs, with_time_line(settings, [*analysis.prepared.row_files, fit.table])
+
+
+def adding_files(analysis: Analysis, ways: Mapping[Source, AddedFile]) -> tuple[Inputs, Settings]:
+    """Add files, each in its way. After a first join guessed columns are guessed again, and else the cut-offs stay."""
     settings = keeping_positive(analysis)
-    if ids is None:
+    known = {how.ids for how in settings.preparation.added}
+    if all(how.ids is None or how.ids in known for how in ways.values()) and analysis.evaluation:
         settings = keeping_cutoffs(settings, analysis)
-    elif analysis.guessed:
+    elif analysis.guessed and any(how.ids for how in ways.values()):
         settings = analysis.settings.but(setup=analysis.settings.setup.but(truth=None, models=(), derived=()))
-    preparation = settings.preparation.but(added=(*settings.preparation.added, AddedFile(ids, is_matched=True)))
-    return replace(analysis.inputs, added=(*analysis.inputs.added, source)), settings.but(preparation=preparation)
+    preparation = settings.preparation.but(added=(*settings.preparation.added, *ways.values()))
+    return replace(analysis.inputs, added=(*analysis.inputs.added, *ways)), settings.but(preparation=preparation)
+
+
+def replacing_files(analysis: Analysis, sources: Mapping[int, Source]) -> tuple[Inputs, Settings]:
+    """Put other files in the place of some, which are numbered from 0 for the first. The cut-offs stay."""
+    settings = keeping_cutoffs(keeping_positive(analysis), analysis)
+    added = list(analysis.inputs.added)
+    for number, source in sources.items():
+        if number:
+            added[number - 1] = source
+            how = settings.preparation.added[number - 1]
+            # The old file's conversions may not suit the new one, which is matched afresh.
+            settings = settings.with_added(number - 1, how.but(factors=(), renames=(), as_written=(), is_matched=True))
+    return replace(analysis.inputs, source=sources.get(0, analysis.inputs.source), added=tuple(added)), settings
 
 
 def rereading_file(analysis: Analysis, place: int, reading: ReadOptions) -> Settings:
@@ -109,12 +151,47 @@ def rereading_file(analysis: Analysis, place: int, reading: ReadOptions) -> Sett
 def removing_file(analysis: Analysis, place: int) -> tuple[Inputs, Settings]:
     """Remove the added file at `place`, and every setting that names one of its columns."""
     assert analysis.prepared
-    prepared = analysis.prepared
-    settings = analysis.settings
-    added = list(settings.preparation.added)
+    added = list(analysis.settings.preparation.added)
     sources = list(analysis.inputs.added)
-    files = list(prepared.files)
+    files = list(analysis.prepared.files)
     del added[place], sources[place], files[place + 1]
+    return replace(analysis.inputs, added=tuple(sources)), _for_files(analysis, files, added)
+
+
+def removing_first_file(analysis: Analysis) -> tuple[Inputs, Settings]:
+    """Remove the first file. The next one that brings rows takes its place or, with none, the first joined one."""
+    assert analysis.prepared
+    added = analysis.settings.preparation.added
+    files = analysis.prepared.files[1:]
+    heir = next((place for place, how in enumerate(added) if not how.ids), 0)
+    if added[heir].factors or added[heir].renames:
+        text = Text(
+            "{file} is converted to match {first}, so it cannot take its place. Open it by itself instead.",
+            file=files[heir].name,
+            first=analysis.prepared.files[0].name,
+        )
+        raise Problem(text)
+    # Results that were joined before rows whose ids stand for other cases go with the first file.
+    places = [p for p in range(len(added)) if p > heir or (p < heir and added[heir].keep != "all")]
+    ways = [added[place] for place in places]
+    if own_ids := added[heir].ids:
+        ways = [
+            how.but(ids=None, keep=None)
+            if has_same_columns(files[heir], files[place]) or not how.ids
+            else how.but(ids=(own_ids[1], how.ids[1]))
+            for place, how in zip(places, ways, strict=True)
+        ]
+    sources = analysis.inputs.added
+    inputs = replace(analysis.inputs, source=sources[heir], added=tuple(sources[place] for place in places))
+    settings = _for_files(analysis, [files[place] for place in (heir, *places)], ways)
+    return inputs, settings.but(reading=added[heir].reading)
+
+
+def _for_files(analysis: Analysis, files: Sequence[Table], added: Sequence[AddedFile]) -> Settings:
+    """Return the settings for the files that stay, less every setting that names a column which is gone."""
+    prepared = analysis.prepared
+    assert prepared
+    settings = analysis.settings
     staying = [name for file in files for name in file.names]
     if not all(one.ids for one in added):
         staying.append(prepared.combined.names[-1])  # the column that names each row's file
@@ -122,4 +199,4 @@ def removing_file(analysis: Analysis, place: int) -> tuple[Inputs, Settings]:
     spread = prepared.unstacking.columns if prepared.unstacking else {}
     gone |= {name_key(own) for name, columns in spread.items() if name_key(name) in gone for own in columns}
     settings = settings.but(preparation=settings.preparation.but(added=tuple(added)))
-    return replace(analysis.inputs, added=tuple(sources)), settings.without_columns(lambda name: name_key(name) in gone)
+    return settings.without_columns(lambda name: name_key(name) in gone)

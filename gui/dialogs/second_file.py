@@ -9,7 +9,7 @@ from engine.base.problems import Problem
 from engine.base.text import Joined, Plural, Text, shorten
 from engine.data.preparing.results import JoinMatches
 from engine.features.rows.account import unmatched_grid
-from engine.workflow.second_file import SecondFile, adding_file, try_join
+from engine.workflow.second_file import SecondFile, adding_file, appending, try_join
 from gui.dialogs.dialog import Dialog
 from gui.runner import Runner
 from gui.state import State
@@ -31,7 +31,7 @@ class SecondFileDialog(Dialog):
         source = fit.source
         self._state = state
         self._analysis = state.analysis
-        self._source = source
+        self._fit = fit
         self._other = fit.table
         self._runner = Runner(self)
         table = state.analysis.prepared.combined
@@ -132,8 +132,9 @@ class SecondFileDialog(Dialog):
         action()
 
     def _add(self, ids: tuple[str, str] | None) -> None:
-        assert self._state.analysis
-        inputs, settings = adding_file(self._state.analysis, self._source, ids)
+        analysis = self._state.analysis
+        assert analysis
+        inputs, settings = adding_file(analysis, self._fit.source, ids) if ids else appending(analysis, self._fit)
         self._state.change(settings, inputs)
 
 

@@ -25,6 +25,20 @@ def ask_to_open(parent: QWidget, title: Text, kinds: Sequence[FileKind], then: C
     dialog.open()
 
 
+def ask_for_tables(parent: QWidget, title: Text, then: Callable[[list[Path]], object]) -> None:
+    """Ask for one table or several."""
+
+    def chosen(names: list[str]) -> None:
+        preferences.set_folder("open", Path(names[0]).parent)
+        then(list(map(Path, names)))
+
+    dialog = file_dialog(parent, title, preferences.folder("open"))
+    dialog.setNameFilters([f"{name} ({patterns})" for name, patterns in (TABLES, _ALL_FILES)])
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.filesSelected.connect(chosen)
+    dialog.open()
+
+
 def ask_where(parent: QWidget, name: str, then: Callable[[Path], object]) -> None:
     """Ask for a table whose name is known and whose place is not."""
     dialog = _dialog(parent, Text("Where is {file}?", file=name), [TABLES, _ALL_FILES], "open", then)

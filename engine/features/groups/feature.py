@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from engine.features.blocks import Blocks, Chart, TerminalBlocks
     from engine.features.groups.breakdown import DescribedGroups
 
+OVER_TIME = Text("Over time")
 _MOST_ON_PAGE_ONE = 2  # groupings
 
 
@@ -54,7 +55,7 @@ class GroupsFeature(Feature):
     def on_page_one(self) -> Iterator[PageOneLine]:
         telling_first = sorted(self.described, key=lambda grouping: not grouping.groups.differ)
         for grouping in telling_first[:_MOST_ON_PAGE_ONE]:
-            label = Text("Over time") if grouping.groups.periods else self.title
+            label = OVER_TIME if grouping.groups.periods else self.title
             column = Text("By {column:q}:", column=grouping.groups.column) if len(self.described) > 1 else None
             yield PageOneLine(label, Joined(column, grouping.sentence))
 

@@ -13,8 +13,11 @@ from engine.base.language import current_language
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Joined, Text, shorten
 from engine.base.version import VERSION
+from engine.data.preparing.results import files_named
 from engine.features.blocks import Block, Cell, Chart, Grid, Listing, Section
 from engine.features.feature import Feature
+from engine.features.groups.feature import GroupsFeature
+from engine.features.groups.wording import part_title
 from engine.features.methods.facts import facts_grid, judged_name, stamp
 from engine.features.outputs.page_one import PageOne, page_one
 from engine.features.registry import Features
@@ -26,6 +29,7 @@ Scope = Literal["brief", "whole", "every_table"]
 SEVERITIES = {Severity.ALARM: Text("Alarm"), Severity.WARNING: Text("Warning"), Severity.NOTE: Text("Note")}
 SIGNING = (Text("Name and signature"), Text("Date"))
 LONGEST_NOTES = 400  # on page one
+_MOST_CHECKSUMS = 3  # at the foot of a page
 _LARGE = 6.5  # inches of a chart of fixed shape that page one shows too small to stand for it
 
 
@@ -99,7 +103,9 @@ class Document:
         said = {line for answer in page.answers for line in str(answer.text).splitlines()}
         charts = filter(None, (page.lead, page.roc))
         drawn = {chart.key for chart in charts if chart.shape != "fixed" or chart.inches[0] < _LARGE}
-        if self.is_brief and (section.key == "roc" or (section.key == "matrix" and page.is_led)):
+        if self.is_brief and (
+            (section.key == "roc" and not page.time_line) or (section.key == "matrix" and page.is_led)
+        ):
             return  # page one has this curve among its rivals', and a risk model's matrix is at a default cut-off
         for block in blocks:
             is_said = isinstance(block, Text) and str(block) in said
@@ -198,7 +204,15 @@ def _without_rows(section: Section) -> Section:
 
 
 def default_title(analysis: Analysis) -> Text:
-    """Return the title of a report that the user did not name."""
+    """Return the title of a report that the user did not name, with the period that it follows."""
+    subject = _what_is_judged(analysis)
+    periods = list(map(part_title, GroupsFeature(analysis).periods))
+    if len(periods) > 1:
+        return Text("{title}, from {first} to {last}", title=subject, first=periods[0], last=periods[-1])
+    return Joined(subject, *periods, between=", ")
+
+
+def _what_is_judged(analysis: Analysis) -> Text:
     if analysis.fitted:
         return analysis.fitted.model.describe().title
     assert analysis.evaluation
@@ -218,4 +232,6 @@ def origin(analysis: Analysis) -> Text:
         return Text("Typed in, with no file")
     tested = analysis.fitted is not None and analysis.fitted.method == "test"
     sources = [source for source in analysis.inputs.sources if tested or source is not analysis.inputs.test_source]
+    if len(sources) > _MOST_CHECKSUMS or (analysis.prepared and len(analysis.prepared.row_files) > 1):
+        return files_named([source.name for source in sources])  # the table about the analysis has their checksums
     return Joined(*(f"{source.name} · SHA-256 {source.checksum}" for source in sources), between="\n")

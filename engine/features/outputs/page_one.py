@@ -10,6 +10,7 @@ from engine.evaluation.metrics import METRICS
 from engine.evaluation.wording import caveat, describe_rule
 from engine.features.blocks import Chart, Grid
 from engine.features.feature import PageOneLine
+from engine.features.groups.feature import OVER_TIME, GroupsFeature
 from engine.features.methods.facts import Fact, judged, setup_facts
 from engine.features.overview.matrix_chart import matrix_chart
 from engine.features.overview.metrics import MetricLine, metric_lines
@@ -36,6 +37,7 @@ class PageOne:
     is_led: bool
     roc: Chart | None
     tree: Chart | None  # where it is small enough
+    time_line: Chart | None  # it comes before the other charts
     metrics: Sequence[MetricLine]
     caveat: Text | None
     facts: Sequence[Fact]
@@ -50,6 +52,9 @@ def page_one(analysis: Analysis, features: Features) -> PageOne:
     results = evaluation.model_results
     answers = features.on_page_one()
     lead = features.lead
+    time_line = next((feature.time_line for feature in features.all if isinstance(feature, GroupsFeature)), None)
+    if time_line:
+        answers.sort(key=lambda answer: answer.label is not OVER_TIME)
     said = {*_AMONG_THE_FACTS, *(code for answer in answers for code in answer.replaces)}
     findings = [finding for finding in findings_to_show(evaluation) if _is_news(finding, said, answers)]
     scored = sum(result.model.sweep is not None for result in results)
@@ -66,8 +71,9 @@ def page_one(analysis: Analysis, features: Features) -> PageOne:
         shown.name if len(results) > 1 else None,
         lead.chart if lead else matrix_chart(shown),
         lead is not None,
-        models_roc_chart(results) if scored > 1 else roc_chart(shown),
+        None if time_line else models_roc_chart(results) if scored > 1 else roc_chart(shown),
         summary_chart(decided(analysis)) if analysis.tree and shown is results[0] else None,
+        time_line,
         metrics,
         caveat(shown),
         [fact for fact in setup_facts(analysis) if str(fact[1]) not in map(str, filter(None, unsaid))],

@@ -1,24 +1,28 @@
 """The Rows and cases page has its choices first, and then the account of rows that they lead to."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
 
-from engine.analysis import Analysis
+from engine.analysis import Analysis, Inputs
 from engine.base.number_format import Number
 from engine.base.text import Text
+from engine.data.loading import open_source
 from engine.data.preparing import Prepared
 from engine.data.source import Source
 from engine.evaluation.row_outcomes import RowFilter
 from engine.features.rows.account import account_lines, added_file_lines, unmatched_grid
-from engine.workflow.second_file import removing_file
+from engine.settings import Settings
+from engine.workflow.second_file import removing_file, removing_first_file, replacing_files
 from gui.panel import Panel
 from gui.state import State
 from gui.style import scaled
 from gui.tabs.data.case_roles import CaseRoles
 from gui.tabs.data.conditions import Conditions
 from gui.widgets.basics import ElidedLabel, LabelRole, button, card, clear_layout, column, label, paragraph, row
+from gui.widgets.file_dialogs import TABLES, ask_to_open
 from gui.widgets.grid_view import GridView
 from gui.widgets.reflow import Reflow
 
@@ -75,11 +79,16 @@ class CasesPage(Panel):
 
     def _show_files(self, analysis: Analysis, prepared: Prepared) -> None:
         clear_layout(self._files)
-        self._files.addWidget(ElidedLabel(prepared.files[0].name))
-        for source, line in zip(analysis.inputs.added, added_file_lines(analysis), strict=True):
-            reading = button(Text("How it is read…"), partial(self.reading_asked.emit, source), "link")
-            remove = button(Text("Remove"), partial(self._remove_file, source), "link")
-            self._files.addLayout(row((paragraph(line), 1), reading, remove))
+        first = analysis.inputs.source
+        assert first
+        lines = [ElidedLabel(prepared.files[0].name), *map(paragraph, added_file_lines(analysis))]
+        for source, line in zip((first, *analysis.inputs.added), lines, strict=True):
+            links = [button(Text("Replace…"), partial(self._ask_to_replace, source), "link")]
+            if source is not first:
+                links.insert(0, button(Text("How it is read…"), partial(self.reading_asked.emit, source), "link"))
+            if analysis.inputs.added:
+                links.append(button(Text("Remove"), partial(self._remove_file, source), "link"))
+            self._files.addLayout(row((line, 1), *links))
 
     def _show_account(self, analysis: Analysis) -> None:
         clear_layout(self._account)
@@ -101,9 +110,27 @@ class CasesPage(Panel):
             if state.analysis and source in state.inputs.added:
                 inputs, settings = removing_file(state.analysis, state.inputs.added.index(source))
                 state.change(settings, inputs)
+            elif (analysis := state.analysis) and source is state.inputs.source and state.inputs.added:
+                state.read(lambda _: removing_first_file(analysis), self._change_files)
 
         self.add_file.setFocus()
         state.when_computed(remove)
+
+    def _ask_to_replace(self, source: Source) -> None:
+        state = self.state
+
+        def replace(path: Path) -> None:
+            held = (state.inputs.source, *state.inputs.added)
+            if (analysis := state.analysis) and source in held:
+                number = held.index(source)
+                state.read(lambda _: replacing_files(analysis, {number: open_source(path)}), self._change_files)
+
+        title = Text("Replace {file}", file=source.name)
+        ask_to_open(self.window(), title, [TABLES], lambda path: state.when_computed(partial(replace, path)))
+
+    def _change_files(self, step: tuple[Inputs, Settings]) -> None:
+        inputs, settings = step
+        self.state.change(settings, inputs)
 
     def _list_left_out(self) -> None:
         cases = self.state.evaluation and self.state.evaluation.cases

@@ -1,0 +1,148 @@
+"""Several files at once, and the next month of a routine: each is appended, joined or read again, as it fits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from engine.analysis import Analysis, Inputs, analyse, analyse_table
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Joined, Text
+from engine.data.formats import read_table
+from engine.data.guessing.names import read_name_hints
+from engine.data.preparing.appending import stacked
+from engine.data.preparing.id_guess import likely_ids
+from engine.data.preparing.results import files_named
+from engine.data.source import Source
+from engine.data.table import Table
+from engine.settings import AddedFile, Preparation, Settings
+from engine.workflow.next_file import open_next
+from engine.workflow.periods import name_order, with_time_line
+from engine.workflow.second_file import adding_files, has_same_columns, is_alike, lacks_only_truth, replacing_files
+
+Read = dict[Source, Table]
+
+
+@dataclass(frozen=True, eq=False)
+class Addition:
+    """The change that adds some files to an analysis, and the sentences that say what it does."""
+
+    inputs: Inputs
+    settings: Settings
+    text: Text
+
+
+def read_in_order(sources: Sequence[Source], checkpoint: Checkpoint = unwatched) -> Read:
+    """Read the files, in the order of the months or the numbers in their names."""
+    ordered = sorted(sources, key=lambda source: name_order(str(source.path or source.name)))
+    return {source: read_table(source, checkpoint=checkpoint) for source in ordered}
+
+
+def open_together(read: Read, earlier: Analysis | None = None, checkpoint: Checkpoint = unwatched) -> Analysis:
+    """Analyse several files as one table. The first of those that seem to hold the true class leads."""
+    leader = max(read, key=lambda source: _leads(read[source]))
+    first = read[leader]
+    others = {source: table for source, table in read.items() if source.content != leader.content}
+    truth = max(first.names, key=lambda name: read_name_hints(name).truth)
+    ways = _ways([first], [], truth if read_name_hints(truth).truth else "", others)
+    _refuse_strangers(others, ways, first)
+    row_files = [first, *(others[source] for source, how in ways.items() if not how.ids)]
+    if earlier and (opened := open_next(leader, earlier, checkpoint, first)).inherited:
+        inputs, settings = adding_files(opened, ways)
+        return replace(analyse(inputs, with_time_line(settings, row_files), opened, checkpoint), inherited=True)
+    settings = with_time_line(Settings(preparation=Preparation(added=tuple(ways.values()))), row_files)
+    return analyse_table(Inputs(leader, added=tuple(ways)), first, settings, checkpoint)
+
+
+def addition_of(analysis: Analysis, read: Read) -> Addition | None:
+    """Return the change that adds the files, or None if none of them fits. If only some do, the others are refused.
+
+    A file that is open already is read again in its place, and a copy of one is passed over.
+    """
+    prepared = analysis.prepared
+    assert prepared and analysis.inputs.source
+    held = (analysis.inputs.source, *analysis.inputs.added)
+    places = {source.path: place for place, source in enumerate(held) if source.path}
+    copies = [source for source in read if any(source.content == one.content for one in held)]
+    changed = {places[source.path]: source for source in read if source.path in places and source not in copies}
+    new = {source: table for source, table in read.items() if source not in (*copies, *changed.values())}
+    each = zip(prepared.files[1:], prepared.preparation.added, strict=True)
+    joined = [(table, how) for table, how in each if how.ids]
+    ways = _ways(prepared.row_files, joined, analysis.settings.truth or "", new)
+    if not (ways or changed or copies):
+        return None
+    _refuse_strangers(new, ways, prepared.files[0])
+
+    inputs = analysis.inputs
+    settings = analysis.settings
+    if changed:
+        inputs, settings = replacing_files(analysis, changed)
+    if ways:
+        inputs, settings = adding_files(replace(analysis, inputs=inputs, settings=settings), ways)
+    appended = [source for source, how in ways.items() if not how.ids]
+    if appended:
+        settings = with_time_line(settings, [*prepared.row_files, *map(new.__getitem__, appended)])
+
+    def named(sources: Sequence[Source]) -> Text:
+        return files_named([source.name for source in sources])
+
+    linked = [source for source in ways if source not in appended]
+    text = Joined(
+        Text("Rows added: {files}.", files=named(appended)) if appended else None,
+        Text("Joined by id: {files}.", files=named(linked)) if linked else None,
+        Text("Read again: {files}.", files=named(list(changed.values()))) if changed else None,
+        Text("Already there: {files}.", files=named(copies)) if copies else None,
+    )
+    return Addition(inputs, settings, text)
+
+
+def continues_a_routine(analysis: Analysis, source: Source, table: Table) -> bool:
+    """Tell whether a file needs no question: it is one of several that are open, or is just like their months."""
+    prepared = analysis.prepared
+    if prepared is None or not analysis.inputs.added:
+        return False
+    if any(source.path == one.path or source.content == one.content for one in analysis.inputs.sources):
+        return True
+    return len(prepared.row_files) > 1 and any(has_same_columns(file, table) for file in prepared.files)
+
+
+def _leads(table: Table) -> tuple[int, int]:
+    """Return how surely a table's names speak of a true class, and then how little of a model's results."""
+    hints = list(map(read_name_hints, table.names))
+    return max(hint.truth for hint in hints), -max(max(hint.score, hint.prediction) for hint in hints)
+
+
+def _ways(
+    row_files: Sequence[Table], joined: Sequence[tuple[Table, AddedFile]], truth: str, read: Read
+) -> dict[Source, AddedFile]:
+    """Return how each file that fits is added, with those that bring rows first."""
+    first = row_files[0]
+    joined = list(joined)
+    ways = {
+        source: AddedFile(is_matched=True)
+        for source, table in read.items()
+        if has_same_columns(first, table)
+        or (
+            (is_alike(first, table, truth) or lacks_only_truth(first, table, truth))
+            and not any(has_same_columns(file, table) for file, _ in joined)
+        )
+    }
+    if len(ways) == len(read):
+        return ways
+    rows = stacked([*row_files, *map(read.__getitem__, ways)])
+    for source in [source for source in read if source not in ways]:
+        table = read[source]
+        known = (how.ids for file, how in joined if has_same_columns(file, table))
+        if ids := next(known, None) or next(iter(likely_ids(rows, table)), None):
+            ways[source] = AddedFile(ids, is_matched=True)
+            joined.append((table, ways[source]))
+    return ways
+
+
+def _refuse_strangers(read: Read, ways: dict[Source, AddedFile], first: Table) -> None:
+    if strangers := [source.name for source in read if source not in ways]:
+        text = Text(
+            "Nothing was added. These share no id with {first}, and too few columns: {files}. Drop the others again.",
+            first=first.name,
+            files=strangers,
+        )
+        raise Problem(text)
