@@ -9,7 +9,9 @@ from engine.evaluation.statistic import Estimate
 
 
 def shows_profit(model_result: ModelResult) -> bool:
-    """Tell whether any answer has a negative cost."""
+    """Tell whether any answer has a negative cost. Typed matrices keep to costs, as the courses that give them do."""
+    if model_result.sample.cases is None:
+        return False
     matrix = model_result.matrix
     return bool(matrix.costs.min() < 0 or (matrix.shares is not None and matrix.shares.min() < 0))
 

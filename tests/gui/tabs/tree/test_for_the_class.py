@@ -92,3 +92,6 @@ def test_m1_and_m2_stand_side_by_side(user):
     left, right = (view.mapTo(user.window, view.rect().topLeft()) for view in (first, second))
     assert (first.title.text(), second.title.text(), third.isVisible()) == ("M1", "M2", False)
     assert left.y() == right.y() and left.x() < right.x()
+    grid = user.work.compare.models.model.grid
+    place = [str(title) for title in grid.header].index("Total cost")
+    assert [row[place].value for row in grid.rows] == [3910, 4255]
