@@ -53,6 +53,7 @@ class Commands(QObject):
         self.start.setCheckable(True)
         self.open = self._action(Text("Open…"), files.ask_to_open, Key.Open)
         self.add_file = self._action(Text("Add a file…"), files.ask_to_add)
+        self.apply = self._action(Text("Apply to new cases…"), files.deciding.start)
         self.paste = self._action(Text("Paste a table"), files.paste, Key.Paste)
         self.type_matrix = self._action(Text("Type a confusion matrix…"), type_matrices, "Ctrl+M")
         self.reload = self._action(Text("Reload the file"), files.reload, "F5")
@@ -119,7 +120,7 @@ class Commands(QObject):
         file.addMenu(str(Text("Examples"))).addActions(
             [self._action(example.title, partial(self._files.open_example, example)) for example in EXAMPLES]
         )
-        file.addActions([self.add_file, self.paste, self.type_matrix, self.reload])
+        file.addActions([self.add_file, self.apply, self.paste, self.type_matrix, self.reload])
         file.addSeparator()
         file.addActions([self.save, self.save_as, self.export])
         file.addSeparator()
@@ -193,6 +194,7 @@ class Commands(QObject):
         for action in (self.save, self.save_as):
             action.setEnabled(analysis is not None and not reading)
         self.export.setEnabled(state.evaluation is not None and not reading)
+        self.apply.setEnabled(bool(state.evaluation and state.evaluation.cases) and not reading)
         self.reload.setEnabled(bool(analysis and not analysis.is_typed_in and has_files(analysis.inputs)))
         for action in (self.add_file, self.rows, self.labels, self.reading):
             action.setEnabled(analysis is not None and analysis.table is not None)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -16,6 +16,7 @@ from engine.settings import ReadOptions, Settings, TypedMatrices
 from engine.storage.saved_file import SavedFile
 from engine.workflow.examples import Example
 from gui import preferences
+from gui.deciding import Deciding
 from gui.dialogs.dialog import Dialog
 from gui.reloading import reload_files
 from gui.saving import ANALYSES, Saving
@@ -41,6 +42,7 @@ class Files(QObject):
         self._state = state
         self._saving = saving
         self._window = window
+        self.deciding = Deciding(state, saving, window, lambda path, then: self.open_path(path, then=then))
         self._untouched: Settings | None = None  # the settings that the open file got unasked
 
     def ask_to_open(self) -> None:
@@ -48,7 +50,7 @@ class Files(QObject):
             both = (Text("Tables and analyses"), f"{TABLES[1]} {ANALYSES[1]}")
             ask_to_open(self._window, Text("Open"), [both], self.open_path)
 
-    def open_path(self, path: Path, reading: ReadOptions | None = None) -> None:
+    def open_path(self, path: Path, reading: ReadOptions | None = None, then: Callable[[], None] | None = None) -> None:
         file = SavedFile(path, None)
 
         def work(checkpoint: Checkpoint, earlier: "Analysis | None") -> "Analysis":
@@ -63,6 +65,8 @@ class Files(QObject):
             if analysis.inputs.source is None or analysis.inputs.source.path is None:
                 self._untouched = None
                 self._state.mark_stored(analysis, file)
+            if then:
+                QTimer.singleShot(0, self, then)  # once the analysis is on show
 
         self._open(work, opened, partial(self._refused, path))
 
@@ -129,12 +133,14 @@ class Files(QObject):
             beside = state.analysis
             if fit is None:
                 self.open_path(path)
-            elif beside and continues_a_routine(beside, fit.source, fit.table):
+            elif beside and fit.best != "decide" and continues_a_routine(beside, fit.source, fit.table):
                 state.read(lambda _: addition_of(beside, {fit.source: fit.table}), partial(add_it, fit), failed)
+            elif fit.misfit and not to_add:
+                state.refuse(fit.misfit, (Text("Open it instead"), partial(open_it, fit)))
             elif to_add or not (fit.best == "open" or _is_open(fit.source, state.inputs)):
                 from gui.dialogs.second_file import SecondFileDialog
 
-                SecondFileDialog(self._in_front(), state, fit, partial(open_it, fit)).open()
+                SecondFileDialog(self._in_front(), state, fit, partial(open_it, fit), self.deciding.decide).open()
             else:
                 open_it(fit)
 

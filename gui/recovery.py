@@ -57,7 +57,7 @@ class Recovery(QObject):
             make_private_folder(folder)
             if self._lock.isLocked() or self._lock.tryLock(0):
                 inputs = self._state.inputs
-                sources = (inputs.source, inputs.test_source, *inputs.added)
+                sources = (inputs.source, inputs.test_source, *inputs.added, inputs.new_cases)
                 work = partial(write_recovery_note, folder, sources, self._state.settings, self._state.saved_file)
                 self.runner.run(lambda _: work(), _ignore, _ignore)
 

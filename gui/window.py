@@ -223,6 +223,10 @@ class Window(QMainWindow):
             self._show_refused_file(place)
         elif place == "typed":
             self.type_matrices()
+        elif place == "new_cases":
+            self.files.deciding.start()
+        elif place == "opened_tree":
+            self.files.deciding.by_opened_tree()
         elif place == "added_file":
             self.files.ask_to_add()
         elif self.workspace:

@@ -29,9 +29,16 @@ def with_next_assumption(table: Table, settings: Settings) -> Settings:
         return settings
     for made in setup.assumed if settings.learning else ():
         if made.kind == "test_rows" and _is_in_force(made, settings):
-            raise _learning_doubt(made, table.name)
+            if not _may_follow_the_table(settings):
+                raise _learning_doubt(made, table.name)
+            # The rows that judged the file's models test the new one too. Without it, they are set apart again.
+            others = tuple(other for other in setup.assumed if other != made)
+            return _testing(_conditions(made), _undoing(made, settings.but(setup=settings.setup.but(assumed=others))))
     mixed = list(mixed_rows(table, setup, settings.groupings))
     undecided = [found for found in mixed if not _is_decided(found, settings)]
+    for found in undecided if _may_follow_the_table(settings) else ():
+        if isinstance(found, TrainingRows) and found.is_sure and _can_be_judged(table, setup, found):
+            return _testing(_test_conditions(found), settings)
     # A tree is validated on rows that it did not learn from, whatever the file calls them.
     for found in undecided if setup.models else ():
         if isinstance(found, TrainingRows) and _can_be_judged(table, setup, found):
@@ -105,6 +112,16 @@ def pooling_warnings(table: Table, settings: Settings) -> Iterator[Finding]:
             )
             answer = _ways_to_unpool(found)[0]
             remedy = Remedy(answer.label, answer.does)
+        elif _is_tested_by(found, settings):
+            text = Text(
+                "Column {column:q} marks training rows and test rows, so the model learns from the first and is "
+                "tested on the second.",
+                column=found.column,
+            )
+            yield Finding(
+                "rows_mixed", Severity.NOTE, text, Remedy(Text("Cross-validate on all rows"), _cross_validating)
+            )
+            continue
         elif settings.learning and not settings.setup.models:
             text = Text(
                 "Column {column:q} marks training rows ({training:q}) and test rows ({test:q}). The tree learns from "
@@ -113,7 +130,7 @@ def pooling_warnings(table: Table, settings: Settings) -> Iterator[Finding]:
                 training=found.training,
                 test=found.held_out,
             )
-            remedy = Remedy(Text("Keep only the training rows"), partial(_keeping, found.column, found.training))
+            remedy = Remedy(Text("Test on those rows"), partial(_testing, _test_conditions(found)))
         else:
             text = Text(
                 "Column {column:q} shows training rows ({training:q}) pooled with test rows ({test:q}). "
@@ -140,10 +157,36 @@ def _is_decided(found: TrainingRows | StackedModels, settings: Settings) -> bool
     """Whether the user undid the assumption, groups by that column, or asked for the training rows by name."""
     named = [*(made.column for made in settings.setup.assumed), *settings.groupings]
     if isinstance(found, TrainingRows):
+        if _is_tested_by(found, settings):
+            return True
         named += [condition.column for condition in settings.preparation.where if condition.operator == "="]
     elif settings.preparation.stacking:
         return True
     return name_key(found.column) in map(name_key, named)
+
+
+def _may_follow_the_table(settings: Settings) -> bool:
+    """Whether a model is being fitted, and nobody has said how to validate it."""
+    learning = settings.learning
+    return learning is not None and learning.validation == "cv" and not learning.is_validation_chosen
+
+
+def _is_tested_by(found: TrainingRows, settings: Settings) -> bool:
+    """Whether the fitted model's test rows are chosen by that column."""
+    conditions = settings.learning.held_out if settings.learning else ()
+    return any(name_key(condition.column) == name_key(found.column) for condition in conditions)
+
+
+def _test_conditions(found: TrainingRows) -> tuple[Condition, ...]:
+    return tuple(Condition(found.column, "=", value) for value in found.held_out)
+
+
+def _testing(conditions: tuple[Condition, ...], settings: Settings) -> Settings:
+    return settings.with_learning(settings.learning and settings.learning.testing_where(conditions))
+
+
+def _cross_validating(settings: Settings) -> Settings:
+    return settings.with_learning(settings.learning and settings.learning.validating_by("cv"))
 
 
 def _can_be_judged(table: Table, setup: Setup, found: TrainingRows) -> bool:

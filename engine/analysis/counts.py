@@ -12,10 +12,11 @@ from engine.base.progress import Checkpoint
 from engine.data.cases import build_cases
 from engine.data.guessing.case_findings import case_findings
 from engine.data.labels import LabelFinder
-from engine.data.table import name_key
+from engine.data.preparing.held_out import split_rows
+from engine.data.table import Table, name_key
 from engine.evaluation.counts.counting import Counts, count_cases
 from engine.evaluation.counts.model_counts import ModelCounts
-from engine.settings import Setup, Stage
+from engine.settings import Preparation, Setup, Stage
 
 if TYPE_CHECKING:
     from engine.models.fitted import FittedModel
@@ -30,8 +31,8 @@ def with_fitted_model(analysis: Analysis, previous: Analysis, checkpoint: Checkp
         return replace(analysis, fitted=previous.fitted)
     from engine.models.fitting import fit_model  # a plain file never pays for this import
 
-    assert analysis.table is not None
-    fitted = fit_model(analysis.table, settings, analysis.test_table, previous.fitted, checkpoint)
+    training, test = _training_and_test(analysis)
+    fitted = fit_model(training, settings, test, previous.fitted, checkpoint)
     return replace(analysis, fitted=fitted)
 
 
@@ -52,9 +53,9 @@ def at_real_prevalence(analysis: Analysis, previous: Analysis, checkpoint: Check
     place = None if classes.positive is None else find(classes.names[classes.positive])
     if place is None:
         return analysis
-    assert analysis.table is not None
+    training, test = _training_and_test(analysis)
     prevalence = Prevalence(place, settings.real_prevalence)
-    weighted = fit_model(analysis.table, settings, analysis.test_table, fitted, checkpoint, prevalence)
+    weighted = fit_model(training, settings, test, fitted, checkpoint, prevalence)
     return replace(analysis, fitted=weighted)
 
 
@@ -77,6 +78,16 @@ def counts_of(analysis: Analysis, checkpoint: Checkpoint) -> Counts:
     found = (*_of_rows(analysis), *sample.findings)
     of_cases = case_findings(analysis.table, setup, sample.cases.design.total, found)
     return replace(sample, findings=(*found, *of_cases, *analysis.guess_findings))
+
+
+def _training_and_test(analysis: Analysis) -> tuple[Table, Table | None]:
+    """Return the table to learn from, and the test file or the table's own rows that stand for one."""
+    settings = analysis.settings
+    assert analysis.table is not None and settings.learning
+    if not settings.learning.held_out:
+        return analysis.table, analysis.test_table
+    conditions = Preparation(where=settings.learning.held_out, month_first=settings.preparation.month_first)
+    return split_rows(analysis.table, conditions, settings.setup.grades)
 
 
 def _fits_alike(analysis: Analysis, previous: Analysis) -> bool:

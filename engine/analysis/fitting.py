@@ -12,6 +12,7 @@ from engine.data.labels import LabelFinder
 from engine.data.table import Table
 from engine.evaluation.conclusions.conclusion import Obstacle
 from engine.evaluation.counts.fitting import ChooseStep, LearntCutoff
+from engine.evaluation.counts.sweep import Sweep
 
 if TYPE_CHECKING:
     from engine.models.fitted import FittedModel
@@ -75,6 +76,9 @@ class JudgedFitting:
             len(self.classes.names) - 1 if place is None else place for place in map(find, self.fitted.data.classes)
         ]
         return np.array(places)
+
+    def delivered_sweep(self) -> Sweep:
+        return self.fitted.final_sweep(self._positive)
 
     def delivered_flags(self, cutoff: float | None) -> Flags:
         return np.asarray(self._delivered_scores >= (np.inf if cutoff is None else cutoff))

@@ -26,10 +26,11 @@ class Inputs:
     test_source: Source | None = None  # a fitted model's separate test file
     added: tuple[Source, ...] = ()  # joined or appended, as the preparation says
     cost_file: Path | None = None  # where the costs were read from
+    new_cases: Source | None = None  # rows with no true class, for the model to decide
 
     @property
     def sources(self) -> tuple[Source, ...]:
-        return tuple(filter(None, (self.source, self.test_source, *self.added)))
+        return tuple(filter(None, (self.source, self.test_source, *self.added, self.new_cases)))
 
     @property
     def paths(self) -> tuple[Path, ...]:
@@ -65,7 +66,7 @@ class Analysis:
     @cached_property
     def account(self) -> RowAccount | None:
         """The account of the rows that were judged, which for a fitted model may be the test file's."""
-        prepared = self.test_rows if self.fitted and self.fitted.method == "test" else self.prepared
+        prepared = self.test_rows if self.fitted and self.fitted.has_test_file else self.prepared
         cases = self.evaluation.cases if self.evaluation else None
         if not (prepared and cases):
             return None

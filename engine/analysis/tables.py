@@ -76,16 +76,16 @@ def _test_rows(
         return None
     is_same = inputs.test_source is previous.inputs.test_source and settings.reading == previous.settings.reading
     before = previous.test_rows if is_same else None
-    table = before.files[0] if before else read_table(_written_like(first, inputs.test_source), checkpoint=checkpoint)
+    table = before.files[0] if before else read_table(written_like(first, inputs.test_source), checkpoint=checkpoint)
     return prepare_test_file(table, settings.preparation, before, settings.setup.grades)
 
 
-def _written_like(first: Table, test: Source) -> Source:
-    """A test file has no reading options of its own, so the first file's encoding and separator are offered for it."""
+def written_like(first: Table, other: Source) -> Source:
+    """Offer the first file's encoding and separator for one that has no reading options of its own."""
     return replace(
-        test,
-        likely_encodings=(*test.likely_encodings, first.reading.encoding or ""),
-        likely_separators=test.likely_separators + (first.reading.separator or ""),
+        other,
+        likely_encodings=(*other.likely_encodings, first.reading.encoding or ""),
+        likely_separators=other.likely_separators + (first.reading.separator or ""),
     )
 
 

@@ -26,6 +26,8 @@ def apply_options(settings: Settings, options: Options) -> Settings:
         settings = _with_effect(settings, option, option.value_in(options))
     if options.population is not None and settings.prevalence is None:
         raise Problem(Text("--population goes only with --prevalence."))
+    if settings.learning and (options.folds is not None or options.repeats is not None):
+        settings = settings.with_learning(settings.learning.but(is_validation_chosen=True))
     if models := _models(options):
         settings = settings.with_models(models)
     if options.costs is not None:
@@ -61,6 +63,8 @@ def _refuse_conflicts(options: Options) -> None:
         raise Problem(Text("Give either --count or --no-count, not both."))
     if options.no_gold_standard and options.field not in (None, "laboratory"):
         raise Problem(Text("--no-gold-standard goes only with --field laboratory."))
+    if options.test_where and (options.test is not None or options.validation not in (None, "test")):
+        raise Problem(Text("--test-where takes the place of --test and --validation."))
     if options.test is not None and options.validation not in (None, "test"):
         raise Problem(Text("A test file is used only with --validation test."))
 

@@ -5,7 +5,7 @@ import errno
 import gc
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -86,10 +86,28 @@ def _export(analysis: Analysis, file: Path, folder: Path, options: Options) -> N
     # An analysis may be saved over the file that it was opened from, but no report may land there.
     protected = [] if options.save and is_among(options.save, [file]) else [file]
     exported = export_report(
-        analysis, folder, overwrite=options.overwrite, also_read=protected, rows=options.rows, along=along
+        analysis,
+        folder,
+        overwrite=options.overwrite,
+        also_read=protected,
+        rows=options.rows,
+        along=along,
+        more=_decisions_files(analysis) if options.apply else {},
     )
     for warning in exported.warnings:
         print(warning, file=sys.stderr)
+
+
+def _decisions_files(analysis: Analysis) -> dict[str, Callable[[Path, Checkpoint], None]]:
+    """Return what writes the decisions under each of their names. To ask for them is to ask for their rows."""
+    from engine.analysis.new_cases import decisions_of
+    from engine.features.new_cases.listing import decisions_listing
+    from engine.report.table_file import write_table
+
+    choices = analysis.settings.report
+    listing = decisions_listing(decisions_of(analysis), ranked=analysis.settings.new_cases.ranked)
+    endings = ("csv", "xlsx") if "xlsx" in choices.formats else ("csv",)
+    return {f"{listing.key}.{ending}": partial(write_table, listing, choices.csv_decimal) for ending in endings}
 
 
 @contextmanager

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
+from engine.api.syntax import parse_condition
 from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.settings import Settings, TreeSettings
+from engine.settings.learning import ValidationMethod
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,23 @@ def set_method(settings: Settings, method: str) -> Settings:
     if method == tree.learner:
         return settings
     return settings.with_learning(tree.but(learner=method, name=""))
+
+
+def set_validation(settings: Settings, method: ValidationMethod) -> Settings:
+    """Validate by this method, whatever the table says of its rows."""
+    assert settings.learning
+    return settings.with_learning(settings.learning.validating_by(method))
+
+
+def use_test_file(settings: Settings, _: object) -> Settings:
+    """Validate on the test file."""
+    return set_validation(settings, "test")
+
+
+def set_test_rows(settings: Settings, typed: Sequence[str]) -> Settings:
+    """Test on the rows that meet these conditions, and learn from the others."""
+    assert settings.learning
+    return settings.with_learning(settings.learning.testing_where(tuple(map(parse_condition, typed))))
 
 
 def add_rival_tree(settings: Settings, method: str) -> Settings:

@@ -102,6 +102,7 @@ def reopen(
         source=inputs.source and again(inputs.source),
         test_source=inputs.test_source and again(inputs.test_source),
         added=tuple(map(again, inputs.added)),
+        new_cases=inputs.new_cases and again(inputs.new_cases),
     )
     if shown and (inputs.sources, settings) == (shown.inputs.sources, shown.settings):
         return shown
@@ -122,4 +123,6 @@ def recover(left: LeftWork, checkpoint: Checkpoint = unwatched) -> Analysis:
         settings = decode_settings(left.stored_settings, left.version, inputs)
     except msgspec.ValidationError:
         raise Problem(Text("The note of the unsaved changes is damaged. Open the table again.")) from None
+    count = len(settings.preparation.added)
+    inputs = replace(inputs, added=inputs.added[:count], new_cases=next(iter(inputs.added[count:]), None))
     return analyse(inputs, settings, checkpoint=checkpoint)

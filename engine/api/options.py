@@ -43,6 +43,7 @@ _ROWS = Section(Text("rows and files"))
 _CASES = Section(Text("what a row stands for"))
 _CLASSES = Section(Text("classes, costs and decisions"))
 _CRITERIA = Section(Text("bands, criteria and intervals"))
+_NEW_CASES = Section(Text("new cases"))
 _READING = Section(Text("reading (found out when left out)"))
 _WORDING = Section(Text("wording"))
 _OUTPUT = Section(Text("output"), in_python=False)
@@ -103,13 +104,19 @@ class Options:
         "N", Text("The most levels of splits."), parse=int, effect=Sets("tree.max_depth")
     )
     min_leaf: int | None = _TREE.single(
-        "N", Text("The fewest rows in a leaf."), parse=int, effect=Sets("tree.min_leaf")
+        "N",
+        Text("The fewest rows in a leaf. By default, a pruned tree's follows the size of the table."),
+        parse=int,
+        effect=Sets("tree.min_leaf"),
     )
     validation: str | None = _TREE.choice(
-        ValidationMethod, Text("How to estimate performance. By default, cv."), effect=Sets("learning.validation")
+        ValidationMethod, Text("How to estimate performance. By default, cv."), effect=effects.set_validation
     )
-    test: "File | None" = _TREE.single(
-        "FILE", Text("The test file."), parse=Path, effect=Sets("learning.validation", to=lambda _: "test")
+    test: "File | None" = _TREE.single("FILE", Text("The test file."), parse=Path, effect=effects.use_test_file)
+    test_where: Texts = _TREE.repeated(
+        "TEXT",
+        Text("Test on these rows, such as “month>=2025-04”, and learn from the others."),
+        effect=effects.set_test_rows,
     )
     folds: int | None = _TREE.single(
         "K", Text("The number of folds. By default, 10."), parse=int, effect=Sets("learning.folds")
@@ -258,6 +265,13 @@ class Options:
     )
     interval: str | None = _CRITERIA.choice(
         IntervalMethod, Text("The intervals of proportions. By default, wilson."), effect=Sets("interval")
+    )
+
+    apply: "File | None" = _NEW_CASES.single(
+        "FILE", Text("Decide this file's rows, which need no true class. --out writes decisions.csv."), parse=Path
+    )
+    ranked: bool = _NEW_CASES.switch(
+        Text("List the decisions with the likeliest positives first."), effect=Sets("new_cases.ranked")
     )
 
     encoding: str | None = _READING.single("NAME", Text("Such as utf-8 or cp1252."), effect=Sets("reading.encoding"))

@@ -31,4 +31,6 @@ def _how_to_answer(question: Question, settings: Settings) -> Text | None:
     if isinstance(question, Doubt):
         choices = (Joined(answer.option, answer.label, between=": ") for answer in question.answers)
         return Joined(Text("Answer with one of these options."), *choices, between="\n  ")
+    if settings.truth is None and settings.setup.models:
+        return Joined(_HINTS["columns"], Text("To decide new cases, give the judged file, and this one with --apply."))
     return None if settings.learning else _HINTS.get(question.place or "")

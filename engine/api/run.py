@@ -59,7 +59,7 @@ def run(
             analysis = analyse_table(inputs, table, settings, checkpoint, may_count=not (is_saved or options.no_count))
         if options.positive is not None and not (options.as_is or options.lower_is_positive):
             analysis = with_scores_turned(analysis, saved.setup.positive)
-        return _with_later_options(analysis, options)
+        return _with_new_cases(_with_later_options(analysis, options), options)
 
 
 def with_trees_named(analysis: Analysis) -> Analysis:
@@ -97,6 +97,22 @@ def _with_later_options(analysis: Analysis, options: Options) -> Analysis:
         split.check_period(options.baseline)
     if options.costs is not None:
         analysis = _with_costs(analysis, _source(options.costs))
+    return analysis
+
+
+def _with_new_cases(analysis: Analysis, options: Options) -> Analysis:
+    """Return the analysis with the file to decide, or refuse one that does not fit its model."""
+    if options.apply is None:
+        if options.ranked and analysis.inputs.new_cases is None:
+            raise Problem(Text("--ranked goes only with --apply."))
+        return analysis
+    from engine.analysis.new_cases import OnAnotherScale, decisions_of, with_new_cases
+
+    analysis = with_new_cases(analysis, _source(options.apply), as_written=options.as_is)
+    try:
+        decisions_of(analysis)
+    except OnAnotherScale as problem:
+        raise Problem(Joined(problem.text, Text("If its numbers are right, add --as-is."))) from None
     return analysis
 
 

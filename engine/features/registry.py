@@ -26,6 +26,7 @@ from engine.features.grey_zone.feature import GreyZoneFeature
 from engine.features.groups.feature import GroupsFeature
 from engine.features.methods.feature import MethodsFeature
 from engine.features.methods.validation import ValidationFeature
+from engine.features.new_cases.feature import NewCasesFeature
 from engine.features.overview.feature import MatrixFeature, MetricsFeature, RocFeature, SummaryFeature
 from engine.features.policy.feature import PolicyFeature
 from engine.features.prevalence import PrevalenceFeature
@@ -45,6 +46,7 @@ FEATURES: tuple[type[Feature], ...] = (
     CriteriaFeature,
     CompareFeature,
     PolicyFeature,
+    NewCasesFeature,
     TreeFeature,
     ValidationFeature,
     MatrixFeature,
@@ -72,6 +74,7 @@ _FIRST_ON_PAGE_ONE = (CriteriaFeature, CompareFeature, PolicyFeature, SummaryFea
 _FIRST_IN_TERMINAL = (
     CriteriaFeature,
     SummaryFeature,
+    NewCasesFeature,
     MethodsFeature,
     TreeFeature,
     MatrixFeature,

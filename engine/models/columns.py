@@ -15,13 +15,12 @@ from engine.data.left_out import LeftOut
 from engine.data.no_result import is_no_result
 from engine.data.predictions import gather_predictions
 from engine.data.sample_design import SampleDesign
-from engine.data.score_columns import read_score_column
+from engine.data.scale import Scale, Scores, read_scores
+from engine.data.score_columns import chosen_order
 from engine.data.table import Table
 from engine.evaluation.counts.model_counts import least_cost_decisions
 from engine.evaluation.counts.rows import Rows
-from engine.evaluation.model_result import ModelResult
 from engine.models.costs import AnswerCosts
-from engine.models.cutoff import CutoffModel
 from engine.models.interface import UNDECIDED, Answers, Description, Model
 from engine.settings import ModelColumns, Setup
 
@@ -33,20 +32,23 @@ class ColumnModel:
     columns: ModelColumns
     classes: Classes  # as they were judged
     setup: Setup  # for its label rules, grades and derived columns
+    scale: Scale | None = None  # of its lone score, as that was judged
 
     def predict(self, table: Table) -> Answers:
         source = self._with_own_columns(table)
         rows = LeftOut.of(table).used_rows()
-        numbers = {name: read_score_column(source, name, self.setup) for name in self.columns.score_columns}
+        numbers = {name: self._read(source, name) for name in self.columns.score_columns}
         scores = {name: read.values[rows] for name, read in numbers.items()}
         class_scores = self._class_scores(scores)
         if self.columns.predicted is None:
             classes = self.classes.names
             predicted = _best_scored(class_scores, len(rows), lower_is_positive=self.columns.lower_is_positive)
+            gaps = {name: rows[np.isnan(values)] for name, values in scores.items()}
         else:
             labels = code_labels([source.column(self.columns.predicted)], self.setup.labels)
             classes, class_of_label = self._classes_of(labels)
             predicted = class_of_label[labels.codes()[rows]]
+            gaps = {self.columns.predicted: rows[predicted == UNDECIDED]}
             if self.columns.is_confidence:
                 class_scores = self._from_confidence(scores, labels, predicted)
         return Answers(
@@ -57,6 +59,8 @@ class ColumnModel:
             class_scores=class_scores,
             lower_is_positive=self.columns.lower_is_positive,
             findings=(*table.findings, *(finding for read in numbers.values() for finding in read.findings)),
+            gaps={source: gap for name, gap in gaps.items() for source in self._sources(name)},
+            scale=numbers[self.columns.score].scale if self.columns.score else None,
         )
 
     def describe(self) -> Description:
@@ -66,11 +70,23 @@ class ColumnModel:
             return Description(title, summary, Text("the best-scored class"))
         return Description(title, summary, Text("the column {name:q}", name=self.columns.predicted))
 
+    def _sources(self, name: str) -> tuple[str, ...]:
+        """Return the file's columns that one of the model's is worked out from, or else that one itself."""
+        return next((one.sources for one in self.setup.derived if name in one.names), (name,))
+
+    def _read(self, table: Table, name: str) -> Scores:
+        """Read a score. Grades keep the numbers that they were judged with, however few of them this table has."""
+        column = table.column(name)
+        order = chosen_order(self.setup, name)
+        if order is not None or not (self.scale and self.scale.grades):
+            return read_scores(table, column, order)
+        grades = np.array([self.scale.grade(cell) for cell in column.spellings.values], np.float64)
+        return Scores(grades[column.spellings.codes], 0)
+
     def _with_own_columns(self, table: Table) -> Table:
         """Return the table with the model's derived columns, or raise a Problem that names those that it lacks."""
         derived = tuple(one for one in self.setup.derived if set(one.names) & set(self.columns.columns))
-        sources = {name: one.sources for one in derived for name in one.names}
-        needed = dict.fromkeys(source for name in self.columns.columns for source in sources.get(name, (name,)))
+        needed = dict.fromkeys(source for name in self.columns.columns for source in self._sources(name))
         if lacking := [name for name in needed if table.find(name) is None]:
             text = Plural(
                 "{file} lacks the column {names:q}, which the model needs. Add it under that name.",
@@ -127,37 +143,24 @@ class ColumnModel:
 class LeastCostModel:
     """It answers the class whose expected cost is least, given a column of probabilities for each class."""
 
-    scorer: ColumnModel
+    scorer: Model
     costs: AnswerCosts
+    amount: str | None  # the column that a share of the costs is of
 
     def predict(self, table: Table) -> Answers:
         answers = self.scorer.predict(table)
         needed = list(answers.class_scores.values())
         design = SampleDesign(len(answers.rows))
-        if self.costs.shares is not None:
-            design = read_case_columns(table, Setup(amount=self.scorer.setup.amount)).design.take(answers.rows)
+        if self.costs.shares is not None and self.amount:
+            design = read_case_columns(table, Setup(amount=self.amount)).design.take(answers.rows)
             needed.append(design.amounts)
+            answers = replace(answers, gaps={**answers.gaps, self.amount: answers.rows[np.isnan(design.amounts)]})
         rows = Rows(answers.predicted, design)  # the choice reads no true class
         cheapest = least_cost_decisions(answers.class_scores, rows, self.costs.fixed, self.costs.shares)
         return replace(answers, predicted=np.where(np.isnan(needed).any(axis=0), UNDECIDED, cheapest))
 
     def describe(self) -> Description:
         return replace(self.scorer.describe(), rule=Text("the least expected cost"))
-
-
-def model_of_columns(result: ModelResult) -> Model:
-    """Return a judged model of the file's own, as it decides in that result, to answer for other rows."""
-    cases = result.sample.cases
-    predictions = result.model.predictions
-    assert cases and predictions
-    scorer = ColumnModel(predictions.columns, cases.classes, cases.setup)
-    match result.rule.by:
-        case "answers":
-            return scorer
-        case "cutoff":
-            return CutoffModel(scorer, 0, result.rule.cutoff)
-        case "least_cost":
-            return LeastCostModel(scorer, AnswerCosts(result.matrix.costs, result.matrix.shares))
 
 
 def _best_scored(class_scores: dict[int, Floats], rows: int, *, lower_is_positive: bool) -> Ints:

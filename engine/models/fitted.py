@@ -40,6 +40,11 @@ class FittedModel:
         return self.validated.validation.plan.method
 
     @property
+    def has_test_file(self) -> bool:
+        """Whether another file tested it, as against any rows of its own table."""
+        return self.method == "test" and not self.settings.held_out
+
+    @property
     def tested(self) -> LabelledRows:
         """The rows of the table that it was tested on, which is the test file if there is one."""
         return self.validated.validation.data
@@ -102,7 +107,7 @@ class FittedModel:
 
     def training_sweeps(self, positive: int) -> TrainingSweeps:
         """Return each model's sweep of a class on its own training rows, from which a goal chooses its cut-off."""
-        return training_sweeps(self.validated.validation, positive, final=self._final_sweep)
+        return training_sweeps(self.validated.validation, positive, final=self.final_sweep)
 
     def obstacles(self) -> Iterator[Obstacle]:
         """Yield what stops a conclusion from its validated figures."""
@@ -138,7 +143,8 @@ class FittedModel:
             names = [leak.column for leak in leaks]
             yield Text("The model was offered {names:q}, which may give away the true class.", names=names)
 
-    def _final_sweep(self, positive: int) -> Sweep:
+    def final_sweep(self, positive: int) -> Sweep:
+        """Return the sweep of a class by `model`, on the rows that it learnt from."""
         return self.delivered.training_sweeps([self.data.whole_sample], positive)[0]
 
     @cached_property

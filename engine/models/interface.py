@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol, Self, TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 
 from engine.base.array_types import Floats, Ints
 from engine.base.findings import Finding
 from engine.base.text import Text
+from engine.data.scale import Scale
 from engine.data.table import Table
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.counts.sweep import Sweep
@@ -29,6 +30,11 @@ class Answers:
     class_scores: Mapping[int, Floats] = field(default_factory=dict)  # NaN where a row has none
     lower_is_positive: bool = False
     findings: tuple[Finding, ...] = ()
+    # Each column that the answers need, with the rows of the table at which the model cannot use its cell.
+    gaps: Mapping[str, Ints] = field(default_factory=dict)
+    scale: Scale | None = None  # of a lone score that is not plain numbers
+    reached: Ints | None = None  # the part of the model that answered, if it has parts, as a tree has nodes
+    origin: "Answers | None" = None  # a fitted model's own answers, where these are in an evaluation's classes
 
     @property
     def totals(self) -> dict[str, int]:
@@ -39,18 +45,6 @@ class Answers:
     def scores(self, code: int) -> Floats | None:
         """Return each row's score for a class, or None if the model does not score that class."""
         return self.class_scores.get(code)
-
-    def take(self, places: Ints | slice) -> Self:
-        """Return the answers at some places, in that order."""
-        scores = {code: values[places] for code, values in self.class_scores.items()}
-        return replace(self, rows=self.rows[places], predicted=self.predicted[places], class_scores=scores)
-
-    def ranked(self, code: int) -> Self:
-        """Return the answers with the rows likeliest to have a class first. Equal ones keep the file's order."""
-        scores = self.scores(code)
-        if scores is None:
-            return self
-        return self.take(np.argsort(scores if self.lower_is_positive else -scores, kind="stable"))
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import numpy as np
 from engine.base.array_types import Floats, Ints
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Joined, Plural, Text
+from engine.data.preparing.wording import describe
 from engine.evaluation.folds import FoldAssignment, assign_folds
 from engine.models.costs import AnswerCosts
 from engine.models.interface import Learner, Tested
@@ -79,6 +80,8 @@ class Validation(Generic[Tested]):
         match plan.method:
             case "training":
                 return Text("the training rows")
+            case "test" if plan.test_where:
+                return Text("the rows where {conditions}", conditions=describe(plan.test_where, self.data.table))
             case "test" if self.separation.is_trained_here:
                 return Text("the training rows, again in {file}", file=self.data.table.name)
             case "test":

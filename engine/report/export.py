@@ -1,6 +1,6 @@
 """A report's folder is written here, in the chosen formats."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
@@ -56,6 +56,7 @@ def export_report(
     also_read: Iterable[Path | None] = (),
     rows: bool = False,
     along: tuple[Path, Writer] | None = None,
+    more: Mapping[str, Writer] | None = None,
 ) -> Exported:
     """Write what `analysis.settings.report` asks for. Raises `FilesExist` in place of overwriting unasked.
 
@@ -64,13 +65,15 @@ def export_report(
     `localised` names the files in the language in use. No file that was read is replaced.
     Nothing private is written, unless `rows` asks for the tables that hold rows and ids. That is no setting, so that
     no later export inherits it. `along` is another file, which is written together with the report or not at all.
+    `more` are further files of the folder, by name.
     """
     with withholding():
         listed = (chosen_files if brief else every_file)(analysis, checkpoint, rows=rows)
         if localised:
             listed = in_own_language(listed)
     files = _FileWriters(draw, rows=rows)
-    writers = {file.name: partial(files.write, file) for file in listed}
+    writers: dict[str, Writer] = {file.name: partial(files.write, file) for file in listed}
+    writers.update(more or {})
     if not writers:
         nothing = Text("The chosen sections have nothing in the chosen formats. Choose more of either.")
         raise Problem(Text("Tick at least one file.") if brief else nothing)

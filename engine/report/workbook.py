@@ -5,7 +5,8 @@ import math
 import re
 import tempfile
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime, time
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ from engine.features.charts.drawing import printable
 from engine.features.charts.theme import LIGHT, blend
 from engine.features.outputs.document import Document
 from engine.report.listing_cells import batches_of, number_marks, with_mark
+from engine.report.listing_dates import dates_in
 
 # Excel has these limits.
 MOST_ROWS = 1_048_576
@@ -38,20 +40,42 @@ _WIDEST = 72  # columns, in characters
 _TALLEST = 409  # a row, in points
 _ROWS_A_STEP = 500
 _FORMATS = {"count": "#,##0", "plain": "0", "percent": "0.0%", "ratio": "0.000", "p": "0.000"}
+# These are Excel's own formats, which follow the reader's language.
+_DAY = 14
+_DAY_AND_TIME = 22
 # As numbers, codes such as 007 and identifiers of many digits would lose some of them.
 _BETTER_AS_TEXT = r"^[-+]?(?:0[0-9]|[0-9]{16,}$|[iI])"
 
 
 def write_workbook(path: Path, document: Document, checkpoint: Checkpoint) -> list[Text]:
     """Write the workbook, and return a warning for whatever did not fit."""
+    properties = {"title": shorten(str(document.title), 250), "comments": document.origin}
+    return _write(path, document.tables(), properties, document.file_name, checkpoint)
+
+
+def write_sheet(path: Path, listing: Listing, checkpoint: Checkpoint) -> None:
+    """Write a workbook that holds one listing."""
+    _write(path, [listing], {"title": listing.title}, str, checkpoint)
+
+
+def fits_a_sheet(listing: Listing) -> bool:
+    return listing.length < MOST_ROWS and len(listing.header) <= _MOST_COLUMNS
+
+
+def _write(
+    path: Path,
+    tables: Sequence[Grid | Listing],
+    properties: Mapping[str, object],
+    file_name: Callable[[str], str],
+    checkpoint: Checkpoint,
+) -> list[Text]:
     packed = _Packed(checkpoint)
     with tempfile.TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as rows_so_far:
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": rows_so_far, "use_zip64": True})
-        properties = {"title": shorten(str(document.title), 250), "comments": document.origin}
         book.set_properties({key: printable(text) for key, text in properties.items()})
-        writer = _Sheets(book, document, checkpoint)
+        writer = _Sheets(book, file_name, checkpoint)
         try:
-            for table in document.tables():
+            for table in tables:
                 writer.add(table)
             book.close()
         except FileCreateError as error:
@@ -82,9 +106,9 @@ class _Packed(io.BytesIO):
 class _Sheets:
     """This writes one sheet for each table that it is given, and gathers the warnings."""
 
-    def __init__(self, book: Any, document: Document, checkpoint: Checkpoint) -> None:
+    def __init__(self, book: Any, file_name: Callable[[str], str], checkpoint: Checkpoint) -> None:
         self._book = book
-        self._document = document
+        self._file_name = file_name  # of a table's CSV file, given its usual one
         self._checkpoint = checkpoint
         self._styles: dict[tuple[tuple[str, object], ...], Any] = {}
         self.warnings: dict[str, Text] = {}
@@ -98,7 +122,7 @@ class _Sheets:
             sheet.fit_to_pages(1, 0)
         if isinstance(table, Grid):
             self._grid(sheet, table.for_spreadsheets())
-        elif table.length < MOST_ROWS and len(table.header) <= _MOST_COLUMNS:
+        elif fits_a_sheet(table):
             self._listing(sheet, table)
         else:
             # Its first million rows would pass for the whole table.
@@ -108,7 +132,7 @@ class _Sheets:
                 table=table.title,
                 rows=table.length,
                 columns=len(table.header),
-                file=self._document.file_name(f"{table.key}.csv"),
+                file=self._file_name(f"{table.key}.csv"),
             )
             sheet.set_column(0, 0, _WIDEST)
             sheet.set_row(0, _height([str(warning)], [_WIDEST]))
@@ -125,18 +149,20 @@ class _Sheets:
                 if not isinstance(cell, Number):
                     self._text(sheet, row, column, str(cell), self._style(text_wrap=True))
                 elif cell.value is not None:
-                    side = "left" if grid.key == self._document.about.key else "right"
+                    side = "left" if grid.key == "about" else "right"
                     self._number(sheet, row, column, cell.value, self._style(num_format=_format(cell), align=side))
         if grid.note:
             self._text(sheet, len(grid.rows) + 2, 0, str(grid.note), self._style(font_color=LIGHT.faint))
 
     def _listing(self, sheet: Any, listing: Listing) -> None:
         marks = number_marks(listing)
+        dates = [dates_in(column) for column in (listing.table.columns if listing.table is not None else ())]
+        dates = [{}] * (len(marks) - len(dates)) + dates
         row = 0
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, listing.length, len(listing.header) - 1)
         for batch in batches_of(listing):
-            rows = list(zip(*map(_values, batch, marks), strict=True))
+            rows = list(zip(*map(_values, batch, marks, dates), strict=True))
             if not row:
                 numeric = [not isinstance(value, str) for value in rows[0]]
                 sample = [[str(value or "") for value in values] for values in rows[:200]]
@@ -147,6 +173,9 @@ class _Sheets:
                 for column, value in enumerate(values):
                     if isinstance(value, str):
                         self._text(sheet, row, column, value, None)
+                    elif isinstance(value, datetime):
+                        shown = _DAY if value.time() == time() else _DAY_AND_TIME
+                        sheet.write_datetime(row, column, value, self._style(num_format=shown))
                     elif value is not None:
                         self._number(sheet, row, column, value, None)
         if not row:
@@ -228,8 +257,10 @@ def _format(number: Number) -> str:
     return _FORMATS.get(number.style, "General")
 
 
-def _values(cells: pa.Array, mark: Mark | None) -> list[Any]:
-    """Return a column's cells, with the texts that are numbers turned into numbers."""
+def _values(cells: pa.Array, mark: Mark | None, dates: Mapping[str, datetime]) -> list[Any]:
+    """Return a column's cells, with the texts that are numbers or dates turned into those."""
+    if dates:
+        return [dates.get(cell, cell) for cell in cells.to_pylist()]
     if mark is None or not pa.types.is_string(cells.type):
         return list(cells.to_pylist())
     pointed = with_mark(cells, mark, ".")

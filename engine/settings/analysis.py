@@ -11,6 +11,7 @@ from engine.settings.criteria import Criterion, IntervalMethod
 from engine.settings.decisions import Costs, Decision, ModelSettings, TwoCutoffs
 from engine.settings.groups import Bands
 from engine.settings.learning import LearningSettings
+from engine.settings.new_cases import NewCases
 from engine.settings.preparation import AddedFile, Preparation
 from engine.settings.report import FigureChoices, ReportChoices
 from engine.settings.setup import LabelRules, ModelColumns, ReadOptions, Setup, TypedMatrices
@@ -47,6 +48,7 @@ class Settings(Value, frozen=True):
     weak_spots: Annotated[bool, Stage.SHOW] = False  # the JSON and the printed summary search for them too
     field: Annotated[Field | None, Stage.SHOW] = None  # None is general or, in the window, the one last chosen
     gold_standard: Annotated[bool, Stage.SHOW] = True  # whether a laboratory's comparator is one
+    new_cases: Annotated[NewCases, Stage.SHOW] = NewCases()
     report: Annotated[ReportChoices, Stage.SHOW] = ReportChoices()
     figures: Annotated[tuple[tuple[str, FigureChoices], ...], Stage.SHOW] = ()  # by the chart's key; the newest last
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta
 
 from engine.settings.columns import ColumnName
+from engine.settings.preparation import Condition
 from engine.settings.value import Value
 
 ValidationMethod = Literal["training", "test", "holdout", "cv", "loo"]
@@ -22,6 +23,7 @@ class ValidationPlan(Value, frozen=True):
     holdout: float = 1 / 3
     stratified: bool = True
     no_copies: bool = False
+    test_where: tuple[Condition, ...] = ()
 
 
 class LearningSettings(Value, frozen=True):
@@ -41,6 +43,8 @@ class LearningSettings(Value, frozen=True):
     no_copies: bool = False  # equal rows are different cases, however many there are
     no_leak: tuple[ColumnName, ...] = ()  # known before the outcome, however well they give it away
     id: str = ""  # what its `ModelSettings` are kept under; empty for `default_id`
+    test_where: tuple[Condition, ...] = ()  # with these, the table's own rows take the place of a test file
+    is_validation_chosen: bool = False  # by the user, so that a column of training and test rows does not overrule it
 
     @property
     def title(self) -> str:
@@ -66,8 +70,32 @@ class LearningSettings(Value, frozen=True):
     def plan(self) -> ValidationPlan:
         """The validation in force, with all that decides its folds."""
         return ValidationPlan(
-            self.validated_by, self.folds, self.repeats, self.seed, self.holdout, self.stratified, self.no_copies
+            self.validated_by,
+            self.folds,
+            self.repeats,
+            self.seed,
+            self.holdout,
+            self.stratified,
+            self.no_copies,
+            self.held_out,
         )
+
+    @property
+    def held_out(self) -> tuple[Condition, ...]:
+        """The conditions that set the table's own rows apart for the test, or none if it is validated another way."""
+        return self.test_where if self.validation == "test" else ()
+
+    def validating_by(self, method: ValidationMethod) -> Self:
+        """Return these settings with the user's choice of validation, where "test" means a test file."""
+        return self.but(validation=method, test_where=(), is_validation_chosen=True)
+
+    def testing_where(self, conditions: tuple[Condition, ...]) -> Self:
+        """Return these settings tested on the rows that meet some conditions.
+
+        Their columns are kept from the model, which would never see the values that they have in the test.
+        """
+        columns = tuple(condition.column for condition in conditions)
+        return self.but(validation="test", test_where=conditions).ignoring(columns)
 
     def without_model(self, identity: str | None) -> "LearningSettings | None":
         """Return these settings less one of the models that they make, or None if that was the only one."""

@@ -13,7 +13,17 @@ from engine.settings.value import Value
 Learner = Literal["id3", "pruned"]
 MOST_KEPT = 4
 _FIRST_ID = "ID3"  # the first tree's identity, whichever its learner: saved analyses keep its cut-off under it
-_SHARED_WITH_KEPT = ("target", "folds", "repeats", "seed", "holdout", "stratified", "no_copies", "no_leak")
+_SHARED_WITH_KEPT = (
+    "target",
+    "folds",
+    "repeats",
+    "seed",
+    "holdout",
+    "stratified",
+    "no_copies",
+    "no_leak",
+    "test_where",
+)
 Depth = Annotated[int, Meta(ge=0, le=10**9)]
 
 Step = tuple[ColumnName, str | None]
@@ -55,7 +65,7 @@ class TreeSettings(LearningSettings, frozen=True):
     """A tree's learner, limits and edits, with the earlier trees that it is compared with."""
 
     max_depth: Depth | None = None
-    min_leaf: Annotated[int, Meta(ge=1, le=10**9)] = 1
+    min_leaf: Annotated[int, Meta(ge=1, le=10**9)] = 1  # 1 leaves it to the learner
     chosen_depth: Depth | None = None  # picked from the validated errors, which makes them optimistic
     edits: tuple[Edit, ...] = ()
     attribute_rules: tuple[tuple[ColumnName, LabelRules], ...] = ()  # the classes' rules never touch these

@@ -71,6 +71,7 @@ def _from_version_2(settings: Json) -> None:
     """Version 2 assumed nothing about the rows, read summaries as columns, and marked version 1's trees.
 
     It also kept a model's settings in three lists, and called a tree's validation its method.
+    Its pruned trees had leaves of two cases, whatever the size of the table.
     """
     _gather_by_model(settings)
     settings.setdefault("setup", {})["as_is"] = True
@@ -79,6 +80,8 @@ def _from_version_2(settings: Json) -> None:
     tree = settings.get("tree")
     for place, one in enumerate((tree, *tree.get("kept", ())) if tree else ()):
         one["validation"] = one.pop("method", "cv")
+        if one.get("learner") == "pruned":
+            one["min_leaf"] = max(one.get("min_leaf", 1), 2)
         rules = one.pop("inherited_rules", {})
         first_reading = one.pop("first_reading", False)
         if first_reading or any(rules.get(kind) for kind in ("renames", "keep", "missing")):

@@ -44,7 +44,7 @@ class _Note(msgspec.Struct):
     """The note as it is stored in JSON."""
 
     settings: msgspec.Raw  # in the format of `version`
-    origins: tuple[_Origin | None, ...]  # the table, the test table, then the added files
+    origins: tuple[_Origin | None, ...]  # the table, the test table, the added files, then any new cases
     version: int = 1
     saved: _Saved | None = None
 

@@ -30,6 +30,7 @@ from engine.workflow.editing import keeping_positive
 
 SUFFIX = ".gabarito"
 _MANIFEST = "gabarito.json"
+_NEW_CASES = "new-cases"
 _LARGEST_MANIFEST = 2**29  # room for a cost of each pair of the most classes
 _NAME_STARTS = 30  # where a zip file has its first member's name
 _STEP = 2**21  # bytes between two checkpoints
@@ -65,6 +66,7 @@ class _Manifest(_Heading, frozen=True, forbid_unknown_fields=True):
     test_table: _Stored | None
     settings: msgspec.Raw  # in the format of `version`
     added: tuple[_Stored, ...] = ()
+    new_cases: _Stored | None = None
 
 
 def is_saved_analysis(path: Path) -> bool:
@@ -95,6 +97,7 @@ def save_analysis(analysis: Analysis, path: Path, checkpoint: Checkpoint = unwat
         test_table=_stored(inputs.test_source) if inputs.test_source else None,
         settings=msgspec.Raw(msgspec.json.encode(settled)),
         added=tuple(map(_stored, inputs.added)),
+        new_cases=_stored(inputs.new_cases) if inputs.new_cases else None,
     )
     with (
         replacing(path) as scratch,
@@ -104,6 +107,8 @@ def save_analysis(analysis: Analysis, path: Path, checkpoint: Checkpoint = unwat
         for member, source in zip(_members(), (inputs.source, inputs.test_source, *inputs.added), strict=False):
             if source:
                 _pack(archive, member, memoryview(source.content), doing, checkpoint)
+        if inputs.new_cases:
+            _pack(archive, _NEW_CASES, memoryview(inputs.new_cases.content), doing, checkpoint)
 
 
 def _pack(archive: zipfile.ZipFile, member: str, content: memoryview, doing: Text, checkpoint: Checkpoint) -> None:
@@ -126,9 +131,12 @@ def load_analysis(path: Path, checkpoint: Checkpoint = unwatched) -> tuple[Input
                 _source(archive, member, stored, path, checkpoint) if stored else None
                 for member, stored in zip(_members(), tables, strict=False)
             )
+            new_cases = (
+                _source(archive, _NEW_CASES, manifest.new_cases, path, checkpoint) if manifest.new_cases else None
+            )
         if test_source and manifest.version < 3:
             test_source = replace(test_source, likely_encodings=_EARLIER_ENCODINGS, likely_separators=" ")
-        inputs = Inputs(source, test_source, tuple(filter(None, added)))
+        inputs = Inputs(source, test_source, tuple(filter(None, added)), new_cases=new_cases)
         return inputs, _settings(manifest, inputs, path)
     except (*_DAMAGE, msgspec.DecodeError) as error:
         raise _damaged(path) from error
@@ -142,6 +150,7 @@ def _without_other_sheets(inputs: Inputs, settings: Settings, checkpoint: Checkp
         source=inputs.source and with_one_sheet(inputs.source, settings.reading, checkpoint),
         test_source=inputs.test_source and with_one_sheet(inputs.test_source, ReadOptions(), checkpoint),
         added=tuple(with_one_sheet(source, how.reading, checkpoint) for source, how in added),
+        new_cases=inputs.new_cases and with_one_sheet(inputs.new_cases, ReadOptions(), checkpoint),
     )
 
 

@@ -5,15 +5,18 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from engine.analysis import Analysis, Inputs
+from engine.analysis.new_cases import OnAnotherScale, decisions_of, with_new_cases
 from engine.base.problems import Problem
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
 from engine.data.formats import read_table
+from engine.data.guessing.guess import guess_setup
 from engine.data.preparing.combining import combine
 from engine.data.preparing.id_guess import likely_ids
 from engine.data.preparing.results import JoinMatches
 from engine.data.source import Source
 from engine.data.table import Table, name_key
+from engine.models.decisions import is_empty
 from engine.settings import AddedFile, ReadOptions, Settings
 from engine.workflow.editing import keeping_cutoffs, keeping_positive
 from engine.workflow.next_file import has_columns_in_use
@@ -39,7 +42,9 @@ class SecondFile:
     joins: tuple[JoinOffer, ...]  # the likeliest first
     can_append: bool  # most of the columns are the same, or all of those in use
     keeps_setup: bool  # if it were opened in place of the first
-    best: Literal["join", "append", "open"]
+    best: Literal["join", "append", "decide", "open"]
+    can_decide: bool = False  # it has no true class, and all that the model needs
+    misfit: Problem | None = None  # why the model cannot decide what looks like its new cases
 
 
 def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched) -> SecondFile:
@@ -56,7 +61,40 @@ def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched)
     if analysis.evaluation and lacks_only_truth(analysis.prepared.files[0], other, analysis.settings.truth or ""):
         can_append = True  # a month that awaits its outcome
         best = "append" if best == "open" else best
-    return SecondFile(source, other, joins, can_append, keeps_setup, best)
+    fit = SecondFile(source, other, joins, can_append, keeps_setup, best)
+    return _as_new_cases(fit, analysis, checkpoint) if _may_be_new_cases(other, analysis) else fit
+
+
+def _may_be_new_cases(other: Table, analysis: Analysis) -> bool:
+    """Tell whether a table has no true class, under the analysis's name for it or under one of its own."""
+    if not (analysis.evaluation and analysis.prepared):
+        return False
+    if truth := other.find(analysis.settings.truth or ""):
+        return is_empty(truth)
+    guess = guess_setup(other)
+    is_whole = guess.setup.truth is not None and bool(guess.setup.models) and not guess.question
+    return not is_whole or analysis.prepared.combined.find(str(guess.setup.truth)) is not None
+
+
+def _as_new_cases(fit: SecondFile, analysis: Analysis, checkpoint: Checkpoint) -> SecondFile:
+    """Offer to decide a file that the model can read. One that is like the first file, and cannot be, says why."""
+    assert analysis.prepared
+    first = analysis.prepared.files[0]
+    # Where the true classes come by a join, next month's first file lacks them too.
+    had_truth = first.find(analysis.settings.truth or "") is not None
+    try:
+        decisions_of(with_new_cases(analysis, fit.source), checkpoint=checkpoint)
+    except OnAnotherScale:
+        pass  # which is asked about once the user chooses to decide
+    except Problem as problem:
+        is_like_it = 2 * sum(first.find(name) is not None for name in fit.table.names) > len(fit.table.names)
+        return (
+            replace(fit, misfit=problem.with_traceback(None))
+            if had_truth and is_like_it and fit.best != "join"
+            else fit
+        )
+    is_best = fit.best == "open" or (had_truth and fit.best == "append")
+    return replace(fit, can_decide=True, best="decide" if is_best else fit.best)
 
 
 def _join_offers(table: Table, other: Table) -> tuple[JoinOffer, ...]:

@@ -1,4 +1,4 @@
-"""A second file can be joined to the open one by an id, add its rows to it, or take its place."""
+"""A second file can be joined to the open one, add its rows to it, be decided by its model, or take its place."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
 from engine.base.problems import Problem
 from engine.base.text import Joined, Plural, Text, shorten
 from engine.data.preparing.results import JoinMatches
+from engine.data.source import Source
 from engine.features.rows.account import unmatched_grid
 from engine.workflow.second_file import SecondFile, adding_file, appending, try_join
 from gui.dialogs.dialog import Dialog
@@ -25,7 +26,14 @@ _WIDTH = 660
 class SecondFileDialog(Dialog):
     """The dialog offers only what fits, the likeliest first. When nothing does, the user may name the ids."""
 
-    def __init__(self, parent: QWidget, state: State, fit: SecondFile, open_it: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        state: State,
+        fit: SecondFile,
+        open_it: Callable[[], None],
+        decide: Callable[[Source], None],
+    ) -> None:
         super().__init__(parent, Text("A second file"))
         assert state.analysis and state.analysis.prepared
         source = fit.source
@@ -38,10 +46,11 @@ class SecondFileDialog(Dialog):
         actions = {
             "join": (Text("Join by an id"), lambda: self._add(self._ids)),
             "append": (Text("Add its rows"), lambda: self._add(None)),
+            "decide": (Text("Decide its cases"), partial(decide, fit.source)),
             "open": (Text("Open it instead"), open_it),
         }
         best = "join" if fit.best == "open" else fit.best
-        self.join, self.append, self.replace = buttons = [
+        self.join, self.append, self.decide, self.replace = buttons = [
             button(title, partial(self._choose, action), "primary" if way == best else "")
             for way, (title, action) in actions.items()
         ]
@@ -71,6 +80,9 @@ class SecondFileDialog(Dialog):
         cards = {
             "join": _way(self.join, joining, row(*((picker, 1) for picker in pickers)), self.matched, self.unmatched),
             "append": _way(self.append, paragraph(appending)),
+            "decide": _way(
+                self.decide, paragraph(Text("Gives each row the model's answer, in a table that you can save."))
+            ),
             "open": _way(self.replace, paragraph(replacing)),
         }
         if fit.best == "open":
@@ -94,7 +106,8 @@ class SecondFileDialog(Dialog):
             one.setFixedWidth(max(other.sizeHint().width() for other in buttons) + GAP)
         cards["join"].setVisible(bool(fit.joins) or best == "join")
         cards["append"].setVisible(fit.can_append)
-        self._default = self.join if best == "join" else self.append
+        cards["decide"].setVisible(fit.can_decide)
+        self._default = dict(zip(actions, buttons, strict=True))[best]
         self._default.setDefault(True)
         state.opened.connect(self.reject)
         self._match()

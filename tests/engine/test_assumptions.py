@@ -255,7 +255,11 @@ def test_a_cut_off_is_not_kept_for_a_file_reloaded_on_another_scale(tmp_path):
 
 
 def test_a_tree_does_not_learn_from_the_test_rows_alone_unasked():
-    asked = changed(opened(SPLIT), lambda settings: settings.with_learning(TreeSettings("truth")))
+    grown = changed(opened(SPLIT), lambda settings: settings.with_learning(TreeSettings("truth")))
+    assert (grown.fitted.rows_used, len(grown.evaluation.cases), len(grown.evaluation.model_results)) == (80, 40, 2)
+    assert len(changed(grown, lambda settings: settings.with_learning(None)).evaluation.cases) == 40
+    tree = TreeSettings("truth").validating_by("cv")
+    asked = changed(opened(SPLIT), lambda settings: settings.with_learning(tree))
     assert asked.evaluation is None
     every_row, test_rows = (changed(asked, answer.does).evaluation for answer in asked.question.answers)
     assert (len(every_row.cases), len(every_row.model_results)) == (120, 1)

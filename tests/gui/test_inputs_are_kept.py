@@ -46,10 +46,10 @@ def test_the_file_that_a_tree_is_applied_to_is_kept(user, tmp_path, how):
     file = tmp_path / "metrics.csv"
     shutil.copy(EXAMPLES / "emprestimo_teste.csv", file)
     user.grow("emprestimo.csv")
-    page = user.work.tree.pages.predictions
-    user.tab(page)
-    user.click(page.choose)
+    user.click("Apply to new cases…")
     user.choose_file(file)
+    if how != "predictions":
+        user.click("Close")
     if how == "report":
         user.press("Ctrl+E")
         user.type(user.dialog().form.folder, str(file.parent))
@@ -57,7 +57,7 @@ def test_the_file_that_a_tree_is_applied_to_is_kept(user, tmp_path, how):
         return
     if how == "rows":
         user.tab(user.work.data)
-    user.click(page.export if how == "predictions" else user.button("Save the rows…", user.work.data.rows))
+    user.click("Save the decisions…" if how == "predictions" else user.button("Save the rows…", user.work.data.rows))
     assert refuses(user, file)
 
 

@@ -248,6 +248,12 @@ def _which_truth(sample: RowSample, choice: TruthGuess, setup: Setup) -> Text:
             name=choice.rivals[0].name,
         )
         return Joined(text, or_add_it)
+    if setup.models:
+        return Text(
+            "No column of {file} seems to hold the true class, so these may be new cases. To decide them, apply the "
+            "analysis in which the model was judged. To judge them, add the true class to the file.",
+            file=table.name,
+        )
     return Text(
         "No column of {file} seems to hold the true class, which a model is judged against. "
         "Choose it among {names:q}, or add it to the file.",

@@ -1,5 +1,6 @@
 """Which column holds the true class."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from engine.data.labels import answer_digit, are_answers, label_key
 from engine.data.positive import is_negative
 
 _FEW_CLASSES = 4
+_PERIOD = re.compile(r"(19|20)\d\d[-/]\d\d([-/]\d\d)?|(\d\d?[-/.])?\d\d?[-/](19|20)\d\d")
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ def choose_truth(
     Of two columns that say the same in other words, the one that the model's answers match is taken.
     """
     taken = {*predictions, *scores, *dummy_columns(sample.label_columns)}
-    columns = [column for column in sample.label_columns if column not in taken]
+    columns = [column for column in sample.label_columns if column not in taken and not _holds_periods(column)]
     prediction = predictions[0] if predictions else None
     choice = _choose(sample, columns, predictions, scores)
     if choice.truth is None:
@@ -90,6 +92,13 @@ def _choose(
     if prediction is not None:
         return _named_correct(sample, columns, prediction) or _beside_prediction(sample, columns, prediction)
     return _beside_scores(sample, columns) if scores else _alone(sample, columns)
+
+
+def _holds_periods(column: SampledColumn) -> bool:
+    """Return whether a column holds dates or months, as one among new cases does, and nothing calls it the class."""
+    if column.is_declared_class or column.name_hints.truth >= Hint.FAIR:
+        return False
+    return bool(column.coded.names) and all(map(_PERIOD.fullmatch, column.coded.names))
 
 
 def _is_cited(column: SampledColumn, outputs: Sequence[SampledColumn], prediction: SampledColumn | None) -> bool:

@@ -58,5 +58,8 @@ class Fitting(Protocol):
     def delivered_for(self, table: Table) -> tuple[Ints, Floats | None]:
         """Return the delivered model's answer for each row of any table, and its score of the positive class."""
 
+    def delivered_sweep(self) -> Sweep:
+        """Return the sweep of the delivered model's probability of the positive class, on the rows that it learnt."""
+
     def delivered_flags(self, cutoff: float | None) -> Flags:
         """Return whether the delivered model flags each row at a cut-off."""

@@ -167,8 +167,6 @@ def stability(periods: Sequence[ScoreSample | None], baseline: int) -> list[Popu
     is from Pearson's chi-squared test, with Holm's correction. It is None for the baseline itself, and for every period
     if there is no score or the baseline has only one value of it.
     """
-    from scipy.special import chdtrc, chdtri
-
     sweeps = [period.sweep for period in periods if period]
     if len(sweeps) < len(periods):
         return [None] * len(periods)
@@ -177,17 +175,27 @@ def stability(periods: Sequence[ScoreSample | None], baseline: int) -> list[Popu
         return [None] * len(periods)
     steps = ([0, *map(sweep.step_at, cutoffs), sweep.last_step] for sweep in sweeps)
     counts = np.diff([1.0 * sweep.tp[at] + sweep.fp[at] for sweep, at in zip(sweeps, steps, strict=True)])
+    return stability_of_counts(counts, [period.independent_share for period in periods if period], baseline)
+
+
+def stability_of_counts(
+    counts: Floats, independent: Sequence[float], baseline: int
+) -> list[PopulationStability | None]:
+    """Return each period's stability, from the cases of period × tenth and the share of them that is independent."""
+    from scipy.special import chdtrc, chdtri
+
+    freedom = counts.shape[1] - 1
     shares = np.maximum(counts, 0.5) / counts.sum(axis=1, keepdims=True)  # an empty tenth would make it infinite
     indices = ((shares - shares[baseline]) * np.log(shares / shares[baseline])).sum(axis=1)
-    counts *= np.array([[period.independent_share] for period in periods if period])
+    counts = counts * np.array(independent)[:, None]
 
     def p(own: Floats) -> float:
         both = np.array([own, counts[baseline]])
         expected = np.outer(both.sum(axis=1), both.sum(axis=0)) / both.sum()
-        return float(chdtrc(len(cutoffs), ((both - expected) ** 2 / expected).sum()))
+        return float(chdtrc(freedom, ((both - expected) ** 2 / expected).sum()))
 
     ps = holm([None if at == baseline else p(own) for at, own in enumerate(counts)])
     sizes = counts.sum(axis=1)
-    by_chance = chdtri(len(cutoffs), _BEYOND_CHANCE / (len(periods) - 1)) * (1 / sizes + 1 / sizes[baseline])
+    by_chance = chdtri(freedom, _BEYOND_CHANCE / (len(counts) - 1)) * (1 / sizes + 1 / sizes[baseline])
     each = zip(indices.tolist(), ps, by_chance.tolist(), strict=True)
     return [None if own is None else PopulationStability(index, own, usual) for index, own, usual in each]

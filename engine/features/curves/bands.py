@@ -16,11 +16,11 @@ from engine.evaluation.curves.bands import Band, checked_edges
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.metrics.emphasis import is_put_away
 from engine.evaluation.statistic import Estimate
-from engine.evaluation.wording import prevalence_note, shown_cutoff, shown_score
+from engine.evaluation.wording import prevalence_note
 from engine.features.blocks import Blocks, Cell, Chart, Grid
 from engine.features.charts.drawing import ABOVE, DASHED, in_percent, legend, literal, new_axes
 from engine.features.charts.theme import Theme
-from engine.features.curves.names import range_name, score_title, side_names, steps_name
+from engine.features.curves.names import band_name, score_title, side_names
 from engine.features.cutoff.slider import typed_cutoff
 from engine.features.overview.metrics import metric_cell
 from engine.settings import Settings
@@ -48,7 +48,7 @@ def bands_blocks(bands: Sequence[Band], settings: Settings) -> Blocks:
     )
     yield Joined(sentence, prevalence_note(model_result))
     axis_titles = (Text("Rate of {label:q}", label=label), score_title(model_result))
-    draw = partial(_draw, list(map(_name, bands)), rates, overall, axis_titles)
+    draw = partial(_draw, list(map(band_name, bands)), rates, overall, axis_titles)
     depends_on = (sweep, model_result.edges, settings.interval)
     yield Chart("score_bands", Text("Rate in each score band"), draw, depends_on=depends_on)
     grids = (bands_grid(bands), money_grid(bands))
@@ -59,19 +59,6 @@ def typed_edges(typed: str, sweep: Sweep, reading: int | None = None) -> list[fl
     """Read edges that are set apart by spaces or semicolons, since a comma may be a decimal mark."""
     parts = [part for part in re.split(r",?[;\s]+", f"{typed} ") if part]
     return checked_edges([typed_cutoff(part, sweep, reading) or 0.0 for part in parts])
-
-
-def _name(band: Band) -> Cell:
-    if band.edges:
-        low, high = (None if edge is None else Number(edge, "exact") for edge in band.edges)
-        return range_name(low, high, band.sweep.sign)
-    after, last = (shown_cutoff(band.model_result, band.sweep.cutoff(step)) for step in (band.after, band.last))
-    return _only_score(band) if band.last == band.after + 1 else steps_name(band, after, last)
-
-
-def _only_score(band: Band) -> Text:
-    shown = shown_score(band.sweep, band.sweep.cutoff(band.last))
-    return Joined(Number(float(f"{shown.value:.7g}"), "exact") if isinstance(shown, Number) else shown)
 
 
 def bands_grid(bands: Sequence[Band]) -> Grid:
@@ -93,7 +80,7 @@ def bands_grid(bands: Sequence[Band]) -> Grid:
     )
     rows = [
         (
-            _name(band),
+            band_name(band),
             Number(band.cases, "count"),
             Number(band.positives, "count"),
             metric_cell(METRICS["precision"], band.rate),
@@ -121,7 +108,7 @@ def money_grid(bands: Sequence[Band]) -> Grid | None:
         return None
     label = side_names(shown)[0]
     columns: list[tuple[Cell, Sequence[Cell]]] = [
-        (score_title(shown), list(map(_name, bands))),
+        (score_title(shown), list(map(band_name, bands))),
         (Text("Cases"), [Number(band.cases, "count") for band in bands]),
         (Text("Rate of {label:q}", label=label), [Number(band.rate.value, "percent") for band in bands]),
     ]

@@ -4,7 +4,7 @@ from engine.base.number_format import Number
 from engine.base.text import Joined, Text, shorten
 from engine.evaluation.curves.bands import Band
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import class_title, positive_title, shown_score
+from engine.evaluation.wording import class_title, positive_title, shown_cutoff, shown_score
 from engine.features.blocks import Cell
 
 
@@ -42,3 +42,17 @@ def steps_name(band: Band, after: object, last: object) -> Cell:
         return range_name(low, high, band.sweep.sign)
     low, high = (shown_score(band.sweep, score) for score in band.scores)  # grades, or a measuring limit
     return Joined(low) if band.last == band.after + 1 else Text("{low} to {high}", low=low, high=high)
+
+
+def band_name(band: Band) -> Cell:
+    """Name a score band by the user's edges, by its cut-offs, or by its only score."""
+    if band.edges:
+        low, high = (None if edge is None else Number(edge, "exact") for edge in band.edges)
+        return range_name(low, high, band.sweep.sign)
+    after, last = (shown_cutoff(band.model_result, band.sweep.cutoff(step)) for step in (band.after, band.last))
+    return _only_score(band) if band.last == band.after + 1 else steps_name(band, after, last)
+
+
+def _only_score(band: Band) -> Text:
+    shown = shown_score(band.sweep, band.sweep.cutoff(band.last))
+    return Joined(Number(float(f"{shown.value:.7g}"), "exact") if isinstance(shown, Number) else shown)

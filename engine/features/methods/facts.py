@@ -29,7 +29,7 @@ def facts_grid(analysis: Analysis) -> Grid:
     for number, added in enumerate(inputs.added, 2):
         facts.append((Text("File {number}", number=number), added.name))
         facts.append((Text("Checksum of file {number} (SHA-256)", number=number), added.checksum))
-    if analysis.fitted and analysis.fitted.method == "test" and inputs.test_source:
+    if analysis.fitted and analysis.fitted.has_test_file and inputs.test_source:
         test = inputs.test_source
         facts += [(Text("Test file"), test.name), (Text("Test file's checksum (SHA-256)"), test.checksum)]
     if analysis.fitted:

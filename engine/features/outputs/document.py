@@ -230,7 +230,7 @@ def origin(analysis: Analysis) -> Text:
     """Name the input files with their checksums. The first call hashes them, so make it on a worker."""
     if analysis.is_typed_in:
         return Text("Typed in, with no file")
-    tested = analysis.fitted is not None and analysis.fitted.method == "test"
+    tested = analysis.fitted is not None and analysis.fitted.has_test_file
     sources = [source for source in analysis.inputs.sources if tested or source is not analysis.inputs.test_source]
     if len(sources) > _MOST_CHECKSUMS or (analysis.prepared and len(analysis.prepared.row_files) > 1):
         return files_named([source.name for source in sources])  # the table about the analysis has their checksums

@@ -55,8 +55,9 @@ class TreeFeature(Feature):
 
     def in_terminal(self) -> TerminalBlocks:
         from engine.features.tree.report import tree_paragraphs
+        from engine.features.tree.training_and_test import training_and_test_grid
 
-        return tree_paragraphs(self.fitted)
+        return [*tree_paragraphs(self.fitted), training_and_test_grid(self.fitted)]
 
     def json(self) -> Json:
         return tree_json(self.analysis.tree) if self.analysis.tree else {}

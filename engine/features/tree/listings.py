@@ -40,9 +40,11 @@ def first_rules(tree: Tree, most: int) -> list[tuple[int, int, Conditions]]:
     return [(number, *rule) for number, rule in enumerate(rules(tree), 1) if rule[0] in largest]
 
 
-def rules_grid(tree: Tree, costs: AnswerCosts | None, chosen: list[tuple[int, int, Conditions]]) -> Grid:
-    """Return the chosen rules as a table to read."""
-    figures = _figures(tree, costs, np.array([leaf for _, leaf, _ in chosen]))
+def rules_grid(
+    tree: Tree, costs: AnswerCosts | None, chosen: list[tuple[int, int, Conditions]], tested: Ints | None = None
+) -> Grid:
+    """Return the chosen rules as a table to read. `tested` has the tested cases of node × class."""
+    figures = _figures(tree, costs, np.array([leaf for _, leaf, _ in chosen]), tested)
     rows: list[tuple[Cell, ...]] = [
         (
             Number(number, "plain"),
@@ -64,7 +66,7 @@ def rules_grid(tree: Tree, costs: AnswerCosts | None, chosen: list[tuple[int, in
     return Grid("tree_largest_rules", Text("The largest rules"), header, rows, note, hints)
 
 
-def rules_listing(tree: Tree, costs: AnswerCosts | None) -> Listing:
+def rules_listing(tree: Tree, costs: AnswerCosts | None, tested: Ints | None = None) -> Listing:
     """List every rule, for a file."""
 
     def batches() -> Iterator[pa.Table]:
@@ -77,11 +79,11 @@ def rules_listing(tree: Tree, costs: AnswerCosts | None) -> Listing:
                 np.arange(done + 1, done + len(batch) + 1),
                 pa.array([write(conditions) for _, conditions in batch]),
                 pa.array(tree.classes).take(tree.answers[leaves]),
-                *(column.values for column in _figures(tree, costs, leaves)),
+                *(column.values for column in _figures(tree, costs, leaves, tested)),
             )
             done += len(batch)
 
-    header = _rules_header(_figures(tree, costs, np.zeros(1, np.int64)))
+    header = _rules_header(_figures(tree, costs, np.zeros(1, np.int64), tested))
     return Listing("tree_rules", Text("Rules"), header, tree.leaves, batches, counts_only=True)
 
 
@@ -97,7 +99,7 @@ def _rules_header(figures: list[_Figures]) -> tuple[Text, ...]:
     return (Text("Rule"), Text("If"), Text("Then"), *(column.title for column in figures))
 
 
-def _figures(tree: Tree, costs: AnswerCosts | None, leaves: Ints) -> list[_Figures]:
+def _figures(tree: Tree, costs: AnswerCosts | None, leaves: Ints, tested: Ints | None) -> list[_Figures]:
     support = Text("The rule's support: how many training rows meet its conditions.")
     figures = [
         _Figures(size_title(tree), support, "count", tree.nodes.sizes[leaves]),
@@ -107,6 +109,8 @@ def _figures(tree: Tree, costs: AnswerCosts | None, leaves: Ints) -> list[_Figur
         title = Text("Share of {label:q}", label=tree.classes[tree.positive])
         hint = Text("The share of those rows that have the positive class.")
         figures.append(_Figures(title, hint, "percent", tree.shares(leaves)))
+    if tested is not None:
+        figures += _in_the_test(tree, leaves, tested[leaves])
     if costs is not None:
         own, _, other = tree.cost_against_next_best(leaves, costs)
         hint = Text(
@@ -117,6 +121,19 @@ def _figures(tree: Tree, costs: AnswerCosts | None, leaves: Ints) -> list[_Figur
             _Figures(Text("Cost otherwise"), Text("The expected cost of the cheapest other answer."), "rough", other)
         )
     return figures
+
+
+def _in_the_test(tree: Tree, leaves: Ints, counts: Ints) -> list[_Figures]:
+    """Return how many tested cases meet each rule, and their share of positives or, with no such class, the errors."""
+    sizes = counts.sum(axis=1)
+    met = _Figures(Text("In the test"), Text("How many tested cases meet the rule's conditions."), "count", sizes)
+    if tree.positive is None:
+        errors = sizes - counts[np.arange(len(leaves)), tree.answers[leaves]]
+        hint = Text("How many of those rows have another class.")
+        return [met, _Figures(Text("Errors in the test"), hint, "count", errors)]
+    title = Text("Share of {label:q} in the test", label=tree.classes[tree.positive])
+    hint = Text("The same share among the tested cases. In a rule that holds, the two are close.")
+    return [met, _Figures(title, hint, "percent", counts[:, tree.positive] / np.where(sizes, sizes, np.nan))]
 
 
 def node_rows(explanation: SplitExplanation, most: int) -> Grid:

@@ -7,6 +7,7 @@ from engine.evaluation.metrics.emphasis import is_put_away
 from engine.features.blocks import Blocks
 from engine.features.tree.listings import first_rules, importance_grid, rules_grid, rules_listing
 from engine.features.tree.split_explanation import entropy_formula, gains_grid
+from engine.features.tree.training_and_test import training_and_test_grid
 from engine.features.tree.validation import folds_grid, origin_sentence, scores, spread_sentence
 from engine.features.tree.verdicts import verdict
 from engine.features.tree.wording import answers_sentence, importance_sentence
@@ -44,10 +45,11 @@ def main_tree_blocks(fitted: FittedTree) -> Blocks:
 
     tree = fitted.tree
     yield from _sentences(fitted)
+    yield training_and_test_grid(fitted)
     yield page_chart(tree)
-    yield rules_grid(tree, fitted.costs, first_rules(tree, _MOST_RULES))
+    yield rules_grid(tree, fitted.costs, first_rules(tree, _MOST_RULES), fitted.tested_counts)
     if tree.leaves > _MOST_RULES:
-        yield rules_listing(tree, fitted.costs)
+        yield rules_listing(tree, fitted.costs, fitted.tested_counts)
     if tree.importances:
         yield importance_grid(tree)
 

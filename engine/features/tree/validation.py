@@ -1,5 +1,7 @@
 """These words say how the tree was validated, and how it did."""
 
+from typing import Literal
+
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text
 from engine.evaluation.wording import shown_prevalence
@@ -9,7 +11,7 @@ from engine.models.validation import duration
 from engine.models.validation_result import FoldScore
 from engine.settings.learning import ValidationMethod
 
-METHODS: dict[ValidationMethod, tuple[Text, Text]] = {
+METHODS: dict[ValidationMethod | Literal["rows"], tuple[Text, Text]] = {
     "cv": (
         Text("Cross-validation"),
         Text("Deals the rows into folds, and tests each fold with a tree grown on the others."),
@@ -21,6 +23,10 @@ METHODS: dict[ValidationMethod, tuple[Text, Text]] = {
     "loo": (
         Text("Leave-one-out"),
         Text("Tests each row with a tree grown on all the other rows: one tree a row."),
+    ),
+    "rows": (
+        Text("Later months"),
+        Text("Tests the tree on the rows that you choose, such as the last months, and grows it on the others."),
     ),
     "test": (
         Text("Test file"),
@@ -109,6 +115,8 @@ def origin_sentence(fitted: FittedTree) -> Text:
     size = Text("{n} cases", n=fitted.data.cases) if fitted.tree.counted else Text("{n} rows", n=fitted.rows_used)
     if fitted.is_trained_here:
         return Text("The tree was grown on all {size}, and has not been tested on new ones.", size=size)
+    if fitted.settings.held_out:
+        return Text("The tree was grown on {size}, and tested on others that were kept apart.", size=size)
     if fitted.method == "test":
         return Text("The tree was grown on all {size}. The estimate comes from the test file.", size=size)
     return Text("The tree was grown on all {size}. The estimate comes from validation.", size=size)

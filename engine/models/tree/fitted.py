@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from engine.base.array_types import Floats
+from engine.base.array_types import Floats, Ints
 from engine.base.findings import Finding
 from engine.base.text import Text
 from engine.evaluation.conclusions.conclusion import Conclusion, Flaw, Obstacle, conclude
@@ -17,7 +17,7 @@ from engine.models.fitted import FittedModel
 from engine.models.prevalence import Prevalence
 from engine.models.tree.findings import method_findings, stale_edits, unseen_values
 from engine.models.tree.growing import GrownTrees
-from engine.models.tree.learner import TreeFolds
+from engine.models.tree.learner import TreeFolds, fewest_in_a_leaf
 from engine.models.tree.nodes import Cutoff
 from engine.models.tree.pruning import prune_for_cost
 from engine.models.tree.training_data import TrainingData, training_data_findings
@@ -123,6 +123,16 @@ class FittedTree(FittedModel):
         return FoldScore(self.data.cases - wrong, self.data.cases)
 
     @cached_property
+    def tested_counts(self) -> Ints | None:
+        """The tested cases of node × class that ended at each node, or None unless other rows tested this very tree."""
+        if self.method != "test" or self.is_trained_here:
+            return None
+        (batch,) = self.validated.validation.batches
+        counts = np.zeros((len(self.tree.nodes), len(self.tested.classes)), np.int64)
+        np.add.at(counts, (batch.answers.grown.reached, self.tested.truth[batch.rows]), batch.cases)
+        return counts
+
+    @cached_property
     def training_cost(self) -> float | None:
         """The mean cost of a training case, or None without the user's own costs."""
         return None if self.costs is None else self._training_loss(self.costs)
@@ -163,7 +173,7 @@ class FittedTree(FittedModel):
             yield Text("Its leaves' probabilities were reweighted to the prevalence of real use.")
         if self.data.setup.subject and self.method in ("cv", "holdout"):
             yield Text("Each subject's rows stayed in one fold.")
-        yield from _limits(self.settings)
+        yield from _limits(self.settings, fewest_in_a_leaf(self.settings, self.data))
 
     def cautions(self) -> Iterator[Text]:
         if self.is_trained_here:
@@ -209,12 +219,12 @@ def _trimmed(trees: GrownTrees, settings: TreeSettings, costs: AnswerCosts | Non
     return trees.collapsed(trees.nodes.depth >= settings.chosen_depth)
 
 
-def _limits(settings: TreeSettings) -> Iterator[Text]:
+def _limits(settings: TreeSettings, min_leaf: int) -> Iterator[Text]:
     if settings.depth_limit is not None:
         yield Text("Its depth was limited to {n}.", n=settings.depth_limit)
-    if settings.min_leaf > 1:
-        yield Text("A leaf needed at least {n} cases.", n=settings.min_leaf)
-    if settings.depth_limit is None and settings.min_leaf == 1:
+    if min_leaf > 1:
+        yield Text("A leaf needed at least {n} cases.", n=min_leaf)
+    if settings.depth_limit is None and min_leaf == 1:
         yield Text("No limit was set on its depth or on the size of a leaf.")
     if settings.ignored:
         yield Text("It was not offered {columns:q}.", columns=settings.ignored)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from engine.base.array_types import Floats, Ints
 from engine.evaluation.counts.sweep import Sweep
 from engine.models.costs import AnswerCosts
@@ -14,6 +16,10 @@ from engine.models.tree.pruning import FEWEST_IN_A_LEAF, grow_and_prune
 from engine.models.tree.training_data import TrainingData
 from engine.models.tree.tree import Tree, routes_of
 from engine.settings import TreeSettings
+
+_BELIEVABLE = 30  # cases in a leaf
+_MOST_LEAVES = 50  # that a small table has room for
+_MOST_LEAVES_OF_A_CLASS = 5  # that a rare class could fill by itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +92,19 @@ def growth_rules(settings: TreeSettings, data: TrainingData) -> GrowthRules:
     """Return the limits on growth. A chosen depth is one only for an edited tree, whose edits may go beyond it."""
     depths = [settings.max_depth, settings.chosen_depth if settings.edits else None]
     depth = min((depth for depth in depths if depth is not None), default=None)
-    pruned = settings.learner == "pruned"
-    min_leaf = max(settings.min_leaf, FEWEST_IN_A_LEAF if pruned else 1)
-    return GrowthRules(pruned, depth, min_leaf, routes_of(settings.edits, data.encoded.attributes))
+    routes = routes_of(settings.edits, data.encoded.attributes)
+    return GrowthRules(settings.learner == "pruned", depth, fewest_in_a_leaf(settings, data), routes)
+
+
+def fewest_in_a_leaf(settings: TreeSettings, data: TrainingData) -> int:
+    """Return the limit on a leaf's size: the user's or else, for a pruned tree, one at which a rate can be believed.
+
+    With two classes that is 30 cases, or less where the table is small or a class rare. With more, a class may well
+    live in a few small leaves.
+    """
+    if settings.learner != "pruned" or settings.min_leaf > 1:
+        return settings.min_leaf
+    if len(data.classes) > 2:
+        return FEWEST_IN_A_LEAF
+    rarer = int(np.bincount(data.truth[data.rows], data.counts).min())
+    return max(FEWEST_IN_A_LEAF, min(_BELIEVABLE, data.cases // _MOST_LEAVES, rarer // _MOST_LEAVES_OF_A_CLASS))

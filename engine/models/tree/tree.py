@@ -1,9 +1,8 @@
 """A finished tree: what it asks, what it answers, and how it reads a table that it has not seen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
@@ -67,6 +66,7 @@ class Tree:
             classes=self.classes,
             predicted=self.answers[reached],
             findings=tuple(findings),
+            gaps=self._gaps(encoded, rows, reached),
             tree=self,
             reached=reached,
         )
@@ -163,6 +163,15 @@ class Tree:
             root=root.name,
         )
 
+    def _gaps(self, encoded: EncodedTable, rows: Ints, reached: Ints) -> dict[str, Ints]:
+        """Return, for each attribute that is asked about, the rows that lack it where no training row did."""
+        stopped_by = self.nodes.attribute[reached]
+        gaps = {}
+        for place in np.unique(self.nodes.attribute[~self.nodes.is_leaf]).tolist():
+            stopped = rows[stopped_by == place]
+            gaps[self.attributes[place].name] = stopped[encoded.codes[place, stopped] == MISSING]
+        return gaps
+
     def _encode(self, table: Table) -> EncodedTable:
         """Return a table's cells in the tree's codes. Only the columns that the tree asks about must be there."""
         asked = set(self.nodes.attribute.tolist())
@@ -184,9 +193,6 @@ class TreePredictions(Answers):
 
     def scores(self, code: int) -> Floats:
         return self.tree.nodes.probabilities()[:, code][self.reached]
-
-    def take(self, places: Ints | slice) -> Self:
-        return replace(super().take(places), reached=self.reached[places])
 
 
 def unseen_finding(rows: int, names: list[str], severity: Severity) -> Finding:

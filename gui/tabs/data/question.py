@@ -24,6 +24,7 @@ _NEXT_STEPS = {
     "grades": Text("Put the grades in order…"),
     "tree": Text("Grow a tree"),
     "added_file": Text("Add a file…"),
+    "new_cases": Text("Decide these cases…"),
     "reading": Text("How the file is read…"),
 }
 
@@ -98,6 +99,8 @@ class QuestionStrip(QWidget):
         if self._lacks_a_model and question.place != "reading":
             has_offers = state.suggestions is not None and bool(state.suggestions.models)
             places += ["tree"] if has_offers else ["tree", "added_file"]
+        if state.settings.truth is None and state.settings.setup.models:
+            places += ["new_cases", "added_file"]
         if state.settings.preparation.awaited:
             places.append("added_file")
         known = (place for place in dict.fromkeys(places) if place in _NEXT_STEPS)

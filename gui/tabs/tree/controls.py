@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
@@ -14,6 +15,7 @@ from engine.base.text import Joined, Text, shorten
 from engine.data.case_columns import read_case_columns
 from engine.data.guessing import guess_target
 from engine.data.loading import open_source
+from engine.data.preparing.wording import describe_briefly
 from engine.data.source import Source
 from engine.data.table import Table, name_key
 from engine.features.tree.validation import METHODS, leave_one_out_warning, origin_sentence
@@ -22,10 +24,11 @@ from engine.models.labelled_rows import learning_setup
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.learning import leave_one_out_time
 from engine.models.validation import SECONDS_WORTH_SAYING
-from engine.settings import Setup, TreeSettings
+from engine.settings import Condition, Setup, TreeSettings
 from engine.settings.learning import ValidationMethod
 from engine.settings.tree import Learner
 from engine.workflow.editing import choosing_positive
+from gui.dialogs.held_out import HeldOutDialog
 from gui.runner import Runner
 from gui.state import State
 from gui.tabs.tree.attribute_list import Change
@@ -38,6 +41,7 @@ from gui.widgets.progress import ProgressStrip
 from gui.widgets.reflow import Reflow
 from gui.widgets.signs import icon
 
+_Method = ValidationMethod | Literal["rows"]
 _NEVER_SLOW = 100  # rows for which leave-one-out needs no estimate
 _MOST_FOR_ID3 = 50  # cases, up to which a table is taken for a worked example
 
@@ -61,7 +65,7 @@ class TreeControls(QWidget):
         self.method = DropDown(Text("Validation"), [(method, name) for method, (name, _) in METHODS.items()])
         self.positive = DropDown(Text("Positive class"), tip=Text("The class that counts as positive."))
         self.kept = KeptTrees(state)
-        self.test_file = button("", self._ask_for_test_file, "link", Text("Choose another test file"))
+        self.test_file = button("", self._ask_for_test, "link")
         self.more = button(Text("Options"), self._toggle_options, "link")
         self.grow = button(Text("Grow"), self._grow)
         self.explanation = paragraph(role="faint")
@@ -113,13 +117,16 @@ class TreeControls(QWidget):
         test = self._test
         found = self._table.find(settings.target)
         self.target.fill_names(self._table.names, found.name if found else None)
-        self.method.select(settings.validated_by)
+        method: _Method = "rows" if settings.held_out else settings.validated_by
+        self.method.select(method)
         self.learner.select(settings.learner)
         self.learner.setToolTip(tooltip(LEARNERS[settings.learner][1]))
-        self.method.setToolTip(tooltip(METHODS[settings.validated_by][1]))
-        methods = Joined(LEARNERS[settings.learner][1], METHODS[settings.validated_by][1], between="\n")
+        self.method.setToolTip(tooltip(METHODS[method][1]))
+        methods = Joined(LEARNERS[settings.learner][1], METHODS[method][1], between="\n")
         self.explanation.setText(str(self._origin or methods))
         self.test_file.setText(caption(shorten(test.name, 24) if test else Text("Choose the test file…")))
+        if settings.held_out:
+            self.test_file.setText(caption(shorten(str(describe_briefly(settings.held_out)), 28)))
         self._form.setRowVisible(self.test_file, settings.validation == "test")
         self.grow.setVisible(self.state.settings.tree is None)
         self.more.setIcon(icon("unfold" if self.options.isHidden() else "fold"))
@@ -149,24 +156,40 @@ class TreeControls(QWidget):
         if learner != self.settings.learner:
             self._change(lambda settings: settings.but(learner=learner, edits=(), chosen_depth=None))
 
-    def _validate_by(self, method: ValidationMethod) -> None:
-        if self.settings.by_hand and method not in ("training", "test"):
+    def _validate_by(self, method: _Method) -> None:
+        if method == "rows":
+            self._show()
+            self._ask_for_test_rows()
+        elif self.settings.by_hand and method not in ("training", "test"):
             self._show()
             text = Text("A tree edited by hand can only be scored on the training rows or on a test file.")
-            unedited = self.settings.without_handwork().but(validation=method)
+            unedited = self.settings.without_handwork().validating_by(method)
             self.state.tell(text, (Text("Undo my edits"), partial(_put, self.state, unedited, None)))
         elif method == "test" and self._test is None:
             self._show()
             self._ask_for_test_file()
         else:
-            self._change(lambda settings: settings.but(validation=method))
+            self._change(lambda settings: settings.validating_by(method))
+
+    def _ask_for_test(self) -> None:
+        if self.settings.held_out:
+            self._ask_for_test_rows()
+        else:
+            self._ask_for_test_file()
+
+    def _ask_for_test_rows(self) -> None:
+        def chosen(condition: Condition) -> None:
+            self._change(lambda settings: settings.testing_where((condition,)))
+
+        assert self._table is not None
+        HeldOutDialog(self, self._table, self.state.settings, self.settings.held_out, chosen).open()
 
     def _ask_for_test_file(self) -> None:
         ask_to_open(self, Text("Choose the test file"), [TABLES], self.test_on)
 
     def test_on(self, path: Path) -> None:
         self._draft_test = open_source(path)
-        self._change(lambda settings: settings.but(validation="test"))
+        self._change(lambda settings: settings.validating_by("test"))
 
     def _change(self, change: Change) -> None:
         if self.state.settings.tree is None:

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 from engine.base.text import Text
 from engine.data.table import Table
 from engine.features.tree.validation import REPEATS_HINT
-from engine.models.tree.pruning import FEWEST_IN_A_LEAF
 from engine.settings import Setup, TreeSettings
 from engine.settings.learning import MOST_REPEATS
 from gui.style import scaled
@@ -57,7 +56,7 @@ class TreeOptions(QWidget):
         for field, box in self.numbers.items():
             with QSignalBlocker(box):
                 if field == "min_leaf":
-                    box.setMinimum(FEWEST_IN_A_LEAF if settings.learner == "pruned" else 1)
+                    box.setSpecialValueText(str(Text("automatic")) if settings.learner == "pruned" else "")
                 box.setValue(min(shown.get(field, getattr(settings, field)), _LARGEST))
         self.stratified.setChecked(settings.stratified)
         self._validation_box.setVisible(settings.validation in ("cv", "holdout"))

@@ -13,7 +13,6 @@ from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
 from gui.state import State
 from gui.tabs.tree.drawing_page import DrawingPage
-from gui.tabs.tree.predictions_page import PredictionsPage
 from gui.tabs.tree.rules_page import RulesPage
 from gui.tabs.tree.size_page import SizePage
 from gui.tabs.tree.validation_page import ValidationPage
@@ -31,7 +30,6 @@ class TreePages(FittedTabs):
         self._shown: tuple[Tree, FittedTree | None] | None = None
         self.drawing = DrawingPage(state)
         self.rules = RulesPage()
-        self.predictions = PredictionsPage(state)
         self.validation = ValidationPage(state, chart_view())
         self.sizes = SizePage(state, chart_view())
         self.importance = ChartPage(chart_view(), IMPORTANCE_HINT, lambda tree, _: importance_chart(tree))
@@ -45,11 +43,10 @@ class TreePages(FittedTabs):
             self.regions,
             self.validation,
             self.sizes,
-            self.predictions,
         )
         titles = (
             *(Text("Drawing"), Text("Rules"), Text("Importance"), Text("Regions")),
-            *(Text("Validation"), Text("Size"), Text("Apply to a file")),
+            *(Text("Validation"), Text("Size")),
         )
         for page, title in zip(self._pages, titles, strict=True):
             self.addTab(page, str(title))

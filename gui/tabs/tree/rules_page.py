@@ -56,7 +56,10 @@ class RulesPage(QWidget):
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
         def work(_: Checkpoint) -> tuple[Grid, list[int]]:
             chosen = first_rules(tree, _MOST_RULES)
-            return rules_grid(tree, fitted.costs if fitted else None, chosen), [leaf for _, leaf, _ in chosen]
+            costs = fitted.costs if fitted else None
+            return rules_grid(tree, costs, chosen, fitted.tested_counts if fitted else None), [
+                leaf for _, leaf, _ in chosen
+            ]
 
         if self._rules_memo.changed(tree):
             self._leaves = {}

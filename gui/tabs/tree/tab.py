@@ -54,7 +54,8 @@ class TreeTab(Panel):
         super().__init__(state)
         self.controls = TreeControls(state, self._file_menu())
         self.sheet = AnswerSheet(state)
-        self.side = framed(column(self.controls, self.sheet))
+        self.apply = button(Text("Apply to new cases…"), self._apply)
+        self.side = framed(column(self.controls, self.apply, self.sheet))
         self.exercise = ExercisePage()
         self.headline = Headline(state, self._close_opened, self._show_sizes)
         self.pages: TreePages | None = None
@@ -93,6 +94,7 @@ class TreeTab(Panel):
         fitted = self.fitted
         exercise = exercise_of(fitted)
         self.controls.setVisible(table is not None and exercise is None)
+        self.apply.setVisible(exercise is None and self.tree is not None)
         self.sheet.setVisible(exercise is not None)
         if exercise:
             self._drop_pages()
@@ -125,7 +127,7 @@ class TreeTab(Panel):
         self.refresh()
         # Whoever opens a tree over a table that lacks its target has come for the predictions.
         if self.pages and table is not None and table.find(tree.target) is None:
-            self.pages.setCurrentWidget(self.pages.predictions)
+            self.state.asked_for.emit("opened_tree")
 
     def _file_menu(self) -> QWidget:
         menu = QMenu(self)
@@ -161,9 +163,6 @@ class TreeTab(Panel):
         self.page.reveal()
         if self.pages is None:
             self.pages = TreePages(self.state, self.chart_view)
-            self.pages.predictions.exporting.connect(self._export_listing)
-            if self.state.opened_tree and self.state.analysis:
-                self.pages.predictions.table = self.state.analysis.table
             self._layout.addWidget(self.pages, 1)
         self.pages.show_tree(tree, self.fitted)
 
@@ -193,6 +192,12 @@ class TreeTab(Panel):
             self._drop_pages()
             self.refresh()
 
+    def _apply(self) -> None:
+        state = self.state
+        if state.opened_tree is None and state.settings.shown_model is not None:
+            state.change(state.settings.but(shown_model=None))
+        state.asked_for.emit("opened_tree" if state.opened_tree else "new_cases")
+
     def _show_sizes(self) -> None:
         assert self.pages
         self.pages.setCurrentWidget(self.pages.sizes)
@@ -216,13 +221,11 @@ class TreeTab(Panel):
 
     def _export_rules(self) -> None:
         assert self.tree
-        self._export_listing(rules_listing(self.tree, self.fitted.costs if self.fitted else None))
+        figures = (self.fitted.costs, self.fitted.tested_counts) if self.fitted else (None, None)
+        self._export_table("tree_rules", partial(rules_listing, self.tree, *figures))
 
     def _export_table(self, key: str, make: Callable[[], Grid | Listing]) -> None:
         ask_to_write_table(self, self.state, Text("Export the table"), key, make)
-
-    def _export_listing(self, listing: Listing) -> None:
-        self._export_table(listing.key, lambda: listing)
 
     def _export_gains(self) -> None:
         assert self.fitted and self.pages

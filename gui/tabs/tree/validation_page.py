@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.text import Text
 from engine.features.tree.folds_chart import folds_chart
+from engine.features.tree.training_and_test import training_and_test_grid
 from engine.features.tree.validation import folds_grid, spread_sentence
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
@@ -42,4 +43,4 @@ class ValidationPage(QWidget):
             self.spread.setText(str(spread_sentence(fitted) or ""))
             self.findings.show_findings(fitted.validation_findings)
             self.spread.setVisible(bool(self.spread.text()))
-            self.folds.show_grid(folds_grid(fitted, _MOST_FOLDS))
+            self.folds.show_grid(training_and_test_grid(fitted) or folds_grid(fitted, _MOST_FOLDS))

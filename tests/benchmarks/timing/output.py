@@ -1,4 +1,4 @@
-"""Writing a report, and loading a large cost file."""
+"""Writing a report, deciding new cases, and loading a large cost file."""
 
 import sys
 
@@ -23,6 +23,22 @@ def export(bench):
         sys.exit("An export changed the result, or did not write its files.")
     yield Ratio("The window's export of the 500-row example, against evaluating it", brief.seconds, alone.seconds, 3)
     yield Ratio("The command line's export of it, against the same", written.seconds, alone.seconds, 4)
+
+
+def decisions(bench):
+    judged, new = (bench.file("screening", rows) for rows in (10_000, 1_000_000))
+    folder = bench.scratch / "decisions"
+    written = ("--out", folder, "--formats", "csv", "--overwrite")
+    commands = [
+        bench.gabarito("evaluate", judged, "--json", "--threshold", "0.5", "--apply", new, *written),
+        bench.gabarito("evaluate", new, "--json"),
+    ]
+    decided, evaluated = bench.in_turns(commands, 7)
+    with (folder / "decisions.csv").open("rb") as file:
+        lines = sum(1 for _ in file)
+    if not lines - 1 == decided.answer["applied"]["rows"] == evaluated.answer["rows"]["used"]:
+        sys.exit("Not every row was decided and written.")
+    yield Ratio("Deciding a million rows into CSV, against evaluating them", decided.seconds, evaluated.seconds, 3)
 
 
 def costs(bench):

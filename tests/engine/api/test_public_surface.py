@@ -10,7 +10,7 @@ METRICS = """accuracy error_rate sensitivity specificity precision npv f1 false_
 MODEL = """decision confusion metrics per_class fixed_answer_costs cutoffs cross_validated_cutoff at_prevalence
     calibration gains"""
 KEYS = {
-    "": "version setup rows findings models comparisons groups",
+    "": "version setup rows findings models comparisons groups applied",
     "setup": "truth positive classes",
     "rows": "used skipped",
     "findings.0": "code text severity",

@@ -10,7 +10,8 @@ from engine.base.progress import unwatched
 from engine.data.table import Table
 from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.folds import FoldAssignment, assign_by_score
-from engine.models.columns import ColumnModel, model_of_columns
+from engine.models.as_judged import model_as_judged
+from engine.models.columns import ColumnModel
 from engine.models.cutoff import CutoffLearner
 from engine.models.interface import UNDECIDED, PlainLearner
 from engine.models.labelled_rows import read_training_rows
@@ -54,7 +55,7 @@ def without_truth(columns):
 )
 def test_columns_answer_without_the_truth_as_they_were_judged(analysed, columns, decision):
     result = analysed(scored(), [columns], "sick").evaluation.shown.deciding(decision)
-    answers = model_of_columns(result).predict(without_truth(scored()))
+    answers = model_as_judged(result).predict(without_truth(scored()))
     assert answers.classes == ("sick", "well")
     assert answers.predicted.tolist() == result.decided().tolist()
 
@@ -64,20 +65,19 @@ def test_class_scores_answer_without_the_truth_as_they_were_judged(analysed, sev
     cells, columns = several_classes(3)
     analysis = analysed(cells, [columns.but(predicted=None)], costs=(("c1", "c0", 9.0), ("c1", "c2", 4.0)))
     result = analysis.evaluation.shown.deciding(decision)
-    assert model_of_columns(result).predict(without_truth(cells)).predicted.tolist() == result.decided().tolist()
+    assert model_as_judged(result).predict(without_truth(cells)).predicted.tolist() == result.decided().tolist()
 
 
 def test_a_row_that_lacks_what_the_model_needs_is_undecided(analysed):
     result = analysed(scored(), [ModelColumns("p", "s")], "sick").evaluation.shown
     new = Table.of({"p": ["Well", "", "equivocal", "odd"], "s": ["0.2", "0.9", "", "0.5"]})
-    by_column = model_of_columns(result).predict(new)
+    by_column = model_as_judged(result).predict(new)
     assert by_column.predicted.tolist() == [1, UNDECIDED, UNDECIDED, 2]
     assert by_column.totals == {"sick": 0, "well": 1, "odd": 1}
-    by_cutoff = model_of_columns(result.deciding(Decision.at(0.5))).predict(new)
+    by_cutoff = model_as_judged(result.deciding(Decision.at(0.5))).predict(new)
     assert by_cutoff.predicted.tolist() == [1, 0, UNDECIDED, 0]
-    assert by_cutoff.ranked(0).rows.tolist() == [1, 3, 0, 2]
     with pytest.raises(Problem, match="lacks the column “s”"):
-        model_of_columns(result).predict(Table.of({"p": ["well"]}))
+        model_as_judged(result).predict(Table.of({"p": ["well"]}))
 
 
 @pytest.mark.parametrize("goal", [Goal("youden"), Goal("cheapest"), Goal("sensitivity", 0.9), Goal("flag_at_most", 50)])

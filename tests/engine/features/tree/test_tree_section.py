@@ -17,7 +17,6 @@ from engine.features.tree.folds_chart import folds_chart
 from engine.features.tree.geometry import LINE, arrange, is_sideways
 from engine.features.tree.layout import beneath, class_colour, lay_out, top_levels
 from engine.features.tree.listings import rules_listing
-from engine.features.tree.predictions import predictions_listing
 from engine.features.tree.regions import regions_chart
 from engine.features.tree.report import tree_blocks
 from engine.features.tree.size_selection import sizes_chart
@@ -112,16 +111,6 @@ def test_boxes_never_overlap_and_a_wide_node_is_drawn_in_part():
     assert str(lay_out(tree, top_levels(tree, 3, 5))[-1].title) == "3 more branches"
 
 
-def test_each_prediction_comes_with_its_rule():
-    new = Table.of({"montante": ["alto", "?"], "salário": ["alto"] * 2, "conta": ["não"] * 2, "Rule": "ab"})
-    listing = predictions_listing(learn().tree.predict(new))
-    first, second = (list(row.values()) for row in next(listing.batches()).to_pylist())
-    assert listing.header[2] == "Rule (2)"
-    assert first[:4] == ["não", 1.0, 5, "montante = alto and conta = não"]
-    assert second[:3] == ["sim", 9 / 14, None]
-    assert second[3].startswith("new value of ")
-
-
 def test_training_and_testing_keep_their_colours_from_chart_to_chart():
     fitted, figures = learn(), (Figure(), Figure())
     for chart, figure in zip((folds_chart(fitted), sizes_chart(error_by_size(fitted))), figures, strict=True):
@@ -173,19 +162,6 @@ def test_a_cheap_answer_that_is_mostly_wrong_says_why():
     assert "over 16.7%" in str(summary_chart(fitted).note)
     rules = next(block for block in tree_blocks(fitted) if isinstance(block, Grid))
     assert words(rules)[0] == ["1", "a = p", "bad", "39", "32", "17.9%", "32", "35"]
-
-
-def test_predictions_have_each_classs_probability_and_follow_the_cutoff():
-    fitted = learn(Table.of({"a": "ppppqq", "y": "uuuvvv"}), "y", validation="training")
-    for cutoff, answer in ((None, "u"), (0.25, "v")):
-        listing = predictions_listing(fitted.deciding(1, cutoff).tree.predict(Table.of({"a": "p"})))
-        (row,) = next(listing.batches()).to_pylist()
-        named = dict(zip(listing.header, row.values(), strict=True))
-        assert [named[key] for key in ("Predicted class", "Probability of v", "Probability of u")] == [
-            answer,
-            0.25,
-            0.75,
-        ]
 
 
 def test_the_regions_tile_the_plane_and_need_two_numbers():

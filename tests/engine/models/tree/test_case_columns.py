@@ -116,7 +116,7 @@ def test_leaves_weigh_each_rows_own_amount_as_the_evaluation_does():
 
 def test_a_tree_that_learns_from_the_files_test_rows_says_so():
     columns = {"split": ["train"] * 30 + ["test"] * 10, "a": "pq" * 20, "y": "uv" * 20}
-    analysis = analysed(columns, TreeSettings("y"))
+    analysis = analysed(columns, TreeSettings("y").validating_by("cv"))
     finding = next(finding for finding in analysis.evaluation.findings() if finding.code == "rows_mixed")
     assert "learns from both" in str(finding.text)
     assert analyse_table(Inputs(), Table.of(columns), finding.remedy.does(analysis.settings)).tree.rows_used == 30

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollBar
 
-from engine.settings import Costs
+from engine.settings import Costs, Decision
 from engine.workflow.examples import EXAMPLES
 from gui.widgets.pending_edit import commit_pending_edit
 from tests.gui.user import cells
@@ -90,20 +90,22 @@ def test_a_tree_is_kept_while_another_is_grown(user):
 def test_the_leaves_and_the_predictions_follow_the_cutoff(user, applicants):
     user.grow(applicants)
     tab = user.work.tree
-    user.tab(tab.pages.predictions)
-    user.click(tab.pages.predictions.choose)
+    user.click("Apply to new cases…")
     user.choose_file(applicants)
-    by_leaves = tab.pages.predictions.predictions.totals["bad"]
-    user.tab(user.work.overview)
-    user.aim_at("youden")
-    user.tab(tab)
-    cutoff, grid = user.state.shown.rule.cutoff, tab.pages.predictions.rows.model.grid
+    by_leaves = user.dialog().decisions.totals[0]
+    user.click("Close")
+    user.state.change(user.state.settings.deciding(user.state.shown.identity, Decision.aiming("youden")))
+    user.settle()
+    user.click("Apply to new cases…")
+    cutoff, grid = user.state.shown.rule.cutoff, user.dialog().rows.model.grid
     assert grid.header[1] == "Probability of bad"
-    assert all((row[0] == "bad") == (row[1].value >= cutoff) for row in grid.rows)
-    assert tab.pages.predictions.predictions.totals["bad"] > by_leaves
+    assert all((row[0] == "bad") == (row[1].value >= round(cutoff, 6)) for row in grid.rows)
+    assert user.dialog().decisions.totals[0] > by_leaves
+    user.click("Close")
     assert f"({np.trace(user.state.shown.matrix.counts):,} of 1,500)" in tab.headline.figures[0].text()
     user.click("Drop the cut-off")
-    assert tab.pages.predictions.predictions.totals["bad"] == by_leaves
+    user.click("Apply to new cases…")
+    assert user.dialog().decisions.totals[0] == by_leaves
 
 
 def test_costs_say_why_a_leaf_answers_against_its_majority(user, applicants):

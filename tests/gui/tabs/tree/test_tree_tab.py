@@ -278,31 +278,21 @@ def test_a_saved_tree_is_applied_to_a_file_with_no_labels(user, tmp_path):
     user.choose_file(tmp_path / "tree")
     (tmp_path / "new.csv").write_text("Conta;Salário;Montante\nnão;alto;alto\nsim;alto;médio\n", "cp1252")
     user.drop(tmp_path / "new.csv")
+    user.click("Open it instead")
     user.click("Discard")
     user.tab(user.work.tree)
     user.work.tree.commands["open"].trigger()
     user.choose_file(tmp_path / "tree.json")
-    user.click(user.work.tree.pages.predictions.export)
-    user.choose_file(tmp_path / "answers")
-    assert [row[:4] for row in read(tmp_path / "answers.csv")[1:]] == [
-        ["não", "1", "5", "montante = alto and conta = não"],
-        ["sim", "1", "2", "montante = médio and salário = alto"],
+    user.click("Save the decisions…")
+    user.choose_file(tmp_path / "answers.csv")
+    assert [(row[0], *row[2:4]) for row in read(tmp_path / "answers.csv")[1:]] == [
+        ("não", "5", "montante = alto and conta = não"),
+        ("sim", "2", "montante = médio and salário = alto"),
     ]
-    user.click(user.work.tree.pages.predictions.choose)
+    user.click("Apply to new cases…")
+    user.click("Another file…")
     user.choose_file(EXAMPLES / "lentes.csv")
-    assert "lacks the columns" in user.work.tree.pages.predictions.async_page.reason.text()
-
-
-def test_new_rows_are_ranked_in_the_export(user, table_file, tmp_path):
-    user.grow("emprestimo.csv")
-    page = user.work.tree.pages.predictions
-    user.tab(page)
-    user.click(page.choose)
-    user.choose_file(table_file("conta;salário;montante;idade\nnão;alto;alto;jovem\nsim;alto;médio;jovem\n"))
-    user.click("Rank by probability")
-    user.click(page.export)
-    user.choose_file(tmp_path / "ranked")
-    assert [(row[0], row[2]) for row in read(tmp_path / "ranked.csv")[1:]] == [("sim", "2"), ("não", "5")]
+    assert "lacks the columns" in user.message
 
 
 def test_an_opened_tree_outlasts_the_tab_being_rebuilt(user, tmp_path):

@@ -1,0 +1,80 @@
+"""An analysis's file of new cases, decided by the model on show.
+
+They are decided only when something asks, so that a file which no longer fits the model never blocks a change.
+"""
+
+from dataclasses import replace
+
+from engine.analysis.record import Analysis
+from engine.analysis.tables import written_like
+from engine.base.findings import Finding, Severity
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.remembered import remembered
+from engine.base.text import Joined, Text
+from engine.data.formats import read_table
+from engine.data.missing_codes import without_codes
+from engine.data.preparing.mismatches import other_scale
+from engine.data.source import Source
+from engine.data.table import Table
+from engine.models.decisions import Decisions
+from engine.models.judged_decisions import decide_as_judged
+
+
+class OnAnotherScale(Problem):
+    """A column of the new cases seems to be in other units, which only the user can deny."""
+
+
+def with_new_cases(analysis: Analysis, source: Source | None, *, as_written: bool = False) -> Analysis:
+    """Return the analysis with this file to decide, or with none. No figure depends on it."""
+    settings = analysis.settings.but(new_cases=analysis.settings.new_cases.but(as_written=as_written))
+    return replace(analysis, inputs=replace(analysis.inputs, new_cases=source), settings=settings)
+
+
+@remembered
+def decisions_of(analysis: Analysis, /, *, checkpoint: Checkpoint = unwatched) -> Decisions:
+    """Decide the analysis's new cases, or raise a Problem that says why their file does not fit the model."""
+    assert analysis.inputs.new_cases and analysis.evaluation
+    if analysis.prepared is None or analysis.table is None:
+        raise Problem(Text("A confusion matrix holds no model, so it cannot decide new cases."))
+    table = _read(analysis.inputs.new_cases, like=analysis.prepared.files[0], checkpoint=checkpoint)
+    checkpoint(Text("Deciding the new cases"))
+    settings = analysis.settings
+    result = analysis.evaluation.shown
+    made_here = (analysis.fitted, *analysis.fitted.kept) if analysis.fitted else ()
+    identities = [model.identity for model in analysis.evaluation.model_results]
+    fitted = dict(zip(identities, made_here, strict=False)).get(result.identity)
+    cleaned = without_codes(table, settings.preparation.missing_codes)
+    decisions = decide_as_judged(table, cleaned, result, fitted, as_written=settings.new_cases.as_written)
+    findings = []
+    for name in decisions.answers.gaps:
+        if doubt := _doubt_about_scale(name, analysis, cleaned):
+            if not settings.new_cases.as_written:
+                raise OnAnotherScale(Joined(doubt, Text("Bring it to the same scale, or the answers will be wrong.")))
+            findings.append(Finding("files_differ", Severity.WARNING, doubt))
+    if result.rule.is_default and not decisions.zone:
+        text = Text("Nobody has chosen this cut-off. Choose one before you act on these answers.")
+        findings.append(Finding("cutoff_is_default", Severity.WARNING, text))
+    return replace(decisions, findings=(*findings, *decisions.findings))
+
+
+@remembered
+def _read(source: Source, /, *, like: Table, checkpoint: Checkpoint) -> Table:
+    return read_table(written_like(like, source), checkpoint=checkpoint)
+
+
+def _doubt_about_scale(name: str, analysis: Analysis, table: Table) -> Text | None:
+    assert analysis.table is not None
+    if not analysis.table.find(name):
+        return None
+    found = other_scale(0, name, analysis.table, table, analysis.settings.setup.labels)
+    return found and Text(
+        "In {file}, {column:q} runs from {their_lowest} to {their_highest}, but in the judged rows from {lowest} to "
+        "{highest}. It seems to be on another scale.",
+        file=table.name,
+        column=found.column,
+        their_lowest=found.theirs[0],
+        their_highest=found.theirs[1],
+        lowest=found.ours[0],
+        highest=found.ours[1],
+    )

@@ -1,0 +1,1 @@
+"""New cases, which have no true class, are decided by the model on show."""

@@ -1,0 +1,135 @@
+"""Decisions by a model that was judged: each new score is placed in the zones and bands of the judged ones."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.base.array_types import Floats, Ints
+from engine.data.case_columns import read_case_columns
+from engine.data.missing_codes import likely_codes, without_codes
+from engine.data.table import Table
+from engine.evaluation.counts.sweep import Sweep
+from engine.evaluation.curves.bands import Band, score_bands, tenths
+from engine.evaluation.cutoffs.grey_zone import GreyZone, grey_zone
+from engine.evaluation.groups.drift import PopulationStability, stability_of_counts
+from engine.evaluation.metrics.of_matrix import ACCURACY
+from engine.evaluation.model_result import ModelResult
+from engine.models.as_judged import as_shown, model_as_judged
+from engine.models.cutoff import CutoffModel
+from engine.models.decisions import Decisions
+from engine.models.fitted import FittedModel
+from engine.models.interface import UNDECIDED, Answers, Model
+from engine.settings import Setup
+
+
+def decide_as_judged(
+    table: Table, cleaned: Table, result: ModelResult, fitted: FittedModel | None, *, as_written: bool
+) -> Decisions:
+    """Decide a table's rows as a model decides in a result. `cleaned` is the table less its known missing codes."""
+    model = model_as_judged(result, fitted.model if fitted else None)
+    zone = grey_zone(result)
+    if zone and not isinstance(model, CutoffModel):
+        model = CutoffModel(model, result.one_vs_rest.place, None)  # the zones decide, so only a score is needed
+    cutoff = model.cutoff if isinstance(model, CutoffModel) and not zone else None
+    answers = model.predict(cleaned)
+    if not (fitted or as_written):
+        answers = _without_new_codes(answers, model, result)
+    cutoffs = _zone_cutoffs(zone) if zone else [] if cutoff is None else [cutoff]
+    decisions = Decisions.of(table, _without_open_limits(answers, cutoffs), result.sample.classes.positive)
+    gives_probabilities = result.model.gives_probabilities and not answers.lower_is_positive
+    probability = decisions.probability if fitted or gives_probabilities else None
+    decisions = replace(decisions, judged=result, cutoff=cutoff, probability=probability)
+    score = decisions.score
+    if score is None:
+        return decisions
+    sweep = result.model.sweep
+    if sweep and zone:
+        decisions = replace(decisions, zone=zone, outcome=_places(score, cutoffs, sweep))
+    if sweep and sweep.has_both_classes and (result.edges or not fitted):
+        decisions = _with_bands(decisions, score, result)
+    # The models of the folds give other probabilities than the one that is delivered.
+    if (fitting := result.model.fitting) and (fitting.is_refitted or not sweep):
+        sweep = fitting.delivered_sweep()
+    return replace(decisions, stability=_stability(decisions, score, sweep, result) if sweep else None)
+
+
+def share_of(band: Band) -> float:
+    """Return the share of the judged cases that lie in a band, at the prevalence of real use."""
+    return float(band.sweep.flagged(band.last) - band.sweep.flagged(band.after)) / band.sweep.weighted_cases
+
+
+def rate_of(band: Band) -> float:
+    """Return the share of positives among a band's judged cases, at the prevalence of real use, or NaN for none."""
+    positive, negative = band.sweep.class_weights
+    positives = positive * band.positives
+    return positives / (positives + negative * band.negatives) if band.cases else np.nan
+
+
+def _without_new_codes(answers: Answers, model: Model, result: ModelResult) -> Answers:
+    """Leave undecided a score such as -1 or 999 that lies far from the other new ones, and beyond all those judged."""
+    sweep = result.model.sweep
+    score = answers.scores(result.one_vs_rest.place) if sweep else None
+    name = result.model.score_name or ""
+    if sweep is None or score is None or np.isnan(score).all() or not answers.table.find(name):
+        return answers
+    lowest, highest = sorted(sweep.thresholds[[0, -1]] * sweep.sign)
+    codes = tuple((name, f"{code:g}") for code in likely_codes(score) if not lowest <= code <= highest)
+    return model.predict(without_codes(answers.table, codes)) if codes else answers
+
+
+def _without_open_limits(answers: Answers, cutoffs: Sequence[float]) -> Answers:
+    """Leave undecided a result such as `<5`, which may lie on either side of a cut-off of 3."""
+    limits = answers.scale.limits if answers.scale else ()
+    unsettled = [limit.value for limit in limits if any(map(limit.leaves_open, filter(np.isfinite, cutoffs)))]
+    if not unsettled or len(answers.gaps) != 1:
+        return answers
+    ((name, rows),) = answers.gaps.items()
+    (score,) = answers.class_scores.values()
+    return replace(answers, gaps={name: np.union1d(rows, answers.rows[np.isin(score, unsettled)])})
+
+
+def _zone_cutoffs(zone: GreyZone) -> list[float]:
+    """Return the cut-off that rules in, and then the one that rules out. Where they cross, the second decides alone."""
+    sign = zone.grey.sweep.sign
+    ends = []
+    for chosen, cutoff in ((zone.chosen.rule_in, zone.rule_in), (zone.chosen.rule_out, zone.rule_out)):
+        shown = as_shown(zone.grey.model_result, cutoff) if chosen.by == "goal" else cutoff
+        ends.append(np.inf if shown is None else sign * shown)
+    return [sign * max(ends), sign * ends[1]]
+
+
+def _places(score: Floats, cutoffs: Sequence[float | None], sweep: Sweep) -> Ints:
+    """Return how many of some cut-offs, the strictest first, each score fails to reach."""
+    places = np.searchsorted(-sweep.sign * np.array(cutoffs, np.float64), -sweep.sign * score)
+    return np.where(np.isnan(score), UNDECIDED, places)
+
+
+def _with_bands(decisions: Decisions, score: Floats, result: ModelResult) -> Decisions:
+    bands = score_bands(result)
+    sweep = bands[0].sweep
+    of_tenths = [as_shown(result, sweep.cutoff(band.last)) for band in bands[:-1]]
+    band = _places(score, sorted(set(result.edges))[:: -sweep.sign] or of_tenths, sweep)
+    decisions = replace(decisions, bands=bands, band=band)
+    if decisions.probability is not None:
+        return decisions
+    rates = np.array([*map(rate_of, bands), np.nan])
+    return replace(decisions, probability=rates[band], is_probability_of_band=True)
+
+
+def _stability(decisions: Decisions, score: Floats, judged: Sweep, result: ModelResult) -> PopulationStability | None:
+    """Set the new scores against the tenths of the judged ones, which are taken at the prevalence of real use."""
+    steps = np.array(tenths(judged))
+    if len(steps) < 3:
+        return None
+    cases = judged.positives + judged.negatives
+    before = np.diff(judged.flagged(steps)) * (cases / judged.weighted_cases)
+    count = result.sample.cases and result.sample.cases.setup.count
+    setup = Setup(count=count if count and decisions.table.find(count) else None)
+    design = read_case_columns(decisions.table, setup).design.take(decisions.answers.rows)
+    places = _places(score, judged.cutoffs(steps[1:-1]).tolist(), judged)
+    now = design.tally(places - UNDECIDED, len(steps))[1:]
+    if not now.any():
+        return None
+    independent = result.uncertainty.independent_cases(ACCURACY, result.one_vs_rest) / result.one_vs_rest.cases
+    return stability_of_counts(np.array([before, now], np.float64), [independent, 1], baseline=0)[1]

@@ -1,0 +1,36 @@
+"""The dates in the user's own columns are found here, so that a workbook can hold them as dates."""
+
+import re
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from engine.data.table import Column
+
+_GLANCE = 200
+# A month alone, or a time with a zone, would not be the same value as a sheet's date.
+_DATE = re.compile(
+    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)"
+    r"(?:[T ](?P<hours>[01]?\d|2[0-3]):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d))?)?"
+)
+_FIRST_DAY = np.datetime64("1900-03-01")  # Excel miscounts the days before it
+
+
+def dates_in(column: Column) -> dict[str, datetime]:
+    """Return the moment of each cell that is a whole date. Where no cell tells the day from the month, return none."""
+    head = [cell for cell in map(str, column.cells.slice(0, _GLANCE).to_pylist()) if cell.strip()]
+    if 2 * sum(bool(_DATE.fullmatch(cell.strip())) for cell in head) <= len(head):
+        return {}
+    from engine.data.preparing.dates import read_dates  # which loads pandas
+
+    found = {cell: parts for cell in column.spellings.values if (parts := _DATE.fullmatch(cell.strip()))}
+    read = read_dates(replace(Column.of(column.name, list(found)), taken_from=column.taken_from))
+    if read.findings:
+        return {}
+    return {
+        cell: datetime.fromisoformat(str(day))
+        + timedelta(**{unit: int(number) for unit, number in parts.groupdict("0").items()})
+        for (cell, parts), day in zip(found.items(), read.days, strict=True)
+        if day >= _FIRST_DAY
+    }

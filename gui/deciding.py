@@ -1,0 +1,146 @@
+"""A file of new cases is chosen here, and decided by the model on show or by a tree that was opened from a file."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Text
+from gui.saving import ANALYSES, Saving
+from gui.state import State
+from gui.widgets.file_dialogs import TABLES, ask_to_open
+
+if TYPE_CHECKING:
+    from engine.analysis import Analysis
+    from engine.data.source import Source
+    from engine.data.table import Table
+    from engine.models.decisions import Decisions
+
+_ANOTHER = Text("Another file…")
+
+
+class Deciding(QObject):
+    """A file that fits becomes part of the analysis. One that does not is refused, and nothing changes."""
+
+    def __init__(
+        self, state: State, saving: Saving, window: QWidget, open_then: Callable[[Path, Callable[[], None]], None]
+    ) -> None:
+        super().__init__(window)
+        self._state = state
+        self._saving = saving
+        self._window = window
+        self._open_then = open_then
+
+    def start(self) -> None:
+        """Show the decisions for the new cases in hand, or ask for the file that is lacking."""
+        if self._saving.take_what_is_typed():
+            self._state.when_computed(self._start)
+
+    def decide(self, source: "Source", *, as_written: bool = False) -> None:
+        """Decide a file by the model on show."""
+        from engine.analysis.new_cases import OnAnotherScale, decisions_of, with_new_cases
+
+        state = self._state
+        if not (state.analysis and state.evaluation):  # an undo may have come between
+            return
+        analysis = with_new_cases(state.analysis, source, as_written=as_written)
+        is_held = source is state.inputs.new_cases
+        another = partial(self._ask_for_file, self._read)
+
+        def decided(decisions: "Decisions") -> None:
+            state.change(analysis.settings, None if is_held else analysis.inputs)
+            self._show(another, decisions, self._forget)
+
+        def refused(problem: Problem) -> None:
+            anyway = partial(state.when_computed, partial(self.decide, source, as_written=True))
+            if isinstance(problem, OnAnotherScale):
+                state.refuse(problem, (Text("Take it as written"), anyway))
+            else:
+                state.refuse(problem, (_ANOTHER, another))
+
+        state.read(lambda checkpoint: decisions_of(analysis, checkpoint=checkpoint), decided, refused)
+
+    def by_opened_tree(self) -> None:
+        """Decide the open table by the opened tree if it lacks the tree's target, and else ask for a file."""
+        state = self._state
+        assert state.opened_tree and state.analysis
+        table = state.analysis.table
+        if table is not None and not table.find(state.opened_tree[0].target):
+            self._by_tree(lambda _: table)
+        else:
+            self._ask_for_file(self._read_for_tree)
+
+    def _start(self) -> None:
+        analysis = self._state.analysis
+        assert analysis
+        if analysis.evaluation is None:
+            both = (Text("Tables and analyses"), f"{TABLES[1]} {ANALYSES[1]}")
+            title = Text("Choose the analysis, or the table, in which the model was judged")
+            ask_to_open(self._window, title, [both], partial(self._open_judged, analysis))
+        elif source := analysis.inputs.new_cases:
+            self.decide(source, as_written=analysis.settings.new_cases.as_written)
+        else:
+            self._ask_for_file(self._read)
+
+    def _ask_for_file(self, read: Callable[[Path], None]) -> None:
+        def chosen(path: Path) -> None:
+            self._state.when_computed(partial(read, path))
+
+        ask_to_open(self._window, Text("Choose the file of new cases"), [TABLES], chosen)
+
+    def _read(self, path: Path) -> None:
+        from engine.data.loading import open_source
+
+        self._state.read(lambda _: open_source(path), self.decide)
+
+    def _read_for_tree(self, path: Path) -> None:
+        from engine.data.formats import read_table
+        from engine.data.loading import open_source
+
+        self._state.applied_file = path
+        self._by_tree(lambda checkpoint: read_table(open_source(path), checkpoint=checkpoint))
+
+    def _by_tree(self, read: "Callable[[Checkpoint], Table]") -> None:
+        from engine.models.decisions import Decisions
+
+        if self._state.opened_tree is None:
+            return
+        tree, _ = self._state.opened_tree
+        another = partial(self._ask_for_file, self._read_for_tree)
+
+        def work(checkpoint: Checkpoint) -> Decisions:
+            table = read(checkpoint)
+            return Decisions.of(table, tree.predict(table), tree.positive)
+
+        refused = partial(self._state.refuse, action=(_ANOTHER, another))
+        self._state.read(work, partial(self._show, another), refused)
+
+    def _open_judged(self, unjudged: "Analysis", path: Path) -> None:
+        """Open the judged file, and keep the one that was open alone as its new cases."""
+        source = unjudged.inputs.source
+        assert source
+
+        def opened() -> None:
+            state = self._state
+            if state.evaluation:
+                self.decide(source)
+            else:
+                state.change(state.settings, replace(state.inputs, new_cases=source))
+
+        self._open_then(path, opened)
+
+    def _show(
+        self, another: Callable[[], None], decisions: "Decisions", forget: Callable[[], None] | None = None
+    ) -> None:
+        from gui.dialogs.decisions import DecisionsDialog
+
+        DecisionsDialog(self._window, self._state, decisions, choose_another=another, forget=forget).open()
+
+    def _forget(self) -> None:
+        self._state.change(self._state.settings, replace(self._state.inputs, new_cases=None))

@@ -1,0 +1,104 @@
+"""This dialog asks which rows should test a model, and offers the last months."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from engine.base.problems import Problem
+from engine.base.text import Text
+from engine.data.preparing.column_values import ConditionChoices
+from engine.data.preparing.conditions import condition_choices
+from engine.data.preparing.held_out import Parts, later_months, split_rows
+from engine.data.table import Table
+from engine.settings import Condition, Preparation, Settings
+from gui.dialogs.dialog import Dialog
+from gui.runner import Runner
+from gui.tabs.data.condition_line import ConditionLine
+from gui.widgets.basics import button, column, label
+from gui.widgets.signs import SignedLine
+
+
+class HeldOutDialog(Dialog):
+    """The rows on each side of the condition are counted in the background, before it can be taken."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        table: Table,
+        settings: Settings,
+        in_force: tuple[Condition, ...],
+        then: Callable[[Condition], None],
+    ) -> None:
+        super().__init__(parent, Text("Rows to test on"), 640, 170)
+        self._table = table
+        self._month_first = settings.preparation.month_first
+        self._orders = settings.setup.grades
+        self._then = then
+        self._runner = Runner(self)
+        self.line: ConditionLine | None = None
+        self.counted = SignedLine()
+        self.take = button(Text("Test on them"), self._take, "primary")
+        self.take.setDefault(True)
+        self.take.setEnabled(False)
+        heading = label(Text("Test on the rows where…"), "heading")
+        self._layout = column(heading, self.counted, None, self.ending(self.take), margin=12)
+        self.setLayout(self._layout)
+        if in_force:
+            self._start(in_force[0])
+        else:
+            self._runner.run(lambda _: later_months(table, month_first=self._month_first), self._start, self._refused)
+
+    def _start(self, offered: Condition | None) -> None:
+        parts = (
+            (self._table.column(offered.column).name, offered.operator, offered.value)
+            if offered
+            else (None, None, None)
+        )
+        self.line = ConditionLine(self._table.names, *parts)
+        self._layout.insertWidget(1, self.line)
+        self.line.stand(first=True, is_alternative=False, offers_another=False)
+        self.line.remove.hide()
+        self.line.edited.connect(self._count)
+        self._count()
+
+    def _count(self) -> None:
+        """Learn what a new column holds, or else count the rows on each side."""
+        line = self.line
+        assert line
+        table = self._table
+        month_first = self._month_first
+        orders = self._orders
+        self.take.setEnabled(False)
+        self.counted.say("")
+        self._runner.drop()
+        if (name := line.name) is not None and line.offer is None:
+            self._runner.run(
+                lambda _: condition_choices(table, name, month_first=month_first, orders=orders),
+                self._know,
+                self._refused,
+            )
+        elif condition := line.condition:
+            conditions = Preparation(where=(condition,), month_first=month_first)
+            self._runner.run(lambda _: split_rows(table, conditions, orders), self._show_counts, self._refused)
+
+    def _know(self, offer: ConditionChoices) -> None:
+        assert self.line
+        self.line.know(offer)
+        self._count()
+
+    def _show_counts(self, parts: Parts) -> None:
+        text = Text(
+            "The tree learns from {training} rows, and is tested on {tested}.",
+            training=len(parts.training),
+            tested=len(parts.test),
+        )
+        self.counted.say(text)
+        self.take.setEnabled(True)
+
+    def _refused(self, problem: Problem) -> None:
+        self.counted.say(problem, "warning")
+
+    def _take(self) -> None:
+        if self.line and self.line.commit() and (condition := self.line.condition):
+            self.accept()
+            self._then(condition)
