@@ -65,7 +65,8 @@ def key_figures(model_result: ModelResult, lines: Sequence[MetricLine]) -> list[
     over_classes = model_result.one_vs_rest.positive is None
     keys = _FIRST_OVER_CLASSES if over_classes else _FIRST_READ[current_vocabulary()]
     if "held_out_sensitivity" in by_key:
-        keys = ("sensitivity", "specificity", *_OF_THE_RANKING)
+        validated = (key.removeprefix("held_out_") for key in by_key if key.startswith("held_out_"))
+        keys = (*(key for key in validated if key != "total_cost"), *_OF_THE_RANKING)
     elif "corrected_sensitivity" in by_key:
         keys = ("sensitivity", "specificity", "precision", "npv")
     elif by_key.get("accuracy") and by_key["accuracy"].misleading:

@@ -6,6 +6,7 @@ from itertools import starmap
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text
+from engine.base.vocabulary import current_vocabulary
 from engine.evaluation.baseline import accuracy_flatters
 from engine.evaluation.calibration.risks import brings_risks
 from engine.evaluation.metrics import METRICS, PER_CLASS, Metric, shown_in
@@ -21,6 +22,10 @@ from engine.features.overview.no_result import no_result_metrics
 from engine.features.profit import profit_estimate, profit_metric
 from engine.features.verification import corrected_metrics
 
+_CROSS_VALIDATED = {
+    "credit": ("approval_rate", "bad_rate_approved", "sensitivity"),
+    "campaign": ("precision", "sensitivity"),
+}
 INTERVAL_HINT = Text("With other rows from the same source, the value would most likely fall in this range.")
 
 
@@ -110,7 +115,8 @@ def _f1_from_rates(model_result: ModelResult) -> Text | None:
 
 def _cross_validated_lines(model_result: ModelResult) -> Iterator[MetricLine]:
     """Yield the figures to quote for a cut-off that a goal chose on these rows. They stand before the fitted ones."""
-    keys = ["sensitivity", "specificity", *(["total_cost"] if model_result.matrix.has_own_costs else [])]
+    rates = _CROSS_VALIDATED.get(current_vocabulary(), ("sensitivity", "specificity"))
+    keys = [*rates, *(["total_cost"] if model_result.matrix.has_own_costs else [])]
     meaning = Text("With the cut-off chosen without the rows that it is counted on. Expect this of new cases.")
     for key in keys:
         if estimate := held_out_estimate(model_result, key):
