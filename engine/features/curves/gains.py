@@ -46,7 +46,7 @@ def _gains_grid(points: list[Gain]) -> Grid:
 
 
 def _draw(sweep: Sweep, figure: Figure, theme: Theme) -> None:
-    is_tall = figure.get_figheight() > _SQUAT * figure.get_figwidth()
+    is_tall = figure.bbox.height > _SQUAT * figure.bbox.width
     of_gains, of_lift = figure.subplots(2, 1) if is_tall else figure.subplots(1, 2)
     style_axes(of_gains, theme, Text("Rows flagged"), Text("Positives caught"))
     style_axes(of_lift, theme, Text("Rows flagged"), Text("Lift (times chance)"))
