@@ -84,7 +84,7 @@ class Files(QObject):
         def looked(found: "tuple[Read, Addition | None]") -> None:
             read, addition = found
             if addition:
-                self._add(addition, (Text("Open them instead"), partial(self._open_together, read)))
+                self._add(addition, (Text("Open only these"), partial(self._open_together, read)))
             else:
                 self._open_together(read)
 

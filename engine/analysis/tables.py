@@ -7,12 +7,12 @@ from engine.base.problems import Question
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
 from engine.data.derived import with_derived
-from engine.data.formats import read_table
+from engine.data.formats import read_following, read_table
 from engine.data.preparing import Prepared, prepare, prepare_test_file
 from engine.data.preparing.stacked_models import remap_unstacked_models
 from engine.data.source import Source
 from engine.data.table import Table
-from engine.settings import Settings
+from engine.settings import ReadOptions, Settings
 
 
 def first_file(inputs: Inputs, settings: Settings, previous: Analysis, checkpoint: Checkpoint) -> Table:
@@ -41,13 +41,19 @@ def with_tables(
     if before:
         readings = (added.reading for added in before.preparation.added)
         read = dict(zip(zip(previous.inputs.added, readings, strict=True), before.files[1:], strict=True))
-    files = (
-        first,
-        *(
-            read.get((source, added.reading)) or read_table(source, added.reading, checkpoint)
-            for source, added in zip(inputs.added, preparation.added, strict=True)
-        ),
-    )
+    tables = [first]
+    earlier = inputs.source
+    earlier_reading = settings.reading
+    for source, added in zip(inputs.added, preparation.added, strict=True):
+        if known := read.get((source, added.reading)):
+            tables.append(known)
+        elif earlier and added.reading == ReadOptions() and earlier_reading == ReadOptions():
+            tables.append(read_following(source, earlier, tables[-1], checkpoint))
+        else:
+            tables.append(read_table(source, added.reading, checkpoint))
+        earlier = source
+        earlier_reading = added.reading
+    files = tuple(tables)
     prepared = prepare(files, preparation, settings.setup.derived, before, checkpoint, settings.setup.grades)
     table = previous.table if prepared is before and previous.table else prepared.table
     followed = remap_unstacked_models(settings, prepared.unstacking, before.unstacking if before else None)

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from engine.analysis import Analysis, Inputs, analyse, analyse_table
 from engine.base.problems import Problem
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Joined, Text
-from engine.data.formats import read_table
+from engine.data.formats import read_following, read_table
 from engine.data.guessing.names import read_name_hints
 from engine.data.preparing.appending import stacked
 from engine.data.preparing.id_guess import likely_ids
@@ -34,7 +35,10 @@ class Addition:
 def read_in_order(sources: Sequence[Source], checkpoint: Checkpoint = unwatched) -> Read:
     """Read the files, in the order of the months or the numbers in their names."""
     ordered = sorted(sources, key=lambda source: name_order(str(source.path or source.name)))
-    return {source: read_table(source, checkpoint=checkpoint) for source in ordered}
+    read = {ordered[0]: read_table(ordered[0], checkpoint=checkpoint)}
+    for earlier, source in pairwise(ordered):
+        read[source] = read_following(source, earlier, read[earlier], checkpoint)
+    return read
 
 
 def open_together(read: Read, earlier: Analysis | None = None, checkpoint: Checkpoint = unwatched) -> Analysis:

@@ -19,7 +19,16 @@ from engine.data.source import Source
 from engine.data.table import Table
 from engine.settings import ReadOptions
 
-__all__ = ["ENCODINGS", "SEPARATORS", "Preview", "decimal_mark", "preview", "read_table", "refuse_before_loading"]
+__all__ = [
+    "ENCODINGS",
+    "SEPARATORS",
+    "Preview",
+    "decimal_mark",
+    "preview",
+    "read_following",
+    "read_table",
+    "refuse_before_loading",
+]
 
 
 class Format(Protocol):
@@ -54,6 +63,19 @@ def read_table(source: Source, options: ReadOptions = ReadOptions(), checkpoint:
     """Read a file of any known format as a table."""
     checkpoint(Text("Reading {file}", file=source.name))
     return _format_of(source).read(source, options, checkpoint)
+
+
+def read_following(source: Source, earlier: Source, table: Table, checkpoint: Checkpoint = unwatched) -> Table:
+    """Read a file that may follow an `earlier` one, which was read as `table`.
+
+    Text that starts with the very same line of names has the same separator and header, which spares looking for them.
+    """
+    names = earlier.content[: earlier.content.find(b"\n", 0, limits.LONGEST_LINE) + 1]
+    reading = table.reading
+    is_alike = bool(names) and source.content.startswith(names) and _format_of(source) is text
+    if is_alike and reading.header_line == 1 and reading.separator:
+        return read_table(source, ReadOptions(separator=reading.separator, header_line=1), checkpoint)
+    return read_table(source, checkpoint=checkpoint)
 
 
 def preview(source: Source, options: ReadOptions = ReadOptions()) -> Preview:

@@ -12,7 +12,7 @@ from engine.base.array_types import Floats
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.remembered import remembered
 from engine.base.text import Joined, Text
-from engine.data.arrays import from_numpy, from_texts
+from engine.data.arrays import from_numpy, from_texts, to_bytes
 from engine.data.labels import label_key
 from engine.data.missing_codes import likely_codes
 from engine.data.numbers import decimal_mark, read_numbers, settle_mark
@@ -133,7 +133,17 @@ def _rounded(values: Floats) -> Floats:
 
 def write_numbers_alike(tables: Sequence[Table]) -> bool:
     """Return whether the tables' cells can share a column with no change of decimal mark."""
-    return len(tables) == 1 or len(set(map(_number_habits, tables))) == 1
+    return len(tables) == 1 or all(map(_has_only_points, tables)) or len(set(map(_number_habits, tables))) == 1
+
+
+@remembered
+def _has_only_points(table: Table) -> bool:
+    """Tell quickly whether commas part a file's cells, and its first rows hold no comma that could be a decimal one."""
+    if table.reading.separator != "," or table.reading.decimal or any(one.has_decimal_point for one in table.columns):
+        return False
+    heads = (column.cells.slice(0, _ROWS_INSPECTED).cast(pa.string()) for column in table.columns)
+    cells = b"\n".join(to_bytes(chunk)[1] for head in heads for chunk in head.chunks)
+    return b"," not in cells
 
 
 @remembered

@@ -111,8 +111,14 @@ def _files_to_compare(prepared: Prepared, added: Sequence[AddedFile], place: int
     is_apart = how.ids is not None and prepared.combined.find(f"{name} (2)") is not None
     if is_apart or how.converts(name) or not prepared.files[place + 1].find(name):
         return []
-    earlier = zip(prepared.files, (None, *added[:place]), strict=False)
-    return [file for file, its_how in earlier if file.find(name) and not (its_how and its_how.converts(name))]
+    return [file for number, file in _unconverted(prepared, tuple(added), name) if number <= place]
+
+
+@remembered
+def _unconverted(prepared: Prepared, added: tuple[AddedFile, ...], name: str) -> list[tuple[int, Table]]:
+    """Return the files that have a column and do not convert it, each with its number."""
+    each = enumerate(zip(prepared.files, (None, *added), strict=True))
+    return [(number, file) for number, (file, how) in each if file.find(name) and not (how and how.converts(name))]
 
 
 def _in_the_files(names: Sequence[str | None], prepared: Prepared, settings: Settings) -> list[str]:
@@ -148,10 +154,12 @@ def _other_labels(
     place: int, name: str, earlier: Sequence[Table], file: Table, rules: LabelRules
 ) -> OtherLabels | None:
     """Return the mismatch if the file has labels that the earlier ones lack, and lacks some of theirs."""
+    theirs = _labels(file, name, rules)
+    if theirs.keys() <= _labels(earlier[0], name, rules).keys():
+        return None
     ours: dict[str, _Label] = {}
     for other in earlier:
         ours = _labels(other, name, rules) | ours
-    theirs = _labels(file, name, rules)
     new = [key for key in theirs if key not in ours]
     lacking = [key for key in ours if key not in theirs]
     if not (new and lacking):

@@ -11,7 +11,7 @@ from engine.base.findings import Finding, Remedy, Severity
 from engine.base.text import LONGEST_LIST, Joined, Plural, Private, Text
 from engine.settings import Derived, Settings
 
-_MOST_FILES_NAMED = 3
+_MOST_FILES_NAMED = 2
 
 
 @dataclass(frozen=True, eq=False)

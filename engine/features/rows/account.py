@@ -108,12 +108,13 @@ def unmatched_grid(joins: Sequence[JoinMatches]) -> Grid | None:
 
 
 def _unmatched(joins: Sequence[JoinMatches]) -> list[tuple[pa.Array, Text]]:
-    return [
-        (ids, Text("not in {file}", file=matches.file) if here else Text("only in {file}", file=matches.file))
-        for matches in joins
-        for here, ids in ((True, matches.only_here), (False, matches.only_there))
-        if len(ids)
-    ]
+    sides = []
+    for matches in joins:
+        is_one = len(matches.files) == 1
+        here = Text("not in {file}", file=matches.file) if is_one else Text("not in the joined files")
+        there = Text("only in {file}", file=matches.file) if is_one else Text("only in the joined files")
+        sides += [(matches.only_here, here), (matches.only_there, there)]
+    return [(ids, side) for ids, side in sides if len(ids)]
 
 
 def method_sentences(analysis: Analysis) -> Iterator[Text]:

@@ -113,6 +113,8 @@ def settle_dialect(lines: Sequence[str], chosen: str | None, likely: str = "") -
     declared = SEPARATOR_LINE.fullmatch(lines[0]) if lines and lines[0].isascii() else None
     given = chosen or (declared and declared[1])
     sample = _sample(lines)
+    if given and "'" not in sample and "\\" not in sample:
+        return Dialect(given)  # there is no other quote and no escape to detect
     offered = [given] if given else list(dict.fromkeys([*_candidates(sample), *likely]))
     found = Detector().detect(sample, delimiters=offered) or SimpleDialect("", "", "")
     # Weka quotes with apostrophes, and R escapes a quote with a backslash.

@@ -72,3 +72,9 @@ def test_months_with_no_outcome_keep_their_stability_and_share_flagged(judged):
     assert [group["flagged"]["value"] for group in each] == pytest.approx(shares)
     assert [group["stability"] for group in each] == [group["stability"] for group in known]
     assert each[2]["stability"]["shifted"] and each[2]["metrics"]["auc"]["value"] is None
+
+
+def test_a_month_under_the_same_header_keeps_its_own_quotes_and_decimal_mark(prepared):
+    later = 'id,truth,score|3,a,"0,75"|4,b,"0,25"'
+    analysis = prepared("id,truth,score|1,a,0.9|2,b,0.1", append=later, truth="truth", score="score")
+    assert analysis.evaluation.cases.models[0].score.tolist() == [0.9, 0.1, 0.75, 0.25]
