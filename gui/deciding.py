@@ -44,7 +44,7 @@ class Deciding(QObject):
 
     def decide(self, source: "Source", *, as_written: bool = False) -> None:
         """Decide a file by the model on show."""
-        from engine.analysis.new_cases import OnAnotherScale, decisions_of, with_new_cases
+        from engine.analysis.new_cases import OnAnotherScale, RunsBackwards, decisions_of, with_new_cases
 
         state = self._state
         if not (state.analysis and state.evaluation):  # an undo may have come between
@@ -61,6 +61,8 @@ class Deciding(QObject):
             anyway = partial(state.when_computed, partial(self.decide, source, as_written=True))
             if isinstance(problem, OnAnotherScale):
                 state.refuse(problem, (Text("Take it as written"), anyway))
+            elif isinstance(problem, RunsBackwards):
+                state.refuse(problem)
             else:
                 state.refuse(problem, (_ANOTHER, another))
 
@@ -128,10 +130,8 @@ class Deciding(QObject):
 
         def opened() -> None:
             state = self._state
-            if state.evaluation:
-                self.decide(source)
-            else:
-                state.change(state.settings, replace(state.inputs, new_cases=source))
+            state.change(state.settings, replace(state.inputs, new_cases=source))
+            state.when_computed(partial(self.decide, source))
 
         self._open_then(path, opened)
 

@@ -17,12 +17,17 @@ from engine.data.missing_codes import without_codes
 from engine.data.preparing.mismatches import other_scale
 from engine.data.source import Source
 from engine.data.table import Table
+from engine.evaluation.model_result import ModelResult
 from engine.models.decisions import Decisions
 from engine.models.judged_decisions import decide_as_judged
 
 
 class OnAnotherScale(Problem):
     """A column of the new cases seems to be in other units, which only the user can deny."""
+
+
+class RunsBackwards(Problem):
+    """The file fits, but the model's cut-off would flag the wrong end of its score."""
 
 
 def with_new_cases(analysis: Analysis, source: Source | None, *, as_written: bool = False) -> Analysis:
@@ -46,6 +51,13 @@ def decisions_of(analysis: Analysis, /, *, checkpoint: Checkpoint = unwatched) -
     fitted = dict(zip(identities, made_here, strict=False)).get(result.identity)
     cleaned = without_codes(table, settings.preparation.missing_codes)
     decisions = decide_as_judged(table, cleaned, result, fitted, as_written=settings.new_cases.as_written)
+    if not fitted and (decisions.zone or result.rule.by == "cutoff") and _runs_backwards(result):
+        text = Text(
+            "In the judged rows {score:q} runs the other way, so its cut-off would decide wrongly. "
+            "Reverse the score, and apply it again.",
+            score=result.model.score_name,
+        )
+        raise RunsBackwards(text)
     findings = []
     for name in decisions.answers.gaps:
         if doubt := _doubt_about_scale(name, analysis, cleaned):
@@ -63,12 +75,19 @@ def _read(source: Source, /, *, like: Table, checkpoint: Checkpoint) -> Table:
     return read_table(written_like(like, source), checkpoint=checkpoint)
 
 
+def _runs_backwards(result: ModelResult) -> bool:
+    interval = result.metric("auc").interval
+    return interval is not None and interval[1] < 0.5
+
+
 def _doubt_about_scale(name: str, analysis: Analysis, table: Table) -> Text | None:
     assert analysis.table is not None
     if not analysis.table.find(name):
         return None
     found = other_scale(0, name, analysis.table, table, analysis.settings.setup.labels)
-    return found and Text(
+    if found is None:
+        return None
+    return Text(
         "In {file}, {column:q} runs from {their_lowest} to {their_highest}, but in the judged rows from {lowest} to "
         "{highest}. It seems to be on another scale.",
         file=table.name,

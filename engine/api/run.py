@@ -106,13 +106,15 @@ def _with_new_cases(analysis: Analysis, options: Options) -> Analysis:
         if options.ranked and analysis.inputs.new_cases is None:
             raise Problem(Text("--ranked goes only with --apply."))
         return analysis
-    from engine.analysis.new_cases import OnAnotherScale, decisions_of, with_new_cases
+    from engine.analysis.new_cases import OnAnotherScale, RunsBackwards, decisions_of, with_new_cases
 
     analysis = with_new_cases(analysis, _source(options.apply), as_written=options.as_is)
     try:
         decisions_of(analysis)
     except OnAnotherScale as problem:
         raise Problem(Joined(problem.text, Text("If its numbers are right, add --as-is."))) from None
+    except RunsBackwards as problem:
+        raise Problem(Joined(problem.text, Text("Add or drop --lower-is-positive."))) from None
     return analysis
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from engine.analysis import Analysis, Inputs
-from engine.analysis.new_cases import OnAnotherScale, decisions_of, with_new_cases
+from engine.analysis.new_cases import OnAnotherScale, RunsBackwards, decisions_of, with_new_cases
 from engine.base.problems import Problem
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
@@ -84,8 +84,8 @@ def _as_new_cases(fit: SecondFile, analysis: Analysis, checkpoint: Checkpoint) -
     had_truth = first.find(analysis.settings.truth or "") is not None
     try:
         decisions_of(with_new_cases(analysis, fit.source), checkpoint=checkpoint)
-    except OnAnotherScale:
-        pass  # which is asked about once the user chooses to decide
+    except (OnAnotherScale, RunsBackwards):
+        pass  # which are told once the user chooses to decide
     except Problem as problem:
         is_like_it = 2 * sum(first.find(name) is not None for name in fit.table.names) > len(fit.table.names)
         return (

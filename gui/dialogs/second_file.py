@@ -43,7 +43,7 @@ class SecondFileDialog(Dialog):
         self._other = fit.table
         self._runner = Runner(self)
         table = state.analysis.prepared.combined
-        actions = {
+        actions: dict[str, tuple[Text, Callable[[], None]]] = {
             "join": (Text("Join by an id"), lambda: self._add(self._ids)),
             "append": (Text("Add its rows"), lambda: self._add(None)),
             "decide": (Text("Decide its cases"), partial(decide, fit.source)),

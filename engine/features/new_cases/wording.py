@@ -65,7 +65,9 @@ def answers_grid(decisions: Decisions) -> Grid:
         (name, Number(count, "count"), Number(count / sum(totals), "percent"), Number(share, "percent"))[: len(header)]
         for name, count, share in zip(outcome_names(decisions), totals, before, strict=True)
     ]
-    return Grid("new_cases", Text("Answers for the new cases"), header, rows, judged and prevalence_note(judged))
+    return Grid(
+        "new_cases", Text("Answers for the new cases"), header, rows, prevalence_note(judged) if judged else None
+    )
 
 
 def bands_grid(decisions: Decisions) -> Grid | None:

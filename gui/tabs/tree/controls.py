@@ -28,10 +28,10 @@ from engine.settings import Condition, Setup, TreeSettings
 from engine.settings.learning import ValidationMethod
 from engine.settings.tree import Learner
 from engine.workflow.editing import choosing_positive
-from gui.dialogs.held_out import HeldOutDialog
 from gui.runner import Runner
 from gui.state import State
 from gui.tabs.tree.attribute_list import Change
+from gui.tabs.tree.held_out import HeldOutDialog
 from gui.tabs.tree.kept_trees import KeptTrees
 from gui.tabs.tree.options import TreeOptions
 from gui.widgets.basics import button, caption, column, label, paragraph, row, tooltip

@@ -56,7 +56,8 @@ def test_a_cutoff_answers_and_a_row_with_no_score_says_why():
 @pytest.mark.parametrize("edges", [(), (500, 600.5)])
 @pytest.mark.parametrize("lower", [True, False])
 def test_the_judged_rows_fall_in_their_own_bands_and_get_the_band_s_rate(edges, lower):
-    judged = JUDGED.assign(score=np.where(JUDGED.index < 9, 500, JUDGED["score"]))
+    score = JUDGED["score"] if lower else (1100 - JUDGED["score"]).round(1)
+    judged = JUDGED.assign(score=np.where(JUDGED.index < 9, 500, score))
     options = LOW | {"lower_is_positive": lower, "score_bands": edges}
     tables = engine.tables(judged, apply=judged, **options)
     table = tables["decisions"]
@@ -108,6 +109,11 @@ def test_ranked_rows_start_with_the_likeliest_and_end_with_the_undecided():
 def test_a_file_that_does_not_fit_is_refused_with_the_cause(new, words):
     with pytest.raises(engine.Problem, match=words):
         applied(new, **LOW)
+
+
+def test_a_score_that_runs_backwards_decides_nothing():
+    with pytest.raises(engine.Problem, match=r"runs the other way.*--lower-is-positive"):
+        applied(NEW, truth="outcome", score="score", positive="bad")
 
 
 def test_a_code_for_missing_is_no_score_unless_the_file_is_taken_as_it_is():

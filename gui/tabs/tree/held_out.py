@@ -58,6 +58,7 @@ class HeldOutDialog(Dialog):
         self._layout.insertWidget(1, self.line)
         self.line.stand(first=True, is_alternative=False, offers_another=False)
         self.line.remove.hide()
+        self.line.column.setFocus()
         self.line.edited.connect(self._count)
         self._count()
 
