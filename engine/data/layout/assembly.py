@@ -23,6 +23,8 @@ from engine.data.layout.table_layout import Layout, distinct_names, find_layout
 from engine.data.layout.totals import TAIL_ROWS, find_totals
 from engine.data.table import Column, SavedMatrix, Table, code_type
 
+_MANY_CELLS = 500_000  # after fewer, the next file would only ask for the same memory again
+
 
 def assemble_table(file: str, raw_rows: RawRows, checkpoint: Checkpoint) -> Table:
     """Find the table in a file's rows and read all of it, with the confusion matrix that it may be."""
@@ -58,7 +60,8 @@ def _assembled(file: str, raw_rows: RawRows, layout: Layout, checkpoint: Checkpo
     if overfull is not None and overfull.line <= table.lines[-1]:
         raise _extra_cells(file, overfull, layout)
     table = _named(_with_header_checked(table, layout), layout)
-    pa.default_memory_pool().release_unused()
+    if len(table) * len(table.columns) > _MANY_CELLS:
+        pa.default_memory_pool().release_unused()
     return replace(table, totals_rows=find_totals(table))
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 
 from engine.data.layout.raw_rows import Row
 from engine.data.missing import is_missing
@@ -17,9 +18,18 @@ MOST_PROFILED_COLUMNS = 100  # enough to judge a row by
 
 @dataclass(frozen=True)
 class ColumnProfile:
-    """How often each value comes in one column of the sample, without the missing ones."""
+    """One column of the sample. Each fact about it is worked out when it is first asked for."""
 
-    values: Counter[str]
+    cells: Sequence[str]
+
+    @cached_property
+    def values(self) -> Counter[str]:
+        """How often each value comes, without the missing ones."""
+        values: Counter[str] = Counter()
+        for cell, count in Counter(self.cells).items():
+            if not is_missing(cell):
+                values[name_key(cell)] += count
+        return values
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -52,14 +62,8 @@ class TableProfile:
     """The profile of each column in the first of some rows."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
-        columns: list[Counter[str]] = []
-        for row in rows[:PROFILED_ROWS]:
-            cells = row.cells[:MOST_PROFILED_COLUMNS]
-            columns += [Counter() for _ in range(len(cells) - len(columns))]
-            for values, cell in zip(columns, cells, strict=False):
-                if not is_missing(cell):
-                    values[name_key(cell)] += 1
-        self.columns = [ColumnProfile(values) for values in columns]
+        cells = (row.cells[:MOST_PROFILED_COLUMNS] for row in rows[:PROFILED_ROWS])
+        self.columns = list(map(ColumnProfile, zip_longest(*cells, fillvalue="")))
 
     def beside(self, row: Row) -> list[tuple[str, ColumnProfile]]:
         """Return each of the row's values that is not missing, with the profile of its column."""

@@ -42,6 +42,8 @@ def count_notes(table: Table, sample: Sequence[Row]) -> int:
         first = row.cells[row.filled[0]].strip()
         if names_a_summary(first):
             break
+        if not _REMARK.match(first) and any(column.fits(cell) for cell, column in profile.beside(row)):
+            break
         has_foreign_cell = any(_is_foreign(cell, column) for cell, column in profile.beside(row))
         is_remark = has_foreign_cell and bool(_REMARK.match(first))
         is_short = len(row.filled) < fullest

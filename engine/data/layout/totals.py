@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -41,7 +42,8 @@ def find_totals(table: Table) -> tuple[int, ...]:
 def _summary_column(row: Row) -> int | None:
     """Return the column in which a row says "Total", if it holds nothing else but numbers."""
     cells = (cell.strip(" -–—") for cell in row.cells)
-    words = [index for index, cell in enumerate(cells) if not is_missing(cell) and not looks_like_number(cell)]
+    places = (index for index, cell in enumerate(cells) if not is_missing(cell) and not looks_like_number(cell))
+    words = list(islice(places, 2))
     return words[0] if len(words) == 1 and names_a_summary(row.cells[words[0]]) else None
 
 

@@ -111,13 +111,13 @@ def _files_to_compare(prepared: Prepared, added: Sequence[AddedFile], place: int
     is_apart = how.ids is not None and prepared.combined.find(f"{name} (2)") is not None
     if is_apart or how.converts(name) or not prepared.files[place + 1].find(name):
         return []
-    return [file for number, file in _unconverted(prepared, tuple(added), name) if number <= place]
+    return [file for number, file in _unconverted(prepared, name) if number <= place]
 
 
 @remembered
-def _unconverted(prepared: Prepared, added: tuple[AddedFile, ...], name: str) -> list[tuple[int, Table]]:
+def _unconverted(prepared: Prepared, name: str) -> list[tuple[int, Table]]:
     """Return the files that have a column and do not convert it, each with its number."""
-    each = enumerate(zip(prepared.files, (None, *added), strict=True))
+    each = enumerate(zip(prepared.files, (None, *prepared.preparation.added), strict=True))
     return [(number, file) for number, (file, how) in each if file.find(name) and not (how and how.converts(name))]
 
 

@@ -112,9 +112,9 @@ def settle_dialect(lines: Sequence[str], chosen: str | None, likely: str = "") -
         )
     declared = SEPARATOR_LINE.fullmatch(lines[0]) if lines and lines[0].isascii() else None
     given = chosen or (declared and declared[1])
-    sample = _sample(lines)
-    if given and "'" not in sample and "\\" not in sample:
+    if given and not {"'", "\\"} & set("".join(lines)[:_SAMPLE_LETTERS]):
         return Dialect(given)  # there is no other quote and no escape to detect
+    sample = _sample(lines)
     offered = [given] if given else list(dict.fromkeys([*_candidates(sample), *likely]))
     found = Detector().detect(sample, delimiters=offered) or SimpleDialect("", "", "")
     # Weka quotes with apostrophes, and R escapes a quote with a backslash.
