@@ -133,7 +133,7 @@ class Files(QObject):
             beside = state.analysis
             if fit is None:
                 self.open_path(path)
-            elif beside and fit.best != "decide" and continues_a_routine(beside, fit.source, fit.table):
+            elif beside and continues_a_routine(beside, fit.source, fit.table):
                 state.read(lambda _: addition_of(beside, {fit.source: fit.table}), partial(add_it, fit), failed)
             elif fit.misfit and not to_add:
                 state.refuse(fit.misfit, (Text("Open it instead"), partial(open_it, fit)))
@@ -145,7 +145,10 @@ class Files(QObject):
                 open_it(fit)
 
         def add_it(fit: "SecondFile", addition: "Addition | None") -> None:
-            if addition:
+            decide = partial(state.when_computed, partial(self.deciding.decide, fit.source))
+            if addition and fit.can_decide:
+                self._add(addition, (Text("Decide its cases instead"), decide))
+            elif addition:
                 self._add(addition, (Text("Open it instead"), partial(open_it, fit)))
             else:
                 open_it(fit)
