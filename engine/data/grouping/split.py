@@ -105,7 +105,7 @@ def group_rows(cases: Cases, name: str, bands: Bands, *, month_first: bool) -> R
     else:
         raise _too_many_values(column, can_be_banded=holds_dates or bool(round_edges))
     if lacking:
-        rows = np.flatnonzero(used)
+        rows = np.arange(len(cases.table))[used]
         is_judged = np.asarray(judged)[rows]
         unlabelled = (rows[~is_judged], grouping.codes[~is_judged])
         grouping = replace(grouping, codes=grouping.codes[is_judged], unlabelled=unlabelled)

@@ -164,8 +164,8 @@ def _time_line(model_result: ModelResult, groups: Groups, keys: Sequence[str], f
         axes.xaxis.set_major_formatter(FuncFormatter(lambda moment, _: names.get(moment, "")))
         axes.set_xlim(moments[0] - margin, moments[-1] + margin)
         axes.locator_params(axis="y", nbins=4)
-        for start, end in awaited:
-            axes.axvspan(start, end, facecolor="none", edgecolor=theme.rule, hatch="///", linewidth=0, zorder=0)
+        for left, right in awaited:
+            axes.axvspan(left, right, facecolor="none", edgecolor=theme.rule, hatch="///", linewidth=0, zorder=0)
     for axes, key in zip(panels, keys, strict=False):
         if key != FLAGGED:
             axes.axhline(_overall(model_result, key), color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))

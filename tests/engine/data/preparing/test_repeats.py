@@ -3,6 +3,10 @@ import pandas as pd
 import pytest
 
 import engine
+from engine.analysis import analyse
+from engine.features.outputs.document import build_document
+from engine.report.json_result import json_result
+from engine.storage.saved_analysis import load_analysis, save_analysis
 
 LOANS = {"truth": "outcome", "score": "score", "positive": "bad", "threshold": 0.5}
 
@@ -78,3 +82,17 @@ def test_a_month_under_the_same_header_keeps_its_own_quotes_and_decimal_mark(pre
     later = 'id,truth,score|3,a,"0,75"|4,b,"0,25"'
     analysis = prepared("id,truth,score|1,a,0.9|2,b,0.1", append=later, truth="truth", score="score")
     assert analysis.evaluation.cases.models[0].score.tolist() == [0.9, 0.1, 0.75, 0.25]
+
+
+def test_a_saved_routine_keeps_its_choice_and_its_page_leads_with_the_period(prepared, tmp_path):
+    first, later = (
+        pd.concat(map(month, numbers)).to_csv(index=False, lineterminator="|") for numbers in ((1, 2), (2, 3))
+    )
+    analysis = prepared(first, append=later, id="loan", keep="last", group="month", **LOANS)
+    save_analysis(analysis, tmp_path / "a.gabarito")
+    opened = analyse(*load_analysis(tmp_path / "a.gabarito"))
+    assert opened.account.used == 360 and json_result(opened) == json_result(analysis)
+    document = build_document(opened, scope="brief")
+    assert str(document.title).endswith("from 2025-01 to 2025-03")
+    assert document.page_one.time_line and str(document.page_one.answers[0].label) == "Over time"
+    assert "SHA-256" not in str(document.origin)
