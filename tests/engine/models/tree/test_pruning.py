@@ -48,7 +48,7 @@ def every_side(name, cells):
 @pytest.mark.parametrize("seed", range(8))
 def test_each_attributes_split_is_the_best_of_all_two_way_splits(learn, seed):
     columns = mixed(seed)
-    fitted = learn(columns, learner="pruned")
+    fitted = learn(columns, learner="pruned", min_leaf=2)
     for node in range(len(fitted.tree.nodes)):
         explanation, y = explain_split(fitted, node), columns["y"][rows_at(fitted, node)]
         assert len(y) == fitted.tree.nodes.sizes[node]
@@ -89,10 +89,13 @@ def test_pruning_leaves_the_subtree_with_the_shortest_description(learn, seed, c
 
 def test_each_fold_is_pruned_by_its_own_training_rows(learn):
     columns, costs = mixed(4), (("k1", "k0", 4.0),)
-    fitted, table = learn(columns, validation="cv", folds=3, learner="pruned", costs=costs), Table.of(columns)
+    fitted, table = (
+        learn(columns, validation="cv", folds=3, learner="pruned", min_leaf=2, costs=costs),
+        Table.of(columns),
+    )
     for fold in range(3):
         tested = fitted.validated.fold == fold
-        alone = learn(table.take(np.flatnonzero(~tested)), learner="pruned", costs=costs).tree
+        alone = learn(table.take(np.flatnonzero(~tested)), learner="pruned", min_leaf=2, costs=costs).tree
         reached = alone.predict(table.take(np.flatnonzero(tested))).reached
         scores = fitted.table.column("Pruned p(k1)").cells.to_numpy()[tested]
         assert scores == pytest.approx(alone.nodes.probabilities(reached)[:, alone.classes.index("k1")])
