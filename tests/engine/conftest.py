@@ -13,6 +13,23 @@ from engine.models.tree.learning import learn_tree
 from engine.settings import Costs, LabelRules, ModelColumns, Settings, Setup, TreeSettings
 from resources import FOLDER
 
+# The folders and files that the quick tier, `-m "not slow"`, leaves out.
+SLOW = {
+    "report",
+    "api",
+    "test_conclusions.py",
+    "test_any_dialect.py",
+    "test_small_changes.py",
+    "test_exports.py",
+    "test_user_configuration.py",
+    "test_registry.py",
+}
+
+
+def pytest_itemcollected(item):
+    if SLOW.intersection(item.nodeid.partition("::")[0].split("/")):
+        item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture
 def analysed():

@@ -133,7 +133,7 @@ def test_a_tree_cannot_recognise_a_patient_in_another_fold(patients):
     random = np.random.default_rng(0)
     each = pd.DataFrame({"height": random.random(patients), "y": ["a", "b"] * (patients // 2) + ["a"] * (patients % 2)})
     visits = pd.concat([each.reset_index(names="patient_id")] * 6)
-    assumed, pooled = (engine.learn(visits, target="y", as_is=flag) for flag in (False, True))
+    assumed, pooled = (engine.learn(visits, target="y", as_is=flag, no_copies=True) for flag in (False, True))
     assert assumed["validation"]["metrics"]["accuracy"]["value"] < 0.81
     assert pooled["validation"]["metrics"]["accuracy"]["value"] > 0.9
 

@@ -76,7 +76,7 @@ def test_renamings_are_not_chained(judged):
     assert dict(zip(evaluation.classes.names, evaluation.shown.matrix.true_totals, strict=True)) == {"b": 2, "c": 2}
 
 
-def test_all_models_share_the_complete_rows_and_each_other_row_has_its_reason(judged):
+def test_each_model_has_its_complete_rows_and_each_other_row_has_its_reason(judged):
     evaluation = judged(
         {
             "y": ["1", "0", "N/A", "1", "0", "1"],
@@ -86,15 +86,13 @@ def test_all_models_share_the_complete_rows_and_each_other_row_has_its_reason(ju
             "unused": [""] * 6,
         }
     )
-    left_out = evaluation.cases.left_out
-    assert [model_result.matrix.cases for model_result in evaluation.model_results] == [2, 2]
-    assert [str(left_out.reason(row)) for row in left_out.rows] == [
-        "“N/A” in “y” means missing",
-        "“p” is empty",
-        "“high” in “t” is not a number",
-        "“#DIV/0!” in “t” means missing",
+    assert [model_result.matrix.cases for model_result in evaluation.model_results] == [4, 3]
+    left_out = [model_result.sample.cases.left_out for model_result in evaluation.model_results]
+    assert [[str(own.reason(row)) for row in own.rows] for own in left_out] == [
+        ["“N/A” in “y” means missing", "“p” is empty"],
+        ["“N/A” in “y” means missing", "“high” in “t” is not a number", "“#DIV/0!” in “t” means missing"],
     ]
-    assert "4 rows of 6" in str(findings(evaluation)["rows_skipped"].text)
+    assert "2 rows of 6" in str(findings(evaluation)["rows_skipped"].text)
 
 
 def test_a_class_seen_only_in_rows_left_out_is_no_class(judged):
