@@ -7,7 +7,7 @@ from itertools import combinations
 
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.number_format import Number
-from engine.base.text import Joined, Text
+from engine.base.text import Joined, Plural, Text
 from engine.evaluation.comparison.leader import ranked, shared_question
 from engine.evaluation.comparison.winner import RATES, Verdict
 from engine.evaluation.direction import auc_of, differs_from_chance, may_run_backwards, reversed_scores
@@ -124,7 +124,7 @@ def _too_good(evaluation: Evaluation) -> Finding | None:
 
 
 def _leaving_out(model: ModelResult) -> Remedy:
-    return Remedy(Text("Leave it out"), partial(without_model, identity=model.identity))
+    return Remedy(Plural("Leave it out", "Leave them out", 1), partial(without_model, identity=model.identity))
 
 
 def _view(models: Sequence[ModelResult]) -> View:

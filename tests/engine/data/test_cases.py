@@ -92,7 +92,7 @@ def test_each_model_has_its_complete_rows_and_each_other_row_has_its_reason(judg
         ["“N/A” in “y” means missing", "“p” is empty"],
         ["“N/A” in “y” means missing", "“high” in “t” is not a number", "“#DIV/0!” in “t” means missing"],
     ]
-    assert "2 rows of 6" in str(findings(evaluation)["rows_skipped"].text)
+    assert "“t”: 3 rows of 6" in str(findings(evaluation)["rows_skipped"].text)
 
 
 def test_a_class_seen_only_in_rows_left_out_is_no_class(judged):
