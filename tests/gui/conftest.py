@@ -8,10 +8,15 @@ from gui.language import set_ui_language
 from tests.gui.user import BIOPSIES, User
 
 
+@pytest.fixture(autouse=True, scope="session")
+def fusion_style(qapp):
+    """Once, since Qt goes through every widget that is still alive to change the style."""
+    qapp.setStyle("Fusion")
+
+
 @pytest.fixture(autouse=True)
 def fresh_machine(qapp, tmp_path):
     """Preferences of its own, the collector on this thread as in the product, and no job left running."""
-    qapp.setStyle("Fusion")
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "preferences"))
     gc.disable()
     yield
