@@ -36,10 +36,9 @@ def test_a_month_in_percent_is_asked_about(user, table_file):
     assert user.state.shown.metric("auc").value == true_auc(month(1), month(2))
 
 
-def test_the_tree_tab_asks_which_rows_to_learn_from(user, table_file):
+def test_a_tree_learns_from_the_training_rows_and_is_tested_on_the_others(user, table_file):
     user.drop(table_file(SPLIT.to_csv(index=False), "split.csv"))
     user.tab(user.work.tree)
     user.click("Grow")
-    assert user.state.evaluation is None
-    user.click("All rows, without the file's model")
-    assert len(user.state.evaluation.cases) == 120 and user.work.tree.pages.isVisible()
+    learnt, tested = len(user.state.analysis.tree.data.rows), len(user.state.evaluation.cases)
+    assert (learnt, tested) == (80, 40) and user.work.tree.pages.isVisible()

@@ -29,7 +29,8 @@ def test_the_rows_are_not_saved_over_their_table(user, table_file):
 @pytest.mark.parametrize("how", ["costs", "report"])
 def test_a_loaded_cost_file_is_kept(user, table_file, how):
     user.drop(table_file(RAIN))
-    file, costs = table_file("true,yes,no\nyes,0,9\nno,1,0\n", "costs.csv"), user.window.findChild(CostsPanel)
+    file = table_file("true,yes,no\nyes,0,9\nno,1,0\n", "metrics.csv")  # a name that the report uses too
+    costs = user.window.findChild(CostsPanel)
     user.click(costs.load)
     user.choose_file(file)
     if how == "costs":

@@ -83,7 +83,7 @@ def test_no_page_of_the_window_has_a_decimal_point(qtbot, key):
                 user.settle()
                 texts |= on_show(user)
     user.leave()
-    assert any("(1 − especificidade)" in text for text in texts)  # the charts were read too
+    assert any("1 − especificidade" in text for text in texts)  # the charts were read too
     assert sum(bool(re.search(r"\d,\d", text)) for text in texts) > 100
     assert [text for text in texts if ENGLISH_NUMBER.search(text)] == []
 

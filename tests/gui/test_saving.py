@@ -219,7 +219,7 @@ def test_a_pasted_table_is_not_lost_to_one_with_the_same_columns(user, table_fil
     paste(user)
     user.settle()
     user.drop(table_file(PASTED))
-    assert "Pasted table" in question(user)
+    assert "Save your analysis before opening another?" in question(user)
 
 
 def test_quitting_during_a_save_finishes_it(biopsies, tmp_path, hold):

@@ -46,16 +46,22 @@ class SpellingList:
         return [spelling.text for spelling in self.spellings if spelling.label == label]
 
     def grid(self) -> Grid:
-        """Return the editor's table."""
+        """Return the editor's table. Several predicted columns are counted together, so that it fits."""
+        together = len(self.columns) > 2
+        counted = (self.columns[0], Text("Predictions")) if together else self.columns
+
+        def counts(spelling: Spelling) -> tuple[int, ...]:
+            return (spelling.counts[0], sum(spelling.counts[1:])) if together else spelling.counts
+
         rows = [
             (
                 Text("{text:q}", text=s.text) if s.text else Text("(empty cell)"),
-                *(Number(count, "count") if count else "" for count in s.counts),
+                *(Number(count, "count") if count else "" for count in counts(s)),
                 Text("(missing)") if s.label is None else Text("(no result)") if s.is_no_result else s.label,
             )
             for s in self.spellings
         ]
-        return Grid("labels", Text("Labels"), (Text("In the file"), *self.columns, Text("Counts as")), rows)
+        return Grid("labels", Text("Labels"), (Text("In the file"), *counted, Text("Counts as")), rows)
 
 
 def label_columns(analysis: Analysis) -> list[tuple[Column, ...]]:

@@ -60,14 +60,17 @@ def test_typed_edges_make_the_bands_and_bad_ones_are_refused(biopsies):
     assert "“high” is not a number" in biopsies.words() and len(cells(tab.blocks.rows[0].grid.table)) == 3
 
 
-def test_the_finding_on_calibration_leads_to_its_chart(user, table_file):
+def test_the_overview_and_the_calibration_page_agree_on_risks_that_are_off(user, table_file):
     random = np.random.default_rng(0)
     risk = random.uniform(0.02, 0.4, 500).round(3)
     user.drop(
         table_file(pd.DataFrame({"truth": 1 * (random.random(500) < 2 * risk), "risk": risk}).to_csv(index=False))
     )
-    user.click("See the calibration")
-    assert user.work.curves.isVisible() and user.work.curves.blocks.sentence.text().startswith("The risks are too low")
+    assert "The risks are too low" in user.words(user.work.overview)
+    user.tab(user.work.curves)
+    user.work.curves.turn_to(CalibrationFeature)
+    user.settle()
+    assert user.work.curves.blocks.sentence.text().startswith("The risks are too low")
 
 
 def test_a_risk_from_0_to_100_is_calibrated_after_one_click(user, table_file):

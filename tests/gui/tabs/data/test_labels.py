@@ -6,7 +6,8 @@ from tests.gui.user import BIOPSIES, cells, metrics
 def test_labels_that_do_not_meet_lead_to_the_editor(user, table_file):
     user.drop(table_file("y,p\nmalignant,B\nbenign,B\nbenign,A\nbenign,A\n"))
     assert "0.0%" not in user.words()
-    user.click("Match the labels…")
+    assert "Say which label means which" in user.words()
+    user.press("Ctrl+L")
     page = user.work.data.labels
     for label in ("malignant", "benign"):
         user.pick(page.merge, label)
