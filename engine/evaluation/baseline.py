@@ -10,7 +10,7 @@ from engine.evaluation.conclusions.conclusion import Flaw
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.tuning import held_out
-from engine.evaluation.wording import class_title, costs, positive_title
+from engine.evaluation.wording import class_title, costs, describe_fixed_answer, positive_title
 
 _CODE: FindingCode = "no_better_than_majority"
 _SCREENS = 0.8  # answers that catch this share of the positives give up accuracy on purpose
@@ -84,14 +84,14 @@ def _at_a_default(model_result: ModelResult) -> Finding | None:
 
 
 def _saves_nothing(model_result: ModelResult) -> Finding | None:
-    label, fixed = _cheapest_fixed_answer(model_result)
+    answer, fixed = _cheapest_fixed_answer(model_result)
     cost = (held_out(model_result) or model_result).matrix.total_cost
     if _is_under(cost, fixed):
         return None
     text = Text(
-        "The model saves nothing: it {costs}, and always answering {label:q} {fixed}.",
+        "The model saves nothing: it {costs}, and {answer} {fixed}.",
         costs=costs(cost),
-        label=label,
+        answer=answer,
         fixed=costs(fixed),
     )
     return Finding(_CODE, Severity.ALARM, text)
@@ -100,16 +100,16 @@ def _saves_nothing(model_result: ModelResult) -> Finding | None:
 def _no_cutoff_saves(model_result: ModelResult) -> Finding | None:
     sweep = model_result.cutoff_sweep
     step = model_result.cheapest_step
-    label, fixed = _cheapest_fixed_answer(model_result)
+    answer, fixed = _cheapest_fixed_answer(model_result)
     if sweep is None or step is None or _is_under(float(cost_at(sweep, model_result.binary_costs, step)), fixed):
         return None
-    text = Text("By your costs, no cut-off does better than always answering {label:q}.", label=label)
+    text = Text("By your costs, no cut-off does better than {answer}.", answer=answer)
     return Finding(_CODE, Severity.ALARM, text)
 
 
-def _cheapest_fixed_answer(model_result: ModelResult) -> tuple[str, float]:
+def _cheapest_fixed_answer(model_result: ModelResult) -> tuple[Text, float]:
     fixed = model_result.matrix.fixed_answer_costs
-    return class_title(model_result, fixed.index(min(fixed))), min(fixed)
+    return describe_fixed_answer(model_result, fixed.index(min(fixed))), min(fixed)
 
 
 def _is_under(cost: float, fixed: float) -> bool:

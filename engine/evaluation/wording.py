@@ -126,6 +126,16 @@ def describe_decision(model_result: ModelResult, cutoff: float | None) -> Text:
     return cases
 
 
+def describe_fixed_answer(model_result: ModelResult, place: int) -> Text:
+    """Name the giving of one answer to every case, as an action in a field that has one."""
+    vocabulary = current_vocabulary()
+    if vocabulary not in ("credit", "campaign") or not model_result.sample.classes.two_way:
+        return Text("always answering {label:q}", label=class_title(model_result, place))
+    if place == 0:
+        return Text("flagging everyone")
+    return Text("approving everyone") if vocabulary == "credit" else Text("contacting no one")
+
+
 def signed_cutoff(model_result: ModelResult, cutoff: float) -> tuple[str, Number | Text]:
     """Return the sign and the cut-off that say what is flagged: ≥ 0.5, ≥ “++”, or > 500 for values beyond a limit."""
     sweep = model_result.model.sweep

@@ -24,6 +24,7 @@ from engine.evaluation.wording import (
     class_title,
     costs,
     describe_decision,
+    describe_fixed_answer,
     describe_goal,
     describe_rule,
     money,
@@ -170,8 +171,8 @@ def _doubt_of_cheapest(model_result: ModelResult) -> Text | None:
         return None
     fixed = model_result.matrix.fixed_answer_costs
     return Text(
-        "These rows do not show that any cut-off does better than always answering {label:q}, which {costs}.",
-        label=class_title(model_result, fixed.index(min(fixed))),
+        "These rows do not show that any cut-off does better than {answer}, which {costs}.",
+        answer=describe_fixed_answer(model_result, fixed.index(min(fixed))),
         costs=costs(min(fixed)),
     )
 
@@ -194,8 +195,8 @@ def _cross_validated_rates(model_result: ModelResult, checkpoint: Checkpoint) ->
 def _stability(model_result: ModelResult, sweep: Sweep, stability: CutoffStability) -> Iterator[Text]:
     step = model_result.cheapest_step or 0
     if step in (0, sweep.last_step):
-        label = class_title(model_result, int(step == 0))
-        yield Text("By your costs, no cut-off does better than always answering {label:q}.", label=label)
+        answer = describe_fixed_answer(model_result, int(step == 0))
+        yield Text("By your costs, no cut-off does better than {answer}.", answer=answer)
         return
     rule = describe_decision(model_result, sweep.cutoff(step))
     cost = float(cost_at(sweep, model_result.binary_costs, step))

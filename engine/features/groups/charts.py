@@ -26,7 +26,7 @@ from engine.features.groups.wording import as_shown, group_name, performance_cha
 from engine.features.overview.metrics import as_counted
 from engine.features.profit import profit_estimate, shown_estimate, shown_metric, shows_profit
 
-_PSI_TITLE = Text("Stability index (PSI). Grey: within chance")
+_PSI_TITLE = Text("Stability (PSI)")
 _MOST_DRAWN = 20
 _MOST_MARKED = 60  # periods. More are drawn as a line in a band.
 _LETTER = 0.64 * FONT_SIZE  # points across
@@ -179,7 +179,8 @@ def _time_line(model_result: ModelResult, groups: Groups, keys: Sequence[str], f
         Text("Upright line: the change.") if changes else None,
         Text("Hatched: no outcome yet.") if awaited else None,
     )
-    figure.supxlabel(literal(key_text), color=theme.faint, fontsize=8)
+    lines = [key_text, Text("Grey: a PSI within chance.")] if count > len(keys) else [key_text]
+    figure.supxlabel("\n".join(map(literal, lines)), color=theme.faint, fontsize=8)
 
 
 def _trace(axes: Axes, periods: Sequence[Group], moments: list[float], key: str, theme: Theme) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text
+from engine.base.vocabulary import current_vocabulary
 from engine.data.classes import REST_SIGN
 from engine.evaluation.metrics.emphasis import is_put_away
-from engine.evaluation.wording import describe_cutoff, describe_rule, prevalence_note
+from engine.evaluation.wording import describe_cutoff, describe_decision, describe_rule, prevalence_note
 from engine.features.blocks import Cell, Grid
 from engine.features.curves.names import band_name, score_title
 from engine.models.decisions import Decisions, tally
@@ -96,6 +97,9 @@ def _rule(decisions: Decisions) -> Text | None:
     if decisions.cutoff is None:
         return Text("The rule: {rule}.", rule=describe_rule(decisions.judged))
     label = decisions.answers.classes[0]
+    if current_vocabulary() in ("credit", "campaign"):
+        action = describe_decision(decisions.judged, decisions.cutoff)
+        return Text("The rule: {rule}, which is the answer {label:q}.", rule=action, label=label)
     return Text(
         "The rule: {label:q} where {rule}.", label=label, rule=describe_cutoff(decisions.judged, decisions.cutoff)
     )

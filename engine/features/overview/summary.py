@@ -21,6 +21,7 @@ from engine.evaluation.wording import (
     class_title,
     costs,
     describe_decision,
+    describe_fixed_answer,
     money,
     positive_title,
     prevalence_note,
@@ -135,21 +136,11 @@ def _what_it_saves(model_result: ModelResult, counted: ModelResult) -> Text | No
     values = {
         "costs": costs(matrix.total_cost),
         "fixed": money(matrix.fixed_answer_costs[best], matrix.total_cost),
-        "answer": _fixed_answer(model_result, best),
+        "answer": describe_fixed_answer(model_result, best),
     }
     if saves.is_supported:
         return Text("The model {costs}, against {fixed} for {answer}.", **values)
     return Text("The model {costs}, against {fixed} for {answer}, which could be chance.", **values)
-
-
-def _fixed_answer(model_result: ModelResult, place: int) -> Text:
-    """Name the giving of one answer to every case, as an action in a field that has one."""
-    vocabulary = current_vocabulary()
-    if vocabulary not in ("credit", "campaign") or not model_result.sample.classes.two_way:
-        return Text("always answering {label:q}", label=class_title(model_result, place))
-    if place == 0:
-        return Text("flagging everyone")
-    return Text("approving everyone") if vocabulary == "credit" else Text("contacting no one")
 
 
 def _prevalence(model_result: ModelResult) -> Text | None:
@@ -306,7 +297,8 @@ def _against_a_fixed_answer(model_result: ModelResult) -> Text | None:
         return None
     if matrix.has_own_costs:
         sums = {"costs": costs(matrix.total_cost), "fixed": money(matrix.fixed_answer_costs[best], matrix.total_cost)}
-        return Text("That {costs}, against {fixed} for {answer}.", answer=_fixed_answer(model_result, best), **sums)
+        answer = describe_fixed_answer(model_result, best)
+        return Text("That {costs}, against {fixed} for {answer}.", answer=answer, **sums)
     share = float(matrix.weighted_margins.true[best]) / matrix.weighted_cases
     accuracies = Text(
         "Its accuracy is {accuracy:percent}, against {share:percent} for always answering {label:q}.",

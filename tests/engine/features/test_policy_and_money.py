@@ -6,6 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import engine
+from engine.analysis.new_cases import decisions_of
 from engine.api.options import Options
 from engine.api.run import run
 from engine.base.date_format import shown_date, typed_date
@@ -16,6 +17,7 @@ from engine.data.currency import currency_of
 from engine.data.table import Column
 from engine.features.charts.theme import LIGHT
 from engine.features.cutoff.chart import cutoff_chart
+from engine.features.new_cases.wording import summary
 from engine.features.overview.summary import one_sentence
 from engine.features.policy.feature import PolicyFeature
 
@@ -155,3 +157,17 @@ def test_a_date_follows_the_language_both_ways(iso, written):
         assert (str(shown_date(iso)), typed_date(written)) == (written, iso)
     assert str(shown_date(iso)) == iso
     assert typed_date("01/03/2025") == "01/03/2025"
+
+
+def test_a_cutoff_that_saves_nothing_is_set_against_what_a_lender_would_do(lender):
+    analysis = lender(analysis_of, threshold=400)
+    with worded("pt_BR", "credit"):
+        told = " ".join(str(finding.text) for finding in analysis.evaluation.findings())
+    assert "e recusar todos custa" in told and "responder sempre" not in told
+
+
+def test_the_rule_for_new_applicants_says_what_is_done_to_them(lender, loans, tmp_path):
+    loans[["score"]].to_csv(tmp_path / "new.csv", index=False)
+    analysis = lender(analysis_of, threshold=550, apply=tmp_path / "new.csv")
+    with worded("en", "credit"):
+        assert "The rule: refusing “score” ≤ 550, which is the answer “bad”." in str(summary(decisions_of(analysis)))
