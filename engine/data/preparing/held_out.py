@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.base.array_types import Flags
 from engine.base.problems import Problem
 from engine.base.remembered import remembered_up_to
 from engine.base.text import Text
+from engine.data.missing import is_missing
 from engine.data.preparing.column_values import ColumnValues, Orders
 from engine.data.preparing.conditions import keep_rows, rows_meeting
 from engine.data.preparing.wording import describe
@@ -38,15 +40,33 @@ def split_rows(table: Table, conditions: Preparation, orders: Orders, /) -> Part
     return Parts(replace(training, columns=tuple(replace(part, taken_from=whole) for part, whole in pairs)), test)
 
 
-def later_months(table: Table, *, month_first: bool) -> Condition | None:
-    """Return the condition that keeps the last months, about 30% of the rows, by the first column that has several."""
+def later_months(table: Table, target: str, *, month_first: bool) -> Condition | None:
+    """Return the condition that keeps the last months, by the first column that has several.
+
+    They hold about 30% of the rows that have an outcome, since a month that awaits its own can test nothing.
+    """
+    has_outcome = _has_outcome(table, target)
     for column in table.columns:
         values = ColumnValues(table, column, month_first=month_first)
         if not values.holds_dates:
             continue
-        months, rows = np.unique(values.days[~np.isnat(values.days)].astype("datetime64[M]"), return_counts=True)
+        days = values.days[has_outcome & ~np.isnat(values.days)]
+        months, rows = np.unique(days.astype("datetime64[M]"), return_counts=True)
         if len(months) > 1:
             later = 1 - np.cumsum(rows)[:-1] / rows.sum()
             start = months[1 + np.argmin(np.abs(later - _SHARE_TO_TEST))]
             return Condition(column.name, ">=", str(start.astype("datetime64[D]")))
     return None
+
+
+def count_outcomes(parts: Parts, target: str) -> tuple[int, int]:
+    """Count the training and the test rows that have an outcome, or raise a Problem if either part has none."""
+    training, test = (int(_has_outcome(part, target).sum()) for part in parts)
+    if not (training and test):
+        raise Problem(Text("Both the training and the test rows need some values of {name:q}.", name=target), "tree")
+    return training, test
+
+
+def _has_outcome(table: Table, target: str) -> Flags:
+    spellings = table.column(target).spellings
+    return np.array([not is_missing(value) for value in spellings.values], dtype=bool)[spellings.codes]

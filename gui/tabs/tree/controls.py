@@ -182,7 +182,7 @@ class TreeControls(QWidget):
             self._change(lambda settings: settings.testing_where((condition,)))
 
         assert self._table is not None
-        HeldOutDialog(self, self._table, self.state.settings, self.settings.held_out, chosen).open()
+        HeldOutDialog(self, self._table, self.state.settings, self.settings, chosen).open()
 
     def _ask_for_test_file(self) -> None:
         ask_to_open(self, Text("Choose the test file"), [TABLES], self.test_on)

@@ -8,9 +8,9 @@ from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.data.preparing.column_values import ConditionChoices
 from engine.data.preparing.conditions import condition_choices
-from engine.data.preparing.held_out import Parts, later_months, split_rows
+from engine.data.preparing.held_out import count_outcomes, later_months, split_rows
 from engine.data.table import Table
-from engine.settings import Condition, Preparation, Settings
+from engine.settings import Condition, Preparation, Settings, TreeSettings
 from gui.dialogs.dialog import Dialog
 from gui.runner import Runner
 from gui.tabs.data.condition_line import ConditionLine
@@ -19,18 +19,19 @@ from gui.widgets.signs import SignedLine
 
 
 class HeldOutDialog(Dialog):
-    """The rows on each side of the condition are counted in the background, before it can be taken."""
+    """The rows with an outcome on each side of the condition are counted in the background, before it can be taken."""
 
     def __init__(
         self,
         parent: QWidget,
         table: Table,
         settings: Settings,
-        in_force: tuple[Condition, ...],
+        tree: TreeSettings,
         then: Callable[[Condition], None],
     ) -> None:
         super().__init__(parent, Text("Rows to test on"), 640, 170)
         self._table = table
+        self._target = tree.target
         self._month_first = settings.preparation.month_first
         self._orders = settings.setup.grades
         self._then = then
@@ -43,10 +44,12 @@ class HeldOutDialog(Dialog):
         heading = label(Text("Test on the rows where…"), "heading")
         self._layout = column(heading, self.counted, None, self.ending(self.take), margin=12)
         self.setLayout(self._layout)
-        if in_force:
-            self._start(in_force[0])
+        if tree.held_out:
+            self._start(tree.held_out[0])
         else:
-            self._runner.run(lambda _: later_months(table, month_first=self._month_first), self._start, self._refused)
+            self._runner.run(
+                lambda _: later_months(table, tree.target, month_first=self._month_first), self._start, self._refused
+            )
 
     def _start(self, offered: Condition | None) -> None:
         parts = (
@@ -69,6 +72,7 @@ class HeldOutDialog(Dialog):
         table = self._table
         month_first = self._month_first
         orders = self._orders
+        target = self._target
         self.take.setEnabled(False)
         self.counted.say("")
         self._runner.drop()
@@ -80,18 +84,23 @@ class HeldOutDialog(Dialog):
             )
         elif condition := line.condition:
             conditions = Preparation(where=(condition,), month_first=month_first)
-            self._runner.run(lambda _: split_rows(table, conditions, orders), self._show_counts, self._refused)
+            self._runner.run(
+                lambda _: count_outcomes(split_rows(table, conditions, orders), target),
+                self._show_counts,
+                self._refused,
+            )
 
     def _know(self, offer: ConditionChoices) -> None:
         assert self.line
         self.line.know(offer)
         self._count()
 
-    def _show_counts(self, parts: Parts) -> None:
+    def _show_counts(self, counts: tuple[int, int]) -> None:
+        training, tested = counts
         text = Text(
             "The tree learns from {training} rows, and is tested on {tested}.",
-            training=len(parts.training),
-            tested=len(parts.test),
+            training=training,
+            tested=tested,
         )
         self.counted.say(text)
         self.take.setEnabled(True)

@@ -6,9 +6,9 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import engine
-from engine.data.preparing.held_out import later_months
+from engine.data.preparing.held_out import count_outcomes, later_months, split_rows
 from engine.data.table import Table
-from engine.settings import Condition
+from engine.settings import Condition, Preparation
 
 _RANDOM = np.random.default_rng(4)
 _DEBT = _RANDOM.random(2400).round(4)
@@ -68,7 +68,18 @@ def test_a_column_of_training_and_test_rows_is_followed_unless_a_validation_is_c
 
 
 def test_the_last_months_are_offered():
-    assert later_months(Table.of(LOANS.to_dict("list")), month_first=False) == Condition("month", ">=", "2025-05-01")
+    table = Table.of(LOANS.to_dict("list"))
+    assert later_months(table, "outcome", month_first=False) == Condition("month", ">=", "2025-05-01")
+
+
+def test_months_that_await_their_outcome_are_neither_the_test_nor_counted_in_it():
+    table = Table.of(LOANS.assign(outcome=LOANS["outcome"].where(~IS_LATER, "")).to_dict("list"))
+    offered = later_months(table, "outcome", month_first=False)
+    assert offered == Condition("month", ">=", "2025-04-01")
+    assert count_outcomes(split_rows(table, Preparation(where=(offered,)), ()), "outcome") == (1200, 400)
+    awaiting = Preparation(where=(Condition("month", ">=", "2025-05-01"),))
+    with pytest.raises(engine.Problem, match="need some values of “outcome”"):
+        count_outcomes(split_rows(table, awaiting, ()), "outcome")
 
 
 def test_a_pruned_tree_has_large_leaves_unless_smaller_ones_are_asked_for():
