@@ -5,6 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.collections import PathCollection
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm, to_rgb
 from matplotlib.figure import Figure
@@ -25,6 +26,7 @@ _MOST_WITH_ZEROS = 12
 _MOST_WITH_NUMBERS = 60
 _ROOM_FOR_WORDS = 0.68  # inches each way, under which a cell is named TP, FN, FP or TN
 _SMALLEST_FONT = 5.5
+_MOST_SHRUNK = 0.65  # of the usual size of a class's name
 _DIGIT = 0.72  # a bold digit's width and a little air, as a share of the font's size
 _LETTER = 0.075  # inches, about, of a class's name
 
@@ -83,11 +85,13 @@ def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
     has_room = min(cell, (height - 0.6) / 2.5) >= _ROOM_FOR_WORDS
     _numbers(cells, axes, theme, (xs, ys), font, in_words=has_room)
     names = [*cells.names, str(TOTAL)]
-    beside_rows = [_in_lines(name, letters) if size <= _FEW else literal(name, letters) for name in names]
-    axes.set_yticks(ys, beside_rows)
+    if size <= _FEW:
+        _name_in_lines(axes.yaxis, ys, names, letters)
+    else:
+        axes.set_yticks(ys, [literal(name, letters) for name in names])
     longest = max(len(word) for name in cells.names for word in (name.split() if size <= _FEW else [name]))
     if size == 2 or _LETTER * longest <= cell:
-        axes.set_xticks(xs, [_in_lines(name, int(cell / _LETTER)) for name in names])
+        _name_in_lines(axes.xaxis, xs, names, int(cell / _LETTER))
     else:
         slant = 40 if size <= _MOST_WITH_ZEROS else 90
         above = [literal(name, letters) for name in names]
@@ -95,6 +99,15 @@ def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
         axes.tick_params(axis="x", pad=6)
     axes.xaxis.label.set_x(size / 2 / across[-1])
     axes.yaxis.label.set_y(1 - size / 2 / down[-1])
+
+
+def _name_in_lines(axis: Axis, places: list[float], names: list[str], letters: int) -> None:
+    """Name the rows or the columns, in smaller type where that keeps their longest word whole."""
+    longest = max(len(word) for name in names for word in name.split())
+    letters = max(1, letters)
+    needed = longest if letters < longest <= letters / _MOST_SHRUNK else letters
+    axis.set_ticks(places, [_in_lines(name, needed) for name in names])
+    axis.set_tick_params(labelsize=FONT_SIZE * letters / needed)
 
 
 def _in_lines(name: str, letters: int) -> str:

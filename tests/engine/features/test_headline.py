@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 from engine.analysis import Inputs, analyse
 from engine.data.loading import open_source
 from engine.features.charts.theme import LIGHT, colour_of_class
 from engine.features.overview.headline import departures, key_figures, subject
 from engine.features.overview.matrix import MatrixCells
+from engine.features.overview.matrix_chart import matrix_chart
 from engine.features.overview.metrics import metric_lines
 from engine.features.overview.summary import one_sentence
 from engine.settings import ModelColumns, Settings
@@ -41,6 +43,15 @@ def test_a_larger_mistake_has_a_deeper_tint(judged):
     tints = [cells.colour(*map(cells.names.index, pair), LIGHT) for pair in ("ab", "bc", "ca", "ac")]
     blues = [int(tint[-2:], 16) for tint in tints]
     assert blues == sorted(set(blues)) and tints[-1] == LIGHT.paper
+
+
+def test_a_small_picture_of_the_matrix_keeps_a_long_word_whole(judged):
+    rows = ["infarction,infarction", "no infarction,no infarction"] * 3
+    figure = Figure(figsize=(3.3, 3.3))
+    matrix_chart(judged(rows, ModelColumns("given"))).draw(figure, LIGHT)
+    axes = figure.axes[0]
+    labels = [*axes.get_xticklabels(), *axes.get_yticklabels()]
+    assert {word for label in labels for word in label.get_text().split()} == {"no", "infarction", "Total"}
 
 
 def test_a_class_keeps_its_colour_in_any_order():
