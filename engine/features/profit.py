@@ -1,19 +1,26 @@
-"""Where some answer earns money, tables and charts give the profit, which is the cost with its sign turned."""
+"""Where a business earns money, tables and charts give the profit, which is the cost with its sign turned."""
 
 from dataclasses import replace
 
 from engine.base.text import Joined, Text
+from engine.base.vocabulary import current_vocabulary
 from engine.evaluation.metrics import Metric
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate
 
 
 def shows_profit(model_result: ModelResult) -> bool:
-    """Tell whether any answer has a negative cost. Typed matrices keep to costs, as the courses that give them do."""
+    """Tell whether some answer has a negative cost, and that cost is known to be money.
+
+    It is money in the credit and campaign fields, and where costs are shares of an amount. Elsewhere, and in typed
+    matrices, it may be a mere reward, as in the courses.
+    """
     if model_result.sample.cases is None:
         return False
     matrix = model_result.matrix
-    return bool(matrix.costs.min() < 0 or (matrix.shares is not None and matrix.shares.min() < 0))
+    if matrix.shares is not None and matrix.shares.any():
+        return bool(min(matrix.costs.min(), matrix.shares.min()) < 0)
+    return current_vocabulary() in ("credit", "campaign") and bool(matrix.costs.min() < 0)
 
 
 def money_sign(model_result: ModelResult) -> int:
