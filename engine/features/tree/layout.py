@@ -50,13 +50,11 @@ Reword = Callable[[Box], None]
 
 
 def class_colour(tree: Tree, index: int | None, theme: Theme) -> str:
-    """Return a class's colour. As among the curves, the positive class is blue and the other of two is grey."""
+    """Return a class's colour. As among the curves, of two classes the positive is blue and the other is grey."""
     if index is None:
         return theme.faint
-    if index == tree.positive:
-        return theme.right
     if tree.positive is not None and len(tree.classes) == 2:
-        return blend(theme.paper, theme.faint, 0.6)
+        return theme.right if index == tree.positive else blend(theme.paper, theme.faint, 0.6)
     return colour_of_class(tree.classes[index], tree.classes, theme)
 
 

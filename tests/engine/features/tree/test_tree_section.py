@@ -11,7 +11,7 @@ from engine.data.loading import open_source
 from engine.data.table import Table
 from engine.features.blocks import Chart, Grid, Listing
 from engine.features.charts.drawing import paint
-from engine.features.charts.theme import DARK, LIGHT
+from engine.features.charts.theme import DARK, LIGHT, colour_of_class
 from engine.features.tree.feature import tree_json
 from engine.features.tree.folds_chart import folds_chart
 from engine.features.tree.geometry import LINE, arrange, is_sideways
@@ -121,11 +121,12 @@ def test_training_and_testing_keep_their_colours_from_chart_to_chart():
 
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK])
-def test_the_class_looked_for_keeps_its_colour_and_no_other_has_it(theme):
+def test_each_of_many_classes_has_its_curves_colour_whichever_is_looked_for(theme):
     fitted = learn(bushy(), "y", max_depth=1)
     for positive in range(5):
         colours = [class_colour(fitted.deciding(positive, None).tree, index, theme) for index in range(5)]
-        assert (colours.index(theme.right), len(set(colours))) == (positive, 5)
+        assert colours == [colour_of_class(name, fitted.tree.classes, theme) for name in fitted.tree.classes]
+        assert len(set(colours)) == 5
 
 
 def test_a_threshold_has_every_digit_in_the_working_and_in_the_rules():
