@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionComboBox,
     QStyleOptionViewItem,
+    QStylePainter,
 )
 
 from engine.base.text import Text
@@ -44,12 +45,17 @@ class ColumnList(DropDown):
         QComboBox.showPopup(self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
+        """Draw the closed list. A name too long for it ends in an ellipsis, where Qt would cut a letter in two."""
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         field = QStyle.SubControl.SC_ComboBoxEditField
         room = self.style().subControlRect(QStyle.ComplexControl.CC_ComboBox, option, field, self)
-        with QPainter(self) as painter:
+        metrics = self.fontMetrics()
+        option.currentText = metrics.elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room.width())
+        with QStylePainter(self) as painter:
+            painter.setPen(self.palette().text().color())
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
             painter.setPen(QColor(theme().faint))
             _write_beside(painter, room, self.currentText(), self.sample(self.currentIndex()))
 
