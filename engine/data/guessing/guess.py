@@ -243,7 +243,7 @@ def _which_truth(sample: RowSample, choice: TruthGuess, setup: Setup) -> Text:
         return Joined(text, or_add_it)
     if choice.rivals:
         text = Text(
-            "Choose the column of {file} that holds the true class. The only candidate is {name:q}.",
+            "Choose the column of {file} that holds the true class. The likeliest is {name:q}.",
             file=table.name,
             name=choice.rivals[0].name,
         )
