@@ -52,7 +52,8 @@ class ColumnList(DropDown):
         room = self.style().subControlRect(QStyle.ComplexControl.CC_ComboBox, option, field, self)
         metrics = self.fontMetrics()
         option.currentText = metrics.elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room.width())
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.setPen(self.palette().text().color())
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
