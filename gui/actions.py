@@ -44,7 +44,8 @@ def ranking_offer(state: State) -> Action | None:
     if suggestions is None or len(suggestions.to_rank) < 2:
         return None
     count = len(suggestions.to_rank) + len(suggestions.setup.models)
-    return Text("Rank all {n} markers", n=count), partial(add_and_compare, state, *suggestions.to_rank)
+    title = Text("Rank both markers") if count == 2 else Text("Rank all {n} markers", n=count)
+    return title, partial(add_and_compare, state, *suggestions.to_rank)
 
 
 def decide(state: State, decision: Decision, gesture: object = None) -> None:

@@ -110,7 +110,7 @@ class CutoffTab(Panel):
         self._cutoff_area.setVisible(chart is not None)
         self.goal.setVisible(chart is not None)
         self._hint.setVisible(chart is not None and not shown.matrix.has_own_costs)
-        self.pages.setTabVisible(self.pages.indexOf(self.policy_page), has_policy(analysis))
+        self._offer_policy(offered=has_policy(analysis))
         self.pages.tabBar().setVisible(chart is not None)
         if chart is None:
             self.pages.setCurrentWidget(self.one_cutoff)
@@ -126,6 +126,12 @@ class CutoffTab(Panel):
         if self._advice_memo.changed(shown.model, costs, shown.rule.goal):
             self._advice_page.show()
             self._advice_page.compute(partial(advice, shown), self._show_advice)
+
+    def _offer_policy(self, *, offered: bool) -> None:
+        """Show or hide the policy's page. Qt repaints every page when told, even of no change, which slows a drag."""
+        place = self.pages.indexOf(self.policy_page)
+        if self.pages.isTabVisible(place) != offered:
+            self.pages.setTabVisible(place, offered)
 
     def _show_advice(self, sentences: list[Text]) -> None:
         self._advice_page.setVisible(bool(sentences))

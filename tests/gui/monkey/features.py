@@ -80,7 +80,7 @@ class Features:
 
     def use_an_offer(self):
         """The one click that the file calls for."""
-        wanted = ("Rank all", "Compare with", "Keep this tree", "Grow step", "Next step", "Check my")
+        wanted = ("Rank ", "Compare with", "Keep this tree", "Grow step", "Next step", "Check my")
         wanted += ("Comparar", "Guardar esta", "Gerar passo", "Próximo passo", "Conferir")
         buttons = self.usable(QAbstractButton, self.user.work)
         if offers := [button for button in buttons if button.text().startswith(wanted)]:
