@@ -1,4 +1,9 @@
-"""The window's state is the open analysis, the settings that were asked for, and their history."""
+"""The window's state is the open analysis, the settings that were asked for, and their history.
+
+A step is a pair of inputs and settings, and undo and redo move between steps. While a step is being computed,
+`settings` is already the new one and `analysis` is still the old one. If it is refused or cancelled, the settings
+and the history go back to those of `analysis`.
+"""
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
@@ -65,14 +70,14 @@ class State(QObject):
         self.applied_file: Path | None = None  # the table that a tree is applied to
         self.opening = False  # another analysis is being read, and the open one takes no changes
         self.opened_tree: tuple[Tree, str] | None = None  # a saved tree and its file's name; not in the analysis
-        self._stored: Step | None = None  # what could be had again without the user's work
-        self._wanted: Step | None = None
+        self._stored: Step | None = None  # the step last opened or saved
+        self._wanted: Step | None = None  # the newest step asked for, which may still be computing
         self._undo: History = ()
         self._redo: History = ()
         self._shown_history: tuple[History, History] = ((), ())  # as it was when the numbers on show arrived
         self._waiting: list[Callable[[], object]] = []
-        self._openings = 0
-        self._gesture: object = None
+        self._openings = 0  # counts the reads, so that an outdated one can be ignored
+        self._gesture: object = None  # identifies the drag or edit whose changes share one undo step
 
     @property
     def settings(self) -> Settings:
@@ -126,7 +131,7 @@ class State(QObject):
         failed: Callable[[Problem], None] | None = None,
         permit: "Callable[[Analysis, Callable[[], None]], None]" = lambda _, go_on: go_on(),
     ) -> None:
-        """Put another analysis in the place of the open one, if `work` succeeds and `permit` calls for it."""
+        """Put another analysis in the place of the open one, if `work` succeeds and `permit` calls its callback."""
 
         def take_its_place(result: "Result") -> None:
             if turn != self._openings:
@@ -318,7 +323,7 @@ class State(QObject):
 
 
 def _in_remembered_field(analysis: "Analysis") -> "Analysis":
-    """Give the field last chosen to an analysis that names none, and to its evaluation, whose findings depend on it."""
+    """Give the last chosen field of use, such as credit, to an analysis and an evaluation that name none."""
     evaluation = analysis.evaluation
     if evaluation and evaluation.settings.field is None:
         evaluation = replace(evaluation, settings=preferences.with_field(evaluation.settings))

@@ -1,4 +1,8 @@
-"""The window's look is set here, in the same light or dark theme as its charts."""
+"""The window's look is set here, in the same light or dark theme as its charts.
+
+The theme's colours are named by use: `paper` is the background, `ink` the text, `faint` secondary text and `rule`
+thin lines. `right` is the accent colour, and `wrong` the colour of mistakes and warnings.
+"""
 
 from PySide6.QtGui import QGuiApplication
 

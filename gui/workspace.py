@@ -1,4 +1,8 @@
-"""The open analysis is shown here, with the set-up on the left and the tabs of results beside it."""
+"""The open analysis is shown here, with the set-up on the left and the tabs of results beside it.
+
+A place is a name for a tab, a page or a dialog, such as "costs", which other widgets send through `State.asked_for`.
+The analysis's question is what it needs from the user before it can give results.
+"""
 
 from functools import partial
 

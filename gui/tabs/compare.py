@@ -29,11 +29,11 @@ from gui.widgets.reflow import Reflow
 
 _MOST_OFFERS = 3
 _MOST_MODELS_IN_VIEW = 7
-_MOST_ON_TWO_LINES = 3
+_MOST_ON_TWO_LINES = 3  # with more models, each row of their table takes one line
 _MOST_MATRICES = 3
 _MATRIX_WIDTH = 270
 _MOST_PAIRS_IN_VIEW = 10
-_LOWEST_CURVES = 250
+_LOWEST_CURVES = 250  # the ROC chart's least height, in pixels
 _SIDE_BY_SIDE = 900  # the width that the pairs and the curves need
 # per cent of the width, beside the curves
 _TABLE_SHARE = 60

@@ -1,4 +1,4 @@
-"""The Curves tab shows the views of a score, a page at a time."""
+"""The Curves tab shows the charts and tables of a model's score, such as calibration and gains, a page at a time."""
 
 from collections.abc import Sequence
 from functools import partial

@@ -1,4 +1,8 @@
-"""A plain tab shows a feature's blocks. Where the feature has parts, each part is a page of the tab."""
+"""A plain tab shows a feature's blocks. Where the feature has parts, each part is a page of the tab.
+
+A feature is one of the engine's analyses, such as calibration. Its blocks are the sentences, findings, charts and
+tables that it produces.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -44,7 +48,7 @@ class FeatureTab(Panel):
         super().__init__(state)
         self._whole = whole
         parts = parts_of(whole) or [whole]
-        # The field may have put some of them away.
+        # The chosen field of use, such as credit, may hide some of them.
         self._sharing = [part for part in shared.charts if part in parts] if shared else []
         self.features = [part for part in parts if part not in self._sharing[1:]]
         self.bar = QTabBar(expanding=False, drawBase=False)

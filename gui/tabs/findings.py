@@ -1,4 +1,7 @@
-"""The findings are listed with the worst first, each with the click that acts on it."""
+"""The findings are listed with the worst first, each with the click that acts on it.
+
+A finding is a warning or a note about the data or the results. Its remedy changes the settings or opens a page.
+"""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,8 @@
-"""This card sets a model against today's policy, on the Compare tab and beside the cut-off."""
+"""This card sets a model against today's policy, on the Compare tab and beside the cut-off.
+
+Today's policy is a lender's existing decisions to approve or decline. The swap set is the applicants whom the model
+would decide differently: those swapped in are newly approved, and those swapped out are newly declined.
+"""
 
 from engine.analysis import Analysis
 from engine.base.text import Text

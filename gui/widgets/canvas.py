@@ -1,4 +1,8 @@
-"""A chart's picture is built, laid out and drawn on a worker, and the window only moves the mark of its cut-off."""
+"""A chart's picture is built, laid out and drawn on a worker, and the window only moves the mark of its cut-off.
+
+The picture is a Matplotlib figure. Its marks, the artists that show the cut-off, are blitted over a stored
+background, so that a drag does not draw the whole figure again.
+"""
 
 import math
 from dataclasses import dataclass

@@ -12,12 +12,12 @@ from gui.widgets.table_view import Index, Role
 Look = Mapping[int, object]
 """A look holds a cell's text, alignment, colours and font, by role."""
 _ON_REQUEST = frozenset((Role.ToolTipRole, Role.AccessibleDescriptionRole))
-_MOST_KEPT = 4000
-_MOST_COMPARED = 300
+_MOST_KEPT = 4000  # cached cells; beyond this, the older half is dropped
+_MOST_COMPARED = 300  # with more cached cells, an update repaints all without comparing
 
 
 class CellModel(QAbstractTableModel):
-    """Qt asks seven questions of each cell that it paints, so this model keeps the answers that `look` gives."""
+    """Qt calls `data` for seven roles of each cell that it paints, so this model caches what `look` returns."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -20,8 +20,8 @@ _NARROWEST_COLUMN = 46
 _LONGEST_LINE = 10
 _PADDING = 8
 _TITLES_MEASURED = 100
-_MOST_SIDE = 0.33  # of a table of results, whose cells matter more
-_LEAST_SIDE = 0.2  # of the table's width, for long names
+_MOST_SIDE = 0.33  # the largest share of the width for the rows' names, in a table with totals
+_LEAST_SIDE = 0.2  # the share of the width that long names keep, even if the columns must scroll
 
 
 class ClassTableModel(CellModel):

@@ -1,4 +1,7 @@
-"""Numbers can be typed or pasted into this table."""
+"""Numbers can be typed or pasted into this table.
+
+A number such as 1,500 has two readings, 1.5 and 1500. `InlineError.attempt` asks which is meant.
+"""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""Any chart or table can fill its tab."""
+"""Any chart or table can be enlarged to fill its tab. A stand-in widget keeps its place in the layout meanwhile."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut

@@ -1,4 +1,7 @@
-"""A `Grid` is shown in the window here. It can be sorted and copied."""
+"""A `Grid` is shown in the window here. It can be sorted and copied.
+
+A `Grid` is the engine's table of results: a title, a header and rows of texts and numbers, some with intervals.
+"""
 
 from collections.abc import Callable, Collection
 from typing import Any

@@ -1,4 +1,7 @@
-"""Numbers and percentages are typed into these controls."""
+"""Numbers and percentages are typed into these controls.
+
+A number such as 1,500 has two readings, 1.5 and 1500. `InlineError.attempt` asks which is meant.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +18,7 @@ _PERCENT = 100
 
 
 class TypedLine(QLineEdit, TypedInput):
-    """This line counts once it is entered, and says beneath itself why it was refused."""
+    """This line takes effect on Enter or on losing the focus, and says beneath itself why it was refused."""
 
     def __init__(self, name: Text, enter: Callable[[str, int | None], None], if_empty: Text | str = "") -> None:
         """`enter` takes the text and which of two readings is meant. The caller lays out `inline_error`."""

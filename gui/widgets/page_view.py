@@ -1,4 +1,4 @@
-"""A page of Markdown is shown here, with places marked on it."""
+"""A page of Markdown is shown here, and ranges of its text can be highlighted and stepped through."""
 
 from collections.abc import Mapping, Sequence
 

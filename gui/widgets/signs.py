@@ -1,4 +1,4 @@
-"""Small signs are drawn here with a pen, since a machine's fonts may lack any of them."""
+"""The icons, called signs, are drawn here with a QPen, since a machine's fonts may lack any of them."""
 
 from collections.abc import Callable
 from functools import cache

@@ -1,4 +1,7 @@
-"""The cut-off can be chosen by a goal, and a short guide leads from the user's situation to the goal."""
+"""The cut-off can be chosen by a goal, and a short guide leads from the user's situation to the goal.
+
+A goal is a rule that picks the cut-off, such as the cheapest, or a sensitivity of at least 95%.
+"""
 
 from functools import partial
 
@@ -125,7 +128,7 @@ class GoalChooser(Panel):
             self.rows.blockSignals(False)
 
     def _pick_goal(self) -> None:
-        """Set the goal just picked. One of a lender's starts from what the decision in use achieves."""
+        """Set the goal just picked. An approval rate or a bad rate starts at its value under the current cut-off."""
         kind = self.kind.value
         shown = self.state.shown
         if shown and kind == _AS_TODAY:

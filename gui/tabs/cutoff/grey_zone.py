@@ -1,4 +1,8 @@
-"""This page sets two cut-offs, each by a goal or typed, with the grey zone between them."""
+"""This page sets two cut-offs, each by a goal or typed, with the grey zone between them.
+
+The two "ends" of the zone are the rule-out cut-off, which aims at a sensitivity, and the rule-in cut-off, which aims
+at a specificity. Cases that score between them are left undecided.
+"""
 
 from functools import partial
 

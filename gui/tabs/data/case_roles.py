@@ -1,4 +1,7 @@
-"""Here the user says what a row stands for: how many cases, whose they are, the amount at stake, and which model."""
+"""Here the user says what a row stands for: how many cases, whose they are, the amount at stake, and which model.
+
+"Stacking" is long format: one column names the model of each row, and an id pairs the models' rows for one case.
+"""
 
 from functools import partial
 
@@ -25,7 +28,7 @@ class CaseRoles(QWidget):
         super().__init__()
         self._state = state
         self._candidates_memo = Memo[None]()
-        self._picked_on: object = None
+        self._picked_on: object = None  # the analysis on show when a stacking column was last picked
         self._candidates = RoleCandidates()
         self._runner = Runner(self)
         self.count = DropDown(Text("Each row counts as"))

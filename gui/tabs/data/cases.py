@@ -1,4 +1,7 @@
-"""The Rows and cases page has its choices first, and then the account of rows that they lead to."""
+"""The Rows and cases page has its choices first, and then the account of rows that they lead to.
+
+The account starts from the number of rows in the files, and lists each reason that leaves some out.
+"""
 
 from functools import partial
 from pathlib import Path
@@ -26,7 +29,7 @@ from gui.widgets.file_dialogs import TABLES, ask_to_open
 from gui.widgets.grid_view import GridView
 from gui.widgets.reflow import Reflow
 
-_LEAST_FOR_IDS = 160
+_LEAST_FOR_IDS = 160  # the least height of the table of unmatched ids, in pixels
 _TWO_COLUMNS = 880
 
 

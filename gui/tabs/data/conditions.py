@@ -1,4 +1,8 @@
-"""The conditions on the rows are built here, with a count of the rows that they keep."""
+"""The conditions on the rows are built here, with a count of the rows that they keep.
+
+A condition filters the rows, as "age > 40" does. Several "=" conditions on one column are alternatives, joined by
+"or". All others are joined by "and".
+"""
 
 from functools import partial
 
@@ -32,7 +36,7 @@ class Conditions(QWidget, TypedInput):
         self._state = state
         self._table: Table | None = None
         self._in_force: Where = ()
-        self._sent: Where = ()
+        self._sent: Where = ()  # the conditions last given to the state, which may still be computing
         self._gesture: object = None  # the edits since the lines were last filled, which are undone as one
         self.runner = Runner(self)
         self.lines: list[ConditionLine] = []

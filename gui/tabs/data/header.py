@@ -1,4 +1,8 @@
-"""The table's header shows each column's role and summary, and takes the clicks and keys that set a role."""
+"""The table's header shows each column's role and summary, and takes the clicks and keys that set a role.
+
+A role is what the analysis uses a column for, such as the true class or a score. A chip is a small button in a
+heading that shows or sets a role. "Section" is Qt's word for a column of a header.
+"""
 
 from dataclasses import dataclass
 

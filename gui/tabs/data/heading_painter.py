@@ -1,4 +1,7 @@
-"""One column's heading is drawn here: its role, name and kind, a small chart of its values, and its gaps."""
+"""One column's heading is drawn here: its role, name and kind, a small chart of its values, and its gaps.
+
+Its gaps are its missing values. The chart is a histogram, or one bar divided by the shares of its labels.
+"""
 
 from dataclasses import dataclass
 
@@ -11,8 +14,8 @@ from gui.style import scaled, theme
 from gui.widgets.table_view import CENTRE, LEFT, RIGHT
 
 PADDING = 7  # on either side of a heading and of a cell
-_SMALL = 0.9
-_LONGEST_NAME = 190
+_SMALL = 0.9  # the summary's font size, as a multiple of the table's
+_LONGEST_NAME = 190  # pixels, as is the next
 _LONGEST_VALUES = 110
 
 

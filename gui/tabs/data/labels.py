@@ -1,4 +1,8 @@
-"""Here the user merges or renames labels, says which of them mean "missing", and gives the models their names."""
+"""Here the user merges or renames labels, says which of them mean "missing", and gives the models their names.
+
+A spelling is a text as it stands in the file, and a label is the class that it counts as: "Y" and "yes" may be two
+spellings of one label.
+"""
 
 from functools import partial
 
@@ -114,7 +118,7 @@ class LabelsPage(Panel):
         current = self.grid.table.currentIndex().row()
         self._list = spelling_list(analysis, sets.get(chosen, ()))
         self.grid.show_grid(self._list.grid())
-        # A predicted label that matches no true one is what most needs the user's word.
+        # A predicted label that matches no true one is selected first, since it most likely needs fixing.
         true = self._list.true_labels
         strays = (at for at, s in enumerate(self._list.spellings) if s.label is not None and s.label not in true)
         self.grid.table.selectRow(next(strays, max(min(current, len(self._list.spellings) - 1), 0)))

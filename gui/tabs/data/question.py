@@ -1,4 +1,8 @@
-"""The analysis's question is asked above the table that it is about, with one button for each answer."""
+"""The analysis's question is asked above the table that it is about, with one button for each answer.
+
+An analysis has a question when it cannot go on without the user, as when no column is the true class. A `Doubt` is
+a question that comes with its own answers. A question's `place` names the part of the window that can settle it.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial

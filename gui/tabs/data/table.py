@@ -36,8 +36,8 @@ _FILTERS = (
     (RowFilter("left_out"), Text("Left out")),
 )
 _FILTERED = (RowFilter("filtered"), Text("Not meeting the conditions"))
-_OUTCOME = 1  # the place of that column, where there is one
-_MANY_COLUMNS = 15
+_OUTCOME = 1  # the index of the column that says whether a row was predicted rightly
+_MANY_COLUMNS = 15  # with more, the "Go to a column" list is shown
 _COLUMNS_FITTED = 30
 _ROWS_MEASURED = 25
 _USUAL_WIDTH = 180

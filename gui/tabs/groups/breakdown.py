@@ -16,7 +16,7 @@ from gui.widgets.grid_view import GridView
 from gui.widgets.reflow import Reflow
 
 _FEW_GROUPS = 4
-_NOTES = 1  # their column
+_NOTES = 1  # the index of the table's column of notes
 _LOWEST_TIME_LINE = 320  # it has three rows of plots
 _SIDE_BY_SIDE = 900  # the width that the chart and the differences need
 

@@ -1,4 +1,8 @@
-"""This page shows the weak spots, each with the way to its rows, and the commonest confusions."""
+"""This page shows the weak spots, each with the way to its rows, and the commonest confusions.
+
+A weak spot is a subgroup of the rows, described by conditions on columns, in which the model does worse than on the
+rest. A confusion is a pair of a true class and the class that it is mistaken for.
+"""
 
 from functools import partial
 

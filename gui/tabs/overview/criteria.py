@@ -1,4 +1,7 @@
-"""A strip gives the verdict on the user's criteria, and each of them. With none stated, it takes no room."""
+"""A strip gives the verdict on the user's criteria, and each of them. With none stated, it takes no room.
+
+A criterion is a requirement on a metric, such as a sensitivity of at least 90%.
+"""
 
 from functools import partial
 
@@ -34,7 +37,7 @@ class CriteriaStrip(QWidget):
         self.hide()
 
     def show_criteria(self, criteria: CriteriaFeature) -> None:
-        """Show the verdict and one signed line for each criterion, or hide the strip if there is none."""
+        """Show the verdict and a line with an icon for each criterion, or hide the strip if there is none."""
         self.setVisible(criteria.applies)
         if not criteria.applies:
             return

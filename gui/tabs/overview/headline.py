@@ -52,7 +52,7 @@ class Headline(QWidget):
         state.opened.connect(self._fold)
 
     def show_analysis(self, analysis: Analysis, *, of_risks: bool) -> None:
-        """Show all but the figures. With `of_risks`, the risks themselves are judged, and no decision."""
+        """Show all but the figures. With `of_risks`, the predicted probabilities are judged, with no cut-off."""
         assert analysis.evaluation
         shown = analysis.evaluation.shown
         departed = departures(shown)

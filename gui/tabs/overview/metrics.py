@@ -113,7 +113,7 @@ class MetricsPanel(Panel):
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self._widths = [0, 0, 0]  # that the name, the value and the interval need
         self._counts_width = 0
-        self._shapes: list[set[str]] = []
+        self._shapes: list[set[str]] = []  # each column's texts as last measured, with every digit as 0
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.classes = GridView(Text("Each class"), sortable=True, titled=False)

@@ -20,18 +20,19 @@ from engine.features.tree.layout import Reword, Unfolded, beneath, top_levels
 from engine.models.tree.tree import Tree
 from gui.tabs.tree.node_item import NodeItem, measure
 
-_SHOWN_WHOLE = 22
-_ENDS_AT_FIRST = 16
+_SHOWN_WHOLE = 22  # a tree with up to this many leaves opens unfolded
+_ENDS_AT_FIRST = 16  # a larger one opens with about this many leaves and folded nodes
 _DEPTH_AT_FIRST = 12
 _BRANCHES_AT_ONCE = 24
 _BOXES_AT_ONCE = 1500
-_SMALLEST = 0.1
+_SMALLEST = 0.1  # this and the next five are zoom factors
 _READABLE = 0.75
 _READABLE_UPRIGHT = 0.55  # a small tree is better seen whole
 _LARGEST = 3.0
 _STEP = 1.25
 _LARGEST_FITTED = 1.2
 Key = Qt.Key
+# A tree drawn sideways grows to the right, so its arrow keys are mapped to those of an upright one.
 _TURNED: dict[int, int] = {
     Key.Key_Left: Key.Key_Up,
     Key.Key_Right: Key.Key_Down,

@@ -1,4 +1,7 @@
-"""This page shows the drawn tree, whole or one step at a time, with the chosen node's working and its rows."""
+"""This page shows the drawn tree, whole or one step at a time, with the chosen node's working and its rows.
+
+A node's working is the arithmetic behind its split: its entropy and each attribute's information gain.
+"""
 
 from functools import partial
 

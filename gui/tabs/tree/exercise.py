@@ -1,4 +1,8 @@
-"""An exercise has its answer sheet on the left, and its tree and its rows in the tab."""
+"""An exercise has its answer sheet on the left, and its tree and its rows in the tab.
+
+The student follows the rows down the tree, names each leaf's class and fills in the confusion matrix. An `Attempt`
+holds these answers in the settings, so that they can be undone and saved.
+"""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""The headline above the tree's pages says how the tree does, on new rows and on its own."""
+"""The headline above the tree's pages says how the tree does, on new rows and on its training rows."""
 
 from collections.abc import Callable
 

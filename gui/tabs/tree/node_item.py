@@ -14,7 +14,7 @@ from engine.features.tree.layout import class_colour
 from engine.models.tree.tree import Tree
 from gui.widgets.basics import tooltip
 
-_SIGN = 6
+_SIGN = 6  # the radius of the + or − button that folds a node
 _LEFT_OF_ANCHOR = {"left": 0, "center": 0.5, "right": 1}
 
 

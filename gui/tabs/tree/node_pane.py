@@ -1,4 +1,7 @@
-"""The pane beside the drawing shows the chosen node's working, and the means to split it another way."""
+"""The pane beside the drawing shows the chosen node's working, and the means to split it another way.
+
+The working is the arithmetic behind the split: the node's entropy and each attribute's information gain.
+"""
 
 from dataclasses import replace
 

@@ -16,7 +16,7 @@ from gui.widgets.progress import AsyncPage
 from gui.widgets.table_view import Index
 
 _MOST_RULES = 2000
-_MOST_WRAPPED = 200
+_MOST_WRAPPED = 200  # with more rules, the rows are not resized to fit their text
 
 
 class _WholeRule(QStyledItemDelegate):
