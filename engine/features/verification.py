@@ -1,4 +1,7 @@
-"""Where the true class is missing more often for one answer, corrected figures stand beside the plain ones."""
+"""Where the true class is missing more often for one answer, corrected figures stand beside the plain ones.
+
+This is partial verification bias: for example, only those who test positive are sent for the reference test.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

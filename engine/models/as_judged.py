@@ -1,4 +1,8 @@
-"""Any model of an evaluation, as it decides there, ready to answer for other rows."""
+"""Any model of an evaluation, as it decides there, ready to answer for other rows.
+
+"As judged" means with the classes and the decision rule (own answers, cut-off or least expected cost) that the
+evaluation used, so that new cases are decided in the way that was measured.
+"""
 
 from dataclasses import dataclass
 
@@ -39,7 +43,7 @@ class RenumberedModel:
                 if is_wanted and (scores := own.scores(code)) is not None:
                     class_scores[place] = scores
             elif self.classes.collapsed:
-                places[code] = 1
+                places[code] = 1  # all classes but the positive one were merged into the second
             else:
                 places[code] = len(names)
                 names.append(name)

@@ -109,7 +109,7 @@ class ColumnModel:
             elif is_no_result(label, self.setup):
                 continue
             elif self.classes.collapsed:
-                class_of_label[code] = 1
+                class_of_label[code] = 1  # all classes but the positive one were merged into the second
             else:
                 class_of_label[code] = len(names)
                 names.append(label)

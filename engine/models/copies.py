@@ -1,6 +1,8 @@
 """Rows that are copies of others: within a table to learn from, or between it and a test file.
 
 Rows of a few categories are often equal by chance, so equal rows count as copies only beyond what chance explains.
+
+A case's twins are the other cases with the same attributes and class. The thresholds below are heuristics.
 """
 
 from collections.abc import Sequence
@@ -17,11 +19,11 @@ from engine.models.labelled_rows import LabelledRows
 Keys = NDArray[np.uint64]
 
 _MARGIN = 2  # equal rows must be this many times as common as chance makes them
-_SHARE_OF_TABLE = 0.025  # of the different rows, those with an unexplained copy
-_SHARE_OF_CLASS = 0.15
+_SHARE_OF_TABLE = 0.025  # copies are reported if this share of the distinct rows has an unexplained one
+_SHARE_OF_CLASS = 0.15  # or this share of the distinct rows of any one class
 _FEWEST_COPIED = 5  # different rows
 _FEWEST_DIFFERENT = 20  # rows; a table with fewer is a list of combinations, each met many times
-_SIGNIFICANT = 0.001
+_SIGNIFICANT = 0.001  # the level of Fisher's test that a test file repeats training rows
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,8 +20,8 @@ from engine.evaluation.groups.drift import PopulationStability
 from engine.evaluation.model_result import ModelResult
 from engine.models.interface import UNDECIDED, Answers
 
-RULED_IN, GREY, RULED_OUT = range(3)
-_MOST_WAYS_TO_BE_EMPTY = 20
+RULED_IN, GREY, RULED_OUT = range(3)  # the zones that two cut-offs make: positive, inconclusive and negative
+_MOST_WAYS_TO_BE_EMPTY = 20  # a column with more distinct texts is taken to hold real values
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -41,7 +41,7 @@ class Decisions:
     cutoff: float | None = None  # the one that decided
     bands: Sequence[Band] = ()
     band: Ints | None = None  # a place among `bands`, or UNDECIDED
-    is_probability_of_band: bool = False  # the score is none, so the judged rate of its band stands in
+    is_probability_of_band: bool = False  # the score is no probability, so its band's rate of positives is given
     stability: PopulationStability | None = None
 
     @classmethod
@@ -91,6 +91,7 @@ class Decisions:
 
 def tally(places: Ints, size: int) -> list[int]:
     """Count the rows at each of so many places, and pass over the undecided ones."""
+    # UNDECIDED is -1, so the shift puts those rows in bin 0, which is dropped.
     return list(np.bincount(places - UNDECIDED, minlength=size + 1)[1:].tolist())
 
 

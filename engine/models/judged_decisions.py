@@ -1,4 +1,9 @@
-"""Decisions by a model that was judged: each new score is placed in the zones and bands of the judged ones."""
+"""Decisions by a model that was judged: each new score is placed in the zones and bands of the judged ones.
+
+The judged scores are those of the labelled rows that the model was evaluated on. Two cut-offs make three zones: ruled
+in, grey and ruled out. Bands are ranges of the score, at the user's edges or else at its deciles. Stability is the
+population stability index of the new scores against the judged ones.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,9 @@
-"""Columns that were most likely filled in once the true class was known, and so make any model look splendid."""
+"""Columns that were most likely filled in once the true class was known, and so make any model look splendid.
+
+Two signs of such target leakage are sought. One is a runs test: with the cases sorted by the column, the class
+switches between neighbours far less often than by chance. The other is a column that is filled in for one class
+alone. The thresholds below are heuristics.
+"""
 
 from dataclasses import dataclass
 
@@ -13,8 +18,8 @@ _MOST_CASES = 30_000  # that are looked at
 _SWITCHES_LEFT = 0.04  # of those that chance gives, which comes to about 1% of the cases in the wrong class
 _FEWEST_SWITCHES = 25  # by chance, which takes 50 cases of two equal classes
 _STRAYS = 0.03  # other classes may have the column filled in this many times as often as the one class
-_LEAST_FILLED = 0.1  # of the one class
-_LEAST_NOT_ZERO = 0.5
+_LEAST_FILLED = 0.1  # the share of that one class that must have the column filled in
+_LEAST_NOT_ZERO = 0.5  # the same, where zeros are taken as blanks
 _FEWEST_AMOUNTS = 10  # different numbers, for a zero to be a blank and not one of a few codes
 _LEAST_SURPRISE = 14  # -ln of the chance, about one in a million
 

@@ -1,4 +1,8 @@
-"""A cut-off as part of a model: each fold's model, and the final one, gets its own from its own training rows."""
+"""A cut-off as part of a model: each fold's model, and the final one, gets its own from its own training rows.
+
+A sweep holds the true and false positives at every possible cut-off, and a step is a place in it. A goal, such as the
+least cost, chooses the step.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""Testing any learner on rows that it did not learn from: by folds, on a test file or, as a last resort, on its own."""
+"""Testing any learner on rows that it did not learn from: by folds, on a test file or, as a last resort, on its own.
+
+A plan's method is "cv" (k-fold cross-validation), "loo" (leave-one-out), "holdout", "test" or "training". A piece is
+a row or, where a row stands for several cases, those of them that one fold tests.
+"""
 
 import time
 from collections.abc import Callable, Iterator, Sequence

@@ -111,6 +111,7 @@ class ValidationResult(Generic[Tested]):
         """
         validation = self.validation
         cases = self.score.tested / validation.separation.design.mean_cluster_size
+        # This is the effective sample size. Refitting in each fold adds variance, which REFIT_EFFECT allows for.
         worth = cases if validation.tests_the_final_model else cases / REFIT_EFFECT
         return wilson(worth * float(self.right.sum() / self.tested.sum()), worth)
 

@@ -1,4 +1,8 @@
-"""The files of a report are listed here: the few that the window hands over, or all that the command line writes."""
+"""The files of a report are listed here: the few that the window hands over, or all that the command line writes.
+
+The brief report is a PDF, its first page as a picture, and each section's main charts and tables. The details are an
+optional subfolder with the other charts and tables and the full report.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

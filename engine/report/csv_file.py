@@ -1,4 +1,7 @@
-"""Tables are written here as CSV files and as text for the clipboard, ready for a spreadsheet."""
+"""Tables are written here as CSV files and as text for the clipboard, ready for a spreadsheet.
+
+A cell that a spreadsheet would run as a formula is guarded: it gets a prefix that makes it plain text.
+"""
 
 import codecs
 import math

@@ -1,4 +1,8 @@
-"""The summary says what the result means, in two or three plain sentences."""
+"""The summary says what the result means, in two or three plain sentences.
+
+A fixed answer is the baseline that gives every case the same class. Where these rows chose the cut-off, `held_out`
+gives the cross-validated result, and the summary quotes that in preference to the optimistic one.
+"""
 
 from collections.abc import Iterator
 from functools import partial

@@ -1,4 +1,7 @@
-"""This is the record of a model set against today's policy."""
+"""This feature compares a lender's current decisions (today's policy) with those of a model (the challenger).
+
+The swap set is the applicants on whom they differ: those newly approved, and those newly refused.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""A sentence and a table say who a model would swap in and out of today's approvals."""
+"""A sentence and a table say who a model would swap in and out of today's approvals.
+
+The swapped in are refused by the lender's current policy and approved by the model, which is called the challenger.
+The swapped out are the reverse. The bad rate is the share of positives, such as defaults.
+"""
 
 from collections.abc import Iterator, Sequence
 

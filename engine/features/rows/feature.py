@@ -1,4 +1,4 @@
-"""This is the record of the table of rows."""
+"""This feature lists the table's rows in a report, each with the model's answer and whether it was right."""
 
 from __future__ import annotations
 

@@ -23,7 +23,7 @@ _BOX = 3.3
 _LINE = 0.175
 _PADDING = 0.07
 _GAP = 0.14
-_LETTERS = 46
+_LETTERS = 46  # characters in a line of a box; this and the two below are counts
 _MOST_CLASSES = 8
 _MOST_FILES = 6
 

@@ -7,7 +7,7 @@ from engine.base.text import Text
 from engine.data.numbers import TwoReadings, parse_typed
 from engine.settings.analysis import LARGEST_POPULATION
 
-_FRACTION = re.compile(r"(.+?)(?:/|:|\s(?:in|per|em|por|para)\s)(.+)", re.IGNORECASE)
+_FRACTION = re.compile(r"(.+?)(?:/|:|\s(?:in|per|em|por|para)\s)(.+)", re.IGNORECASE)  # "em", "por", "para": Portuguese
 
 
 def typed_prevalences(typed: str) -> list[float]:
@@ -42,4 +42,5 @@ def _number(typed: str, *, is_large: bool) -> float:
     try:
         return parse_typed(typed.strip())
     except TwoReadings as doubt:
+        # The readings are the one with a decimal mark, and then the one with a thousands mark.
         return doubt.readings[is_large]

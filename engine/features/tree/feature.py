@@ -1,4 +1,4 @@
-"""This is the record of a decision tree."""
+"""This feature adds a fitted decision tree to the report, the printed summary and the JSON."""
 
 from __future__ import annotations
 

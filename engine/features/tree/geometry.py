@@ -13,17 +13,18 @@ from engine.features.text_layout import wrap_words
 from engine.features.tree.layout import Box, Line, Reword, Unfolded, lay_out
 from engine.models.tree.tree import Tree
 
-LETTERS = 12
-LINE = 14
+LETTERS = 12  # the font's size
+LINE = 14  # the height of a line of text
 _UPRIGHT_LEAVES = 6
 _UPRIGHT_DEPTH = 3
-_WRAPS = (220, 150, 110, 80)
-_FEW_ENDS = 12  # these get more air between them
+_WRAPS = (220, 150, 110, 80)  # the widths at which to try wrapping names, the widest first
+_FEW_ENDS = 12  # up to this many boxes without drawn children get extra space between them
 _LONGEST_NAME = 80
 _LONGEST_WORD = 30
 _PAD = 6
-_BESIDE = 12
-_BAR = 44
+_BESIDE = 12  # the gap between neighbouring boxes
+_BAR = 44  # the width of a leaf's bar of class shares in a sideways tree
+# A line may break after a space, _, / or -, but not between a comparison or minus sign and its number.
 _BREAKS = re.compile(r"(?<![≤≥<>] )(?<=[ _/-])(?=[^ ])(?<!^-)(?<! -)")
 
 

@@ -55,6 +55,7 @@ def _draw(fitted: FittedTree, plane: list[int], figure: Figure, theme: Theme) ->
     names = [column.attribute.name for column in columns]
     axes = new_axes(figure, theme, *map(shorten, names))
     axes.grid(False)
+    # Take every k-th row, with k rounded up so that at most _MOST_POINTS are drawn.
     rows = data.rows[:: -(-len(data.rows) // _MOST_POINTS)]
     points = np.array([column.numbers[column.codes[rows]] for column in columns])
     entries = []

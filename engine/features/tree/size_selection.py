@@ -1,4 +1,4 @@
-"""Occam's razor sets the error against the tree's size, and prefers the smaller of two that do as well."""
+"""A chart and a sentence show the error against the tree's size, and the choice by the one-standard-error rule."""
 
 from functools import partial
 

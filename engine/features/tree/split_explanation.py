@@ -1,4 +1,4 @@
-"""A node's working is written out as one would by hand."""
+"""The entropy and the information gains at a node are written out as formulas and tables, as in a textbook."""
 
 import numpy as np
 
@@ -117,6 +117,7 @@ def gains_grid(explanation: SplitExplanation) -> Grid:
 
 def course_note(explanation: SplitExplanation) -> Text | None:
     """Say why the course's figures differ, if these are the gains of its worked example."""
+    # The course's printed gains are each 0.001 below the exact ones, because of its rounding.
     lowered = {candidate.attribute.name: round(candidate.gain - 0.001, 3) for candidate in explanation.candidates}
     return ROUNDED_GAINS if lowered == COURSE_GAINS else None
 

@@ -21,7 +21,7 @@ from engine.models.tree.fitted import FittedTree
 from engine.models.tree.tree import Tree
 
 _PAGE = (7.0 * 72, 8.6 * 72)  # points
-# to a pixel: letters of 8.6 points, shrunk for a page to no less than 5.5
+# Points for each pixel of the drawing: letters are 8.6 points, and shrink for a page to no less than 5.5.
 _POINTS = 0.72
 _FEWEST_POINTS = 0.46
 _MARGIN = 6
@@ -129,4 +129,5 @@ def _width(character: str, bold: bool) -> float:
     if not font.get_char_index(ord(character)):
         return 1.1  # another font draws it, as a rule in a square
     font.set_size(100, 72)
+    # FreeType gives the advance in 16.16 fixed point, here for a font of size 100.
     return font.load_char(ord(character)).linearHoriAdvance / 65536 / 100

@@ -1,4 +1,4 @@
-"""This is the record of the search for weak spots."""
+"""This feature searches for weak spots: subgroups of rows where the model does clearly worse."""
 
 from __future__ import annotations
 

@@ -1,4 +1,11 @@
-"""The weak spots and the commonest confusions are put into sentences, tables and a chart."""
+"""The weak spots and the commonest confusions are put into sentences, tables and a chart.
+
+A weak spot is a subgroup of rows, picked by conditions on other columns, where the model does worse. Where a score
+ranks two classes, `spot.expected` is the error rate predicted by other rows with similar scores. Otherwise it is
+None, and the spot is compared with `spot.elsewhere`, the error rate outside it. `spot.ranking` is set if the AUC
+within the spot is too low. `spot.in_worst_class` is the error rate in the true class with the most excess mistakes,
+and is set only if the spot's mix of classes hides that excess in its overall error rate.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +24,7 @@ from engine.features.blocks import Cell, Chart, Grid, ValueWithInterval
 from engine.features.charts.drawing import ABOVE, in_percent, legend, literal, new_axes
 from engine.features.charts.theme import Theme
 
-_MOSTLY = 0.75
+_MOSTLY = 0.75  # the share of the excess mistakes that one class needs for the text to say "mostly"
 _HIDDEN = Text("The error rate over all classes hides it, because their mix differs here.")
 
 
@@ -153,7 +160,7 @@ def _sentence(spot: WeakSpot, shown: ModelResult) -> Text:
 
 
 def _is_told_by_mistakes(spot: WeakSpot) -> bool:
-    """Tell whether a spot's error rate leads. Where that is no clear excess, a weak ranking says more."""
+    """Tell whether to describe a spot by its error rate. If that is not clearly too high, a low AUC is given."""
     return spot.ranking is None or (spot.errs_more and (spot.error_rate.low or 0) > (spot.expected or 0))
 
 
@@ -173,6 +180,7 @@ def _detail(spot: WeakSpot, shown: ModelResult) -> Text:
 
 
 def _kind(spot: WeakSpot, shown: ModelResult) -> Text | None:
+    """Say which true class the excess mistakes fall in or, of two classes, that both have them."""
     worst = spot.worst_class
     rates = {"rate": worst.wrong / worst.cases, "elsewhere": worst.elsewhere, "label": class_title(shown, worst.place)}
     is_mostly = worst.extra >= _MOSTLY * sum(max(own.extra, 0) for own in spot.by_class)

@@ -24,9 +24,9 @@ from engine.settings import LabelRules
 MISSING = 0  # the code, and the branch, of a missing value
 AT_MOST = 1  # a number's branches
 ABOVE = 2
-_SERIAL = 0.9  # of the steps from row to row, those that add 1
-_FEW_VALUES = 12
-_GLANCE = 1000
+_SERIAL = 0.9  # a column is a serial number if it rises by 1 on this share of the steps from row to row
+_FEW_VALUES = 12  # up to this many distinct values are typical of a true category
+_GLANCE = 1000  # the first rows, which are searched for numbers such as 125K
 _STRAY_WORDS = 0.1  # a column of numbers may hold this share of words and still be one
 _NAMED_AS_IDENTIFIER = re.compile(r"(.*[\W_])?(id|key|matr[ií]cula|cpf|cnpj|ticket)|id[\W_].*")
 # These may also name a measurement, as "body mass index" does.
@@ -76,6 +76,7 @@ class EncodedTable:
             return code
         numbers, starts = self._numbers
         above = numbers.take(starts.take(attribute) + code, mode="clip") > threshold
+        # A number's branch is MISSING (0), AT_MOST (1) or ABOVE (2). A missing value is NaN, so never above.
         return np.where(is_category, code, np.minimum(code, AT_MOST) + above)
 
     @cached_property

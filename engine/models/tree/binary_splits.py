@@ -6,7 +6,7 @@ from engine.base.array_types import Floats, Ints
 from engine.models.tree.attributes import ABOVE, AT_MOST, MISSING, EncodedColumn
 from engine.models.tree.gains import EQUAL, BestSplits, Joins, OpenNodes, SortedCounts
 
-_POWER_ITERATIONS = 8
+_POWER_ITERATIONS = 8  # to approximate the principal component in `_positions`
 
 
 def binary_split(level: OpenNodes, column: EncodedColumn, min_leaf: int) -> BestSplits:
@@ -20,11 +20,13 @@ def _of_numbers(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> Bes
     missing = codes == MISSING
     if not missing.any():
         return level.cut(codes, width, min_leaf)
+    # Try the missing values as the highest code, and then as the lowest.
     high = level.cut(np.where(missing, width, codes), width + 1, min_leaf)
     low = level.cut(codes + 1, width + 1, min_leaf)
     assert high.below is not None and high.above is not None and high.ways is not None
     assert low.below is not None and low.above is not None and low.left is not None and high.left is not None
     is_low = low.gain > high.gain + EQUAL
+    # Restore the original codes. `% width` turns the stand-in for missing back into MISSING, which is 0.
     below = np.where(is_low, low.below - 1, high.below % width)
     above = np.where(is_low, low.above - 1, high.above % width)
     has_missing = np.bincount(level.node[missing], minlength=level.nodes) > 0
@@ -54,6 +56,7 @@ def _of_categories(level: OpenNodes, codes: Ints, width: int, min_leaf: int) -> 
     side = 2 * node + (rank > cut.below[node])
     first = np.full(2 * level.nodes, width)
     np.minimum.at(first, side, np.where(value == MISSING, width, value))
+    # A side with only missing values still holds `width`, which `% width` turns into MISSING.
     branch = first[side] % width
     joined = branch != value
     others = np.diff(cells.first_group, append=len(node)) - 1.0
@@ -70,6 +73,7 @@ def _positions(cells: SortedCounts, group: Ints) -> Floats:
     """
     level = cells.level
     shares = cells.count / cells.group_size[group]
+    # The starting direction only needs to differ by class. With two classes it gives the second one's share.
     position = np.bincount(group, shares * np.sqrt(cells.truth)).astype(float)
     cell = cells.node * level.classes + cells.truth
     for _ in range(_POWER_ITERATIONS if level.classes > 2 else 0):

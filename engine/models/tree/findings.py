@@ -14,7 +14,7 @@ from engine.models.validation import Validation
 from engine.models.validation_result import validation_findings
 from engine.settings import Settings, TreeSettings
 
-_MANY_UNSEEN = 0.1
+_MANY_UNSEEN = 0.1  # the share of tested cases with a value new to their node, above which it is always reported
 
 
 def method_findings(settings: TreeSettings, validation: Validation[TreeFolds]) -> Iterator[Finding]:

@@ -15,10 +15,10 @@ from engine.base.array_types import Floats, Ints
 from engine.models.tree.attributes import MISSING, EncodedColumn
 
 EQUAL = 1e-12  # gains closer than this are a tie
-_CELLS_A_ROW = 8
-_WIDEST_TABLE = 256
-_FIXED_POINT = 2.0**55
-_MOST_LOOKED_UP = 1 << 20
+_CELLS_A_ROW = 8  # a full table of counts is used up to this many cells for each row
+_WIDEST_TABLE = 256  # and up to this many codes
+_FIXED_POINT = 2.0**55  # scales changes in entropy to int64, whose running sums are exact
+_MOST_LOOKED_UP = 1 << 20  # the largest count for which f is tabulated
 
 XLogX = Callable[[Ints], Floats]
 

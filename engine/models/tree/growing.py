@@ -1,4 +1,8 @@
-"""Growing trees a level at a time over all open nodes, and over several training samples at once."""
+"""Growing trees a level at a time over all open nodes, and over several training samples at once.
+
+An open node is one that may still be split. Followed rows are test rows that are sent down a tree as it grows,
+without being counted in it. An edit is a split or a leaf that the user chose by hand.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace

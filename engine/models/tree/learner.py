@@ -17,9 +17,9 @@ from engine.models.tree.training_data import TrainingData
 from engine.models.tree.tree import Tree, routes_of
 from engine.settings import TreeSettings
 
-_BELIEVABLE = 30  # cases in a leaf
-_MOST_LEAVES = 50  # that a small table has room for
-_MOST_LEAVES_OF_A_CLASS = 5  # that a rare class could fill by itself
+_BELIEVABLE = 30  # the default minimum of cases in a leaf of a pruned tree with two classes
+_MOST_LEAVES = 50  # that minimum is lowered until the table could fill this many leaves
+_MOST_LEAVES_OF_A_CLASS = 5  # and until the rarer class alone could fill this many
 
 
 @dataclass(frozen=True, eq=False)

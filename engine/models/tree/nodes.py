@@ -16,9 +16,9 @@ from engine.models.tree.attributes import MISSING, EncodedTable
 from engine.models.tree.gains import Joins
 
 LEAF = -1
-BRANCH_BITS = 32
+BRANCH_BITS = 32  # a (node, branch) pair is packed into one sortable key, with the branch in these low bits
 NO_JOINS = Joins(*np.empty((3, 0), np.int64))
-_CELLS_AT_ONCE = 1 << 21
+_CELLS_AT_ONCE = 1 << 21  # nodes × classes in one batch, which bounds the memory
 
 
 class Cutoff(NamedTuple):

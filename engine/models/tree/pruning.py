@@ -12,9 +12,9 @@ from engine.models.tree.growing import GrownTrees, GrowthRules, grow
 from engine.models.tree.nodes import Nodes
 from engine.models.tree.training_data import TrainingData
 
-SMOOTHING = 1.0  # the most that cannot overturn a leaf's commonest class
+SMOOTHING = 1.0  # the m of the m-estimate: the largest that cannot overturn a leaf's commonest class
 FEWEST_IN_A_LEAF = 2
-PRICE_OF_RANKING = 2  # with costs, a split that saves none must pay its price this many times
+PRICE_OF_RANKING = 2  # a split that does not lower the user's costs must save this many times its price in bits
 
 
 def grow_and_prune(

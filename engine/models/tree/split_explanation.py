@@ -29,6 +29,7 @@ class ClassCounts:
     def entropy(self) -> float:
         """The entropy in bits: -Σ p log2 p over the shares of the classes that occur."""
         shares = np.array([count for count in self.counts if count]) / self.size
+        # Adding 0.0 turns the -0.0 of a pure node into 0.0.
         return float(-(shares * np.log2(shares)).sum()) + 0.0
 
 
