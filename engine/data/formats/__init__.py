@@ -74,7 +74,8 @@ def read_following(source: Source, earlier: Source, table: Table, checkpoint: Ch
     reading = table.reading
     is_alike = bool(names) and source.content.startswith(names) and _format_of(source) is text
     if is_alike and reading.header_line == 1 and reading.separator:
-        return read_table(source, ReadOptions(separator=reading.separator, header_line=1), checkpoint)
+        checkpoint(Text("Reading {file}", file=source.name))
+        return text.read(source, ReadOptions(separator=reading.separator, header_line=1), checkpoint)
     return read_table(source, checkpoint=checkpoint)
 
 

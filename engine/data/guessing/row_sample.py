@@ -44,7 +44,9 @@ class RowSample:
         if drawn is None:
             # At random, since a fixed step would meet only one class of a file whose classes alternate.
             drawn = np.random.default_rng(0).choice(len(table), min(len(table), SAMPLE_ROWS), replace=False)
-        self.rows: Ints = np.setdiff1d(drawn, table.totals_rows).astype(np.int64)
+        rows = np.sort(drawn).astype(np.int64)
+        is_new = np.diff(rows, prepend=-1) > 0
+        self.rows: Ints = rows[is_new & ~np.isin(rows, table.totals_rows)]
         self.columns = [SampledColumn(self, place) for place in range(len(table.columns))]
 
     def column(self, name: str) -> "SampledColumn":

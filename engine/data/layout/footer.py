@@ -59,6 +59,8 @@ def count_notes(table: Table, sample: Sequence[Row]) -> int:
 
 def count_summary_rows(table: Table, sample: Sequence[Row]) -> int:
     """Count the last rows that stand below an empty line and hold a confusion matrix or a list of metrics."""
+    if isinstance(table.lines, range):  # no line was passed over
+        return 0
     tail = rows_of(table, max(0, len(table) - TAIL_ROWS), len(table))
     starts = [index for index in range(1, len(tail)) if tail[index].line > tail[index - 1].line + 1]
     start = len(tail)

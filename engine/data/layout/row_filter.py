@@ -76,7 +76,10 @@ def _stands_out(layout: Layout) -> bool:
     """
     keys = [name_key(name) for name in layout.names]
     words = {key for key in keys if has_letter(key)}
-    rows = ([name_key(cell) for cell in row.cells[: len(keys)]] for row in layout.sample[: 10**5 // len(keys)])
+    sample = [row.cells[: len(keys)] for row in layout.sample[: 10**5 // len(keys)]]
+    if words.difference(map(name_key, set().union(*sample))):
+        return True
+    rows = (list(map(name_key, cells)) for cells in sample)
     return bool(words.difference(*(cells for cells in rows if sorted(cells) != sorted(keys))))
 
 

@@ -90,6 +90,11 @@ def _adds_up(table: Table, column: int, index: int, rows_above: int) -> bool:
 
 def rows_of(table: Table, start: int, stop: int) -> list[Row]:
     """Return some of a table's rows as cells, with only as many columns as a profile uses."""
-    columns = [column.cells[start:stop].to_pylist() for column in table.columns[:MOST_PROFILED_COLUMNS]]
+    columns = [_texts(column.cells[start:stop]) for column in table.columns[:MOST_PROFILED_COLUMNS]]
     lines = map(int, table.lines[start:stop])
     return [Row(line, list(cells), line) for line, *cells in zip(lines, *columns, strict=True)]
+
+
+def _texts(cells: pa.ChunkedArray) -> list[str]:
+    """List the cells. Dictionary-encoded ones are decoded at once, which is far quicker than one by one."""
+    return list((cells.cast(pa.string()) if pa.types.is_dictionary(cells.type) else cells).to_pylist())

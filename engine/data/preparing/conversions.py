@@ -1,6 +1,6 @@
 """Bringing an added file to the first file's decimal mark, scale, labels and order of day and month."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -64,7 +64,9 @@ def with_own_date_orders(files: Sequence[Table], ids: Sequence[str]) -> list[Tab
     shared = dict.fromkeys(name_key(name) for file in files[1:] for name in file.names)
     for name in (name for name in shared if name not in map(name_key, ids)):
         columns = {place: column for place, file in enumerate(files) if (column := file.find(name))}
-        orders = {place: _is_month_first(column) for place, column in columns.items()} if len(columns) > 1 else {}
+        if len(columns) < 2 or not _may_hold_dates(columns.values()):
+            continue
+        orders = {place: _is_month_first(column) for place, column in columns.items()}
         if not {True, False} <= set(orders.values()):
             continue
         for place, column in columns.items():
@@ -74,10 +76,16 @@ def with_own_date_orders(files: Sequence[Table], ids: Sequence[str]) -> list[Tab
     return files
 
 
+def _may_hold_dates(columns: Iterable[Column]) -> bool:
+    """Tell whether any of the columns has a date such as 03/02/2025 in its first rows."""
+    heads = (column.cells.slice(0, _ROWS_INSPECTED).cast(pa.string()) for column in columns)
+    cells = pa.chunked_array([chunk for head in heads for chunk in head.chunks], pa.string())
+    return bool(pc.any(pc.match_substring_regex(cells, _EITHER_WAY)).as_py())
+
+
 def _is_month_first(column: Column) -> bool | None:
     """Return None unless the column holds dates such as 13/02/2025 that settle the order one way."""
-    head = column.cells.slice(0, _ROWS_INSPECTED).cast(pa.string())
-    if not pc.any(pc.match_substring_regex(head, _EITHER_WAY)).as_py():
+    if not _may_hold_dates([column]):
         return None
     parts = pc.extract_regex(pc.unique(column.cells.cast(pa.string())), _EITHER_WAY).drop_null()
     is_first_late, is_second_late = (pc.max(part.cast(pa.int8())).as_py() > 12 for part in parts.flatten()[:2])

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from engine.base.array_types import Flags, Ints
 from engine.base.findings import Finding, Severity
 from engine.base.text import Plural, Text
-from engine.data.arrays import from_texts, text_scalar, to_numpy
+from engine.data.arrays import from_texts, text_scalar, to_bytes, to_numpy
 from engine.data.left_out import Removal
 from engine.data.missing import MISSING
 from engine.data.preparing.appending import stacked_cells
@@ -17,6 +17,7 @@ from engine.data.preparing.results import keeping_the_other
 from engine.data.table import Table
 from engine.settings import AddedFile
 
+_ENDING = 8  # bytes
 _REASONS = {"first": Text("the same case is in an earlier row"), "last": Text("the same case is in a later row")}
 
 
@@ -27,12 +28,30 @@ def case_codes(files: Sequence[Table], key: Sequence[str]) -> Ints:
     """
     first, *others = (pc.ascii_trim_whitespace(stacked_cells(files, name).cast(pa.string())) for name in key)
     whole = pc.binary_join_element_wise(first, *others, text_scalar("\x1f")) if others else first
-    encoded = pc.dictionary_encode(whole.combine_chunks())
+    keys = whole.combine_chunks()
+    if _end_differently(keys):
+        return np.arange(len(keys), dtype=np.int32)
+    encoded = pc.dictionary_encode(keys)
     codes = to_numpy(encoded.indices)
     if len(encoded.dictionary) == len(codes):
         return codes
     is_missing = to_numpy(pc.is_in(pc.utf8_lower(first), from_texts(sorted(MISSING))).combine_chunks())
     return np.where(is_missing, len(codes) + np.arange(len(codes)), codes)
+
+
+def _end_differently(texts: pa.Array) -> bool:
+    """Tell whether no two texts have the same last eight bytes, as is usual with ids.
+
+    Those bytes are sorted as one number each, which takes a fraction of the time that hashing the texts does.
+    """
+    offsets, content = to_bytes(texts)
+    padded = bytes(_ENDING) + content
+    ending_at = np.ndarray(len(content) + 1, "<u8", padded, strides=(1,))
+    endings = ending_at[offsets[1:]]
+    foreign_bytes = _ENDING - np.minimum(np.diff(offsets), _ENDING)  # of the text before a short one
+    endings >>= (8 * foreign_bytes).astype(np.uint8)
+    endings.sort()
+    return bool((endings[1:] != endings[:-1]).all())
 
 
 def without_repeats(

@@ -112,7 +112,8 @@ def settle_dialect(lines: Sequence[str], chosen: str | None, likely: str = "") -
         )
     declared = SEPARATOR_LINE.fullmatch(lines[0]) if lines and lines[0].isascii() else None
     given = chosen or (declared and declared[1])
-    if given and not {"'", "\\"} & set("".join(lines)[:_SAMPLE_LETTERS]):
+    start = "".join(lines)[:_SAMPLE_LETTERS]
+    if given and "'" not in start and "\\" not in start:
         return Dialect(given)  # there is no other quote and no escape to detect
     sample = _sample(lines)
     offered = [given] if given else list(dict.fromkeys([*_candidates(sample), *likely]))
