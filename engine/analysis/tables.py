@@ -1,6 +1,8 @@
 """The stages that read the files and prepare the table."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import takewhile
 
 from engine.analysis.record import Analysis, Inputs
 from engine.base.problems import Question
@@ -41,19 +43,7 @@ def with_tables(
     if before:
         readings = (added.reading for added in before.preparation.added)
         read = dict(zip(zip(previous.inputs.added, readings, strict=True), before.files[1:], strict=True))
-    tables = [first]
-    earlier = inputs.source
-    earlier_reading = settings.reading
-    for source, added in zip(inputs.added, preparation.added, strict=True):
-        if known := read.get((source, added.reading)):
-            tables.append(known)
-        elif earlier and added.reading == ReadOptions() and earlier_reading == ReadOptions():
-            tables.append(read_following(source, earlier, tables[-1], checkpoint))
-        else:
-            tables.append(read_table(source, added.reading, checkpoint))
-        earlier = source
-        earlier_reading = added.reading
-    files = tuple(tables)
+    files = _all_files(inputs, settings, first, read, checkpoint)
     prepared = prepare(files, preparation, settings.setup.derived, before, checkpoint, settings.setup.grades)
     table = previous.table if prepared is before and previous.table else prepared.table
     followed = remap_unstacked_models(settings, prepared.unstacking, before.unstacking if before else None)
@@ -72,6 +62,28 @@ def with_tables(
         guessed=guessed,
         guess_findings=previous.guess_findings if guessed else (),
     )
+
+
+def _all_files(
+    inputs: Inputs,
+    settings: Settings,
+    first: Table,
+    read: Mapping[tuple[Source, ReadOptions], Table],
+    checkpoint: Checkpoint,
+) -> tuple[Table, ...]:
+    """Return the first table and those of the added files, reading the ones that were not `read` before."""
+    sources = (inputs.source, *inputs.added)
+    readings = (settings.reading, *(added.reading for added in settings.preparation.added))
+    files = list(zip(inputs.added, readings[1:], strict=True))
+    tables = [first]
+    while rest := files[len(tables) - 1 :]:
+        earlier = sources[len(tables) - 1]
+        unread = [source for source, _ in takewhile(lambda file: file not in read and file[1] == ReadOptions(), rest)]
+        if earlier and unread and readings[len(tables) - 1] == ReadOptions():
+            tables += read_following(unread, earlier, tables[-1], checkpoint)
+        else:
+            tables.append(read[rest[0]] if rest[0] in read else read_table(*rest[0], checkpoint))
+    return tuple(tables)
 
 
 def _test_rows(

@@ -75,6 +75,9 @@ class Column:
         """
         if len(self.cells) <= limit:
             return False
+        is_encoded = pa.types.is_dictionary(self.cells.type)
+        if is_encoded and sum(len(chunk.dictionary) for chunk in self.cells.chunks) <= limit:
+            return False
         head = self.cells.slice(0, 20 * limit).cast(pa.string())
         return len(pc.unique(head)) > limit or len(self.spellings.values) > limit
 

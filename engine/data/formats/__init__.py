@@ -1,6 +1,9 @@
 """From a file's bytes to a table, one module a format. The bytes decide which, since extensions lie."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from itertools import takewhile
 from typing import BinaryIO, Protocol
 
 from engine.base.progress import Checkpoint, unwatched
@@ -9,7 +12,7 @@ from engine.data import limits
 from engine.data.formats import arff, parquet, text, weka, weka_summary, workbook
 from engine.data.formats.detection import refuse_foreign
 from engine.data.formats.preview import Preview, first_lines
-from engine.data.formats.text.delimited import TextFile
+from engine.data.formats.text.delimited import PIECE, TextFile
 from engine.data.formats.text.dialect import SEPARATORS
 from engine.data.formats.text.encoding import ENCODINGS
 from engine.data.formats.workbook.sheet import Sheet
@@ -17,6 +20,7 @@ from engine.data.layout.raw_rows import RawRows
 from engine.data.numbers import decimal_mark
 from engine.data.source import Source
 from engine.data.table import Table
+from engine.data.threads import in_parallel
 from engine.settings import ReadOptions
 
 __all__ = [
@@ -65,18 +69,38 @@ def read_table(source: Source, options: ReadOptions = ReadOptions(), checkpoint:
     return _format_of(source).read(source, options, checkpoint)
 
 
-def read_following(source: Source, earlier: Source, table: Table, checkpoint: Checkpoint = unwatched) -> Table:
-    """Read a file that may follow an `earlier` one, which was read as `table`.
+def read_following(
+    sources: Sequence[Source], earlier: Source, table: Table, checkpoint: Checkpoint = unwatched
+) -> list[Table]:
+    """Read files that may each follow the one before. The first may follow an `earlier` one, which was read as `table`.
 
     Text that starts with the very same line of names has the same separator and header, which spares looking for them.
     """
+    tables: list[Table] = []
+    while rest := sources[len(tables) :]:
+        if alike := list(takewhile(partial(_follows, earlier, table.reading), rest)):
+            tables += _read_alike(alike, ReadOptions(separator=table.reading.separator, header_line=1), checkpoint)
+        else:
+            tables.append(read_table(rest[0], checkpoint=checkpoint))
+        earlier = sources[len(tables) - 1]
+        table = tables[-1]
+    return tables
+
+
+def _follows(earlier: Source, reading: ReadOptions, source: Source) -> bool:
+    """Tell whether a file is text that starts with the line of names of an earlier one, which had this `reading`."""
     names = earlier.content[: earlier.content.find(b"\n", 0, limits.LONGEST_LINE) + 1]
-    reading = table.reading
-    is_alike = bool(names) and source.content.startswith(names) and _format_of(source) is text
-    if is_alike and reading.header_line == 1 and reading.separator:
-        checkpoint(Text("Reading {file}", file=source.name))
-        return text.read(source, ReadOptions(separator=reading.separator, header_line=1), checkpoint)
-    return read_table(source, checkpoint=checkpoint)
+    has_header_on_top = bool(names and reading.header_line == 1 and reading.separator)
+    return has_header_on_top and source.content.startswith(names) and _format_of(source) is text
+
+
+def _read_alike(sources: Sequence[Source], options: ReadOptions, checkpoint: Checkpoint) -> Iterator[Table]:
+    """Yield the tables of text files. Short ones are read several at a time, and a long one has its own threads."""
+    short = (source for source in sources if len(source.content) <= PIECE)
+    with closing(in_parallel(partial(text.read, options=options, checkpoint=unwatched), short)) as tables:
+        for source in sources:
+            checkpoint(Text("Reading {file}", file=source.name))
+            yield next(tables) if len(source.content) <= PIECE else text.read(source, options, checkpoint)
 
 
 def preview(source: Source, options: ReadOptions = ReadOptions()) -> Preview:

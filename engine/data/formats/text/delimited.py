@@ -32,6 +32,7 @@ _PIECE_PER_COLUMN = 2**11  # or a wide table would end up in millions of tiny ar
 _HEAD_PIECE = 2**18
 _HEAD_LINES = 5000
 _SPLIT_ROWS = 4000
+_OTHER_LINE_BREAKS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 
 
 class TextFile:
@@ -203,4 +204,6 @@ class TextFile:
 
 def _split_lines(text: str) -> list[str]:
     """Split a text at CR and LF only, unlike `str.splitlines`, and keep the endings."""
-    return io.StringIO(text, newline="").readlines()
+    if any(sign in text for sign in _OTHER_LINE_BREAKS):
+        return io.StringIO(text, newline="").readlines()
+    return text.splitlines(keepends=True)  # which is several times quicker
