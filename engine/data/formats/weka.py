@@ -79,7 +79,8 @@ def recognises(source: Source) -> bool:
     Predicted quantities are left to the text reader.
     """
     top = source.content[:_SEARCHED].replace(b"\0", b"")  # PowerShell redirects output as UTF-16
-    found = re.search(rb'"?inst#[^\r\n]*[\r\n]+[^\r\n]*', top) if b"inst#" in top else None
+    has_header = b"#" in top and b"inst#" in top  # one byte is found far sooner than five
+    found = re.search(rb'"?inst#[^\r\n]*[\r\n]+[^\r\n]*', top) if has_header else None
     header, *below = re.split(r"[\r\n]+", found[0].decode("latin-1")) if found else ("",)
     listing = _Listing.under(header)
     return listing is not None and listing.cells(below[0]) is not None

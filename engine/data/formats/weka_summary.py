@@ -19,7 +19,7 @@ _LONGEST_OUTPUT = 2**22  # a printed model may come first
 
 def recognises(source: Source) -> bool:
     """Return whether a short file has a line such as `57 90 | a = yes`."""
-    if len(source.content) > _LONGEST_OUTPUT:
+    if len(source.content) > _LONGEST_OUTPUT or b"|" not in source.content:
         return False
     content = source.content.replace(b"\0", b"")  # PowerShell redirects output as UTF-16
     return b" a = " in content and re.search(rb"(?m)^[\d. \t]+\|\s+a = ", content) is not None

@@ -32,7 +32,6 @@ def count_notes(table: Table, sample: Sequence[Row]) -> int:
     that is plainly one: it follows an empty line, or is a remark that leaves cells empty, a lone phrase or a fence.
     """
     tail = rows_of(table, max(0, len(table) - TAIL_ROWS), len(table))
-    fullest = max((len(row.filled) for row in tail), default=0)
     profile = _profile_above(tail, sample)
     start = len(tail)
     for index in range(len(tail) - 1, 0, -1):
@@ -46,7 +45,7 @@ def count_notes(table: Table, sample: Sequence[Row]) -> int:
             break
         has_foreign_cell = any(_is_foreign(cell, column) for cell, column in profile.beside(row))
         is_remark = has_foreign_cell and bool(_REMARK.match(first))
-        is_short = len(row.filled) < fullest
+        is_short = any(len(other.filled) > len(row.filled) for other in tail)
         is_lone_text = is_short and len(row.filled) == 1 and (has_letter(first) or is_remark)
         has_fitting_cell = profile.fitting(row) > 0
         if (has_fitting_cell and not is_remark) or not (has_foreign_cell or is_lone_text):

@@ -82,6 +82,8 @@ def table_start(rows: Sequence[Row]) -> int:
 
 def usual_cells(rows: Sequence[Row]) -> int:
     """Return the number of cells a line among the lines that hold most of the values."""
+    if len({len(row.cells) for row in rows}) == 1:
+        return len(rows[0].cells)
     weights: Counter[int] = Counter()
     for row in rows:
         weights[len(row.cells)] += len(row.filled)

@@ -67,7 +67,7 @@ class TextFile:
                 text = lines[row.line - self._start]
                 if len(rows) == HEAD_ROWS:
                     break
-                if any(map(str.strip, row.cells)) and not SEPARATOR_LINE.fullmatch(text):
+                if any(map(str.strip, row.cells)) and not ("=" in text and SEPARATOR_LINE.fullmatch(text)):
                     limits.check_columns(self._source.name, len(row.cells))
                     rows.append(row)
         except OpenQuote as quote:

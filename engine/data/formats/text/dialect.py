@@ -44,6 +44,7 @@ class Dialect:
         """Yield the rows of these lines, the first of which is `first_line`. Raise OpenQuote if they end in a cell."""
         csv.field_size_limit(limits.LONGEST_CELL)
         reader = self._reader(lines, strict=True)
+        padded = f"{self.separator} "
         while (index := reader.line_num) < len(lines):
             line = first_line + index
             stray_quote = False
@@ -62,7 +63,7 @@ class Dialect:
             if self.separator == " " and cells and not cells[-1] and lines[index].rstrip("\r\n").endswith(" "):
                 cells.pop()
             quoted = lines[index][0] == self.quote
-            spaced = f"{self.separator} " in lines[index]
+            spaced = padded in lines[index]
             yield Row(line, cells, first_line + reader.line_num - 1, quoted, stray_quote, spaced)
 
     def split(self, line: str) -> list[str]:
