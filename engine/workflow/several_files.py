@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from engine.analysis import Analysis, Inputs, analyse, analyse_table
 from engine.base.problems import Problem
@@ -35,10 +34,9 @@ class Addition:
 def read_in_order(sources: Sequence[Source], checkpoint: Checkpoint = unwatched) -> Read:
     """Read the files, in the order of the months or the numbers in their names."""
     ordered = sorted(sources, key=lambda source: name_order(str(source.path or source.name)))
-    read = {ordered[0]: read_table(ordered[0], checkpoint=checkpoint)}
-    for earlier, source in pairwise(ordered):
-        read[source] = read_following(source, earlier, read[earlier], checkpoint)
-    return read
+    first = read_table(ordered[0], checkpoint=checkpoint)
+    later = read_following(ordered[1:], ordered[0], first, checkpoint)
+    return dict(zip(ordered, (first, *later), strict=True))
 
 
 def open_together(read: Read, earlier: Analysis | None = None, checkpoint: Checkpoint = unwatched) -> Analysis:
