@@ -1,4 +1,7 @@
-"""A file of new cases is chosen here, and decided by the model on show or by a tree that was opened from a file."""
+"""A file of new cases is chosen here, and decided by the model on show or by a tree that was opened from a file.
+
+New cases are rows whose true class is not known. To decide them is to give each the model's answer.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -11,7 +11,7 @@ from gui.actions import drag_to
 from gui.state import State
 from gui.widgets.chart_view import ChartView
 
-_REST_MS = 150
+_REST_MS = 150  # how long a held cut-off must stay still before the waiting work is done
 
 
 class DragDebouncer(QObject):

@@ -1,4 +1,7 @@
-"""The Field menu chooses whose words and main metrics the window uses."""
+"""The Field menu chooses whose words and main metrics the window uses.
+
+A field is a line of work, such as laboratory medicine or credit, with its own names for the same metrics.
+"""
 
 from functools import partial
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from engine.workflow.second_file import SecondFile
     from engine.workflow.several_files import Addition, Read
 
-Work = Callable[[Checkpoint, "Analysis | None"], "Analysis"]
+Work = Callable[[Checkpoint, "Analysis | None"], "Analysis"]  # a background job that opens an analysis
 """Such work is given the open analysis, if that has settings worth handing on to a file with the same columns."""
 Opened = Callable[["Analysis"], None]
 
@@ -43,7 +43,7 @@ class Files(QObject):
         self._saving = saving
         self._window = window
         self.deciding = Deciding(state, saving, window, lambda path, then: self.open_path(path, then=then))
-        self._untouched: Settings | None = None  # the settings that the open file got unasked
+        self._untouched: Settings | None = None  # the open file's settings before the user changed any
 
     def ask_to_open(self) -> None:
         if self._saving.take_what_is_typed():
@@ -248,7 +248,7 @@ class Files(QObject):
             state.when_computed(start)
 
     def _loses_nothing_to(self, heir: "Analysis") -> bool:
-        """Tell whether only settings are unsaved, and the heir took them all. Added files never come along."""
+        """Tell whether only settings are unsaved, and the new analysis, `heir`, inherited them all."""
         state = self._state
         on_disk = all(source.path for source in state.inputs.sources)
         took_all = _not_always_inherited(heir.settings) == _not_always_inherited(state.settings)

@@ -24,7 +24,7 @@ from gui.widgets.file_dialogs import ask_where
 if TYPE_CHECKING:
     from engine.analysis import Analysis
 
-_QUIET_MS = 1000
+_QUIET_MS = 1000  # after the last change, before the note is written
 
 
 class Recovery(QObject):

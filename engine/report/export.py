@@ -28,7 +28,7 @@ DrawJob = Callable[[], Picture]
 Drawer = Callable[[DrawJob, Callable[[], None]], Picture]
 """A drawer has a figure drawn. While it waits, it calls a function that raises if the export was cancelled."""
 Writer = Callable[[Path, Checkpoint], None]
-_ALONG = "along"  # in the scratch folder, where each of the report's own names has an ending
+_ALONG = "along"  # the scratch name of the `along` file; no report file clashes, as all have an extension
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def export_report(
     """Write what `analysis.settings.report` asks for. Raises `FilesExist` in place of overwriting unasked.
 
     Each figure goes through `draw`, which the window uses to keep matplotlib on its own thread.
-    `brief` writes the window's few files, and else every chart and table goes into the one folder.
+    `brief` writes the files chosen in the export dialog. Without it, every chart and table goes into the one folder.
     `localised` names the files in the language in use. No file that was read is replaced.
     Nothing private is written, unless `rows` asks for the tables that hold rows and ids. That is no setting, so that
     no later export inherits it. `along` is another file, which is written together with the report or not at all.

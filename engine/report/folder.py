@@ -34,7 +34,7 @@ _LONGEST_STEM = 40
 # On Windows a closed folder would hand its own permissions to the files, which keep them when they move out.
 _SCRATCH_MODE = 0o700 if os.name == "posix" else 0o777
 _REPORT_STEM = re.compile(r"[a-z][a-z0-9_]*")
-_LOOSE_END = re.compile(r"(_(a|com|da|de|do|e|em|o|para|por))+$")
+_LOOSE_END = re.compile(r"(_(a|com|da|de|do|e|em|o|para|por))+$")  # Portuguese words left dangling by a cut title
 
 
 class FilesExist(Problem):
@@ -52,7 +52,7 @@ class FilesExist(Problem):
 
 
 def new_folder(place: Path, analysis: Analysis) -> Path:
-    """Return a folder that does not exist yet. Its ending keeps a file named CON from naming a device."""
+    """Return a folder that does not exist yet. Its "-report" suffix avoids Windows device names like CON."""
     source = None if analysis.is_typed_in else analysis.inputs.source
     stem = re.sub(r"\.\w{1,8}$", "", source.name) if source else ""
     if analysis.evaluation and analysis.inputs.added and (periods := GroupsFeature(analysis).periods):

@@ -44,7 +44,7 @@ def wrap_to_inches(text: str, inches: float, size: float, *, bold: bool = False)
         whole = width(word)
         if whole <= inches or len(word) == 1:
             return [word]
-        cut = max(1, int(0.97 * len(word) * inches / whole))
+        cut = max(1, int(0.97 * len(word) * inches / whole))  # 3% short, since letters differ in width
         return pieces(word[:cut]) + pieces(word[cut:])
 
     def line_width(line: str) -> float:

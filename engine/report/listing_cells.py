@@ -1,4 +1,8 @@
-"""A listing's columns are prepared here as a spreadsheet should get them."""
+"""A listing's columns are prepared here as a spreadsheet should get them.
+
+A listing is a table with a row for each case. Its last columns may be copied as text from the user's file, and the
+numbers among them may need another decimal mark.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,7 +17,7 @@ from engine.data.numbers import decimal_mark
 from engine.data.table import Column
 from engine.features.blocks import Listing
 
-_GLANCE = 1000
+_GLANCE = 1000  # the first cells of a column, which decide whether it holds numbers
 
 
 def batches_of(listing: Listing) -> Iterator[list[pa.Array]]:
@@ -48,6 +52,7 @@ def with_mark(cells: pa.Array, written: Mark, wanted: Mark) -> pa.Array:
     changed = pc.replace_substring(pc.replace_substring(trimmed, OTHER_MARK[written], ""), written, wanted)
     if usual.all():
         return changed
+    # Some cells may use the opposite convention to the rest of their column, so they are converted the other way.
     stray = pc.replace_substring(pc.replace_substring(trimmed, written, ""), OTHER_MARK[written], wanted)
     return pc.if_else(usual, changed, pc.if_else(written_with(trimmed, OTHER_MARK[written]), stray, cells))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.data.table import Column
 
-_GLANCE = 200
+_GLANCE = 200  # the first cells of a column, over half of whose filled ones must be dates
 # A month alone, or a time with a zone, would not be the same value as a sheet's date.
 _DATE = re.compile(
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)"

@@ -21,13 +21,13 @@ CM = 2.54  # in an inch
 ONE_COLUMN = 8.5  # in cm, as most journals have them
 TWO_COLUMNS = 17.5  # in cm, as most journals have them
 READABLE_POINTS = 7
-READABLE_SCALE = READABLE_POINTS / (FONT_SIZE - 0.5)
+READABLE_SCALE = READABLE_POINTS / (FONT_SIZE - 0.5)  # the scale at which ticks and legends have that size
 LINE_SPACING = 1.35
 _MARGIN = 0.14
 _TITLE_SIZE = 11
 _FOOTER_SIZE = 6.5
 _NARROWEST = 3.9  # inches at full scale, under which no chart has room for its words
-_AS_IT_COMES = FigureChoices()
+_AS_IT_COMES = FigureChoices()  # the defaults, with nothing reworded
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ def render(
     if kind == "svg":
         encode = partial(_scaled_svg, _saved(figure, kind, Title=title, Description=about), scale)
     elif kind == "pdf":
-        # TrueType cannot hold some of the Chinese and Japanese fonts.
+        # Type 42 is TrueType, which cannot hold some Chinese and Japanese fonts. Their letters start at U+2E80.
         with rc_context({"pdf.fonttype": 42 if truetype and max(shown, default="") < "\u2e80" else 3}):
             encode = partial(_scaled_pdf, _saved(figure, kind, Title=title, Subject=about), scale)
     else:

@@ -1,4 +1,4 @@
-"""Page one is drawn here, for `summary.png` and for the PDF alike.
+"""Page one, the report's one-page summary, is drawn here for `summary.png` and for the PDF alike.
 
 It is laid out in matplotlib and not in ReportLab, which needs a further library to make a PNG file.
 """
@@ -24,7 +24,7 @@ from engine.report.pictures import LINE_SPACING, inset, paint_chosen, worded_tit
 from engine.report.rendering import PRINT_DPI, Picture, render
 from engine.settings.report import PictureKind
 
-# In inches. The page is A4, and grows longer sooner than cut anything off.
+# In inches. The page is A4, and grows longer if its contents do not fit.
 _WIDTH = 8.27
 _HEIGHT = 11.69
 _MARGIN = 0.58
@@ -33,20 +33,21 @@ _ROOM = _WIDTH - 2 * _MARGIN
 _HALF = (_ROOM - _GUTTER) / 2
 _RIGHT = _MARGIN + _HALF + _GUTTER
 _LABEL = 1.15  # the width of an answer's label
-_VALUE = 1.7  # where it starts, in the table of metrics
-_INTERVAL = 2.38  # where it starts, in the table of metrics
+_VALUE = 1.7  # where a value starts, in the table of metrics
+_INTERVAL = 2.38  # where an interval starts, in the table of metrics
 _LONGEST_TITLE = 140
 _LONGEST_FACT = 240
-_FITTINGS = ((1.1, 0), (1, 0), (0.94, 0), (0.94, 0.4), (0.88, 0.6))  # each zoom and squeeze, until all fits on the page
-_SQUEEZE_FOR_A_TREE = 0.9
-_SQUEEZE_FOR_A_TABLE = 0.8
-_LOW_CHART = 2.6
-_TIME_LINE = 3.0
+# Pairs of (text scale, inches taken off the charts' heights), tried in turn until everything fits on the page.
+_FITTINGS = ((1.1, 0), (1, 0), (0.94, 0), (0.94, 0.4), (0.88, 0.6))
+_SQUEEZE_FOR_A_TREE = 0.9  # taken off the other charts when the page has a tree or a time line
+_SQUEEZE_FOR_A_TABLE = 0.8  # the same, when it has a table and no tree
+_LOW_CHART = 2.6  # a square chart lower than this has its legend beside it
+_TIME_LINE = 3.0  # the height of the chart of results over time
 _TONES = {"plain": LIGHT.ink, "good": LIGHT.right, "bad": LIGHT.wrong}
 
 
 class _Page:
-    """A page collects its marks from the top down, since the figure's height is known only at the end."""
+    """A page collects drawing calls (`marks`) from the top down, to run once the figure's height is known."""
 
     def __init__(self, document: Document, zoom: float) -> None:
         self.document = document

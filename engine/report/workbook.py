@@ -38,7 +38,7 @@ _LONGEST_NAME = 31
 _NARROWEST = 11  # columns, in characters
 _WIDEST = 72  # columns, in characters
 _TALLEST = 409  # a row, in points
-_ROWS_A_STEP = 500
+_ROWS_A_STEP = 500  # rows written between two reports of progress
 _FORMATS = {"count": "#,##0", "plain": "0", "percent": "0.0%", "ratio": "0.000", "p": "0.000"}
 # These are Excel's own formats, which follow the reader's language.
 _DAY = 14

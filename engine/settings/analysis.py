@@ -1,4 +1,9 @@
-"""All the settings of one analysis."""
+"""All the settings of one analysis.
+
+An analysis is computed in stages (see `Stage`), and a change redoes only those from the first that reads it. A model's
+identity is a key that stays the same when the model is renamed or others are removed. A grey zone is the range of
+scores between a rule-out and a rule-in cut-off, in which no answer is given.
+"""
 
 from collections.abc import Callable, Iterable
 from typing import Annotated, get_type_hints
@@ -41,13 +46,14 @@ class Settings(Value, frozen=True):
     by_model: Annotated[tuple[tuple[str, ModelSettings], ...], Stage.DECIDE] = ()  # under each model's identity
     interval: Annotated[IntervalMethod, Stage.DECIDE] = "wilson"
     prevalence: Annotated[Annotated[float, Meta(gt=0, lt=1)] | None, Stage.DECIDE] = None  # in real use
-    population: Annotated[Annotated[int, Meta(gt=0, le=LARGEST_POPULATION)] | None, Stage.DECIDE] = None  # its cases
+    # The number of cases in real use, to which total costs are scaled.
+    population: Annotated[Annotated[int, Meta(gt=0, le=LARGEST_POPULATION)] | None, Stage.DECIDE] = None
 
     shown_model: Annotated[str | None, Stage.SHOW] = None  # an identity, or None for the first model
     criteria: Annotated[tuple[Criterion, ...], Stage.SHOW] = ()
     weak_spots: Annotated[bool, Stage.SHOW] = False  # the JSON and the printed summary search for them too
     field: Annotated[Field | None, Stage.SHOW] = None  # None is general or, in the window, the one last chosen
-    gold_standard: Annotated[bool, Stage.SHOW] = True  # whether a laboratory's comparator is one
+    gold_standard: Annotated[bool, Stage.SHOW] = True  # False: a laboratory's reference method may itself be wrong
     new_cases: Annotated[NewCases, Stage.SHOW] = NewCases()
     report: Annotated[ReportChoices, Stage.SHOW] = ReportChoices()
     figures: Annotated[tuple[tuple[str, FigureChoices], ...], Stage.SHOW] = ()  # by the chart's key; the newest last
@@ -66,7 +72,7 @@ class Settings(Value, frozen=True):
 
     @property
     def real_prevalence(self) -> float | None:
-        """The prevalence that the results are at. Agreement with a comparator says nothing of any other prevalence."""
+        """The prevalence to reweight the results to. It is None if the reference is not a gold standard."""
         return None if self.vocabulary == "agreement" else self.prevalence
 
     # The models

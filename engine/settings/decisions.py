@@ -77,7 +77,7 @@ class ModelSettings(Value, frozen=True):
 
 
 class CostTable(Value, frozen=True):
-    """The costs of a large file, which as cells would be millions of objects."""
+    """A large cost matrix, packed into bytes because as `Costs.cells` it would be millions of objects."""
 
     true: tuple[str, ...]
     predicted: tuple[str, ...]
@@ -92,8 +92,9 @@ class Costs(Value, frozen=True):
     """Costs belong to labels. A pair that is not listed costs 0 when right and 1 when wrong."""
 
     cells: tuple[tuple[str, str, float], ...] = ()  # (true label, predicted label, cost); the last wins
-    shares: tuple[tuple[str, str, float], ...] = ()  # for pairs among those: the share of the amount that is added
-    table: CostTable | None = None  # the cells outrank it
+    # (true label, predicted label, share): that share of the row's amount is added to the pair's cost in `cells`.
+    shares: tuple[tuple[str, str, float], ...] = ()
+    table: CostTable | None = None  # for a pair that is in both, `cells` wins
 
     def renamed(self, new: Callable[[str], str]) -> "Costs":
         """Return the same costs with each label under its new name."""

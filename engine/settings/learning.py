@@ -1,4 +1,8 @@
-"""What every way of making a model is told: the column to learn, the columns to use, and how it is validated."""
+"""What every way of making a model is told: the column to learn, the columns to use, and how it is validated.
+
+The validation methods are "training" (test on the training rows), "test" (on a test file, or on the rows that meet
+`test_where`), "holdout" (on a random share), "cv" (k-fold cross-validation) and "loo" (leave-one-out).
+"""
 
 from typing import Annotated, Literal, Self
 
@@ -40,8 +44,8 @@ class LearningSettings(Value, frozen=True):
     included: tuple[ColumnName, ...] = ()  # used although they look like ids, or the file marks them as remarks
     as_categories: tuple[ColumnName, ...] = ()  # columns of numbers whose every value is a category
     name: str = ""  # of the model; empty for its kind's own
-    no_copies: bool = False  # equal rows are different cases, however many there are
-    no_leak: tuple[ColumnName, ...] = ()  # known before the outcome, however well they give it away
+    no_copies: bool = False  # the user says that identical rows are separate cases, not duplicates
+    no_leak: tuple[ColumnName, ...] = ()  # columns that the user says are no target leakage
     id: str = ""  # what its `ModelSettings` are kept under; empty for `default_id`
     test_where: tuple[Condition, ...] = ()  # with these, the table's own rows take the place of a test file
     is_validation_chosen: bool = False  # by the user, so that a column of training and test rows does not overrule it

@@ -37,5 +37,5 @@ class FigureChoices(Value, frozen=True):
     dpi: Annotated[int, Meta(ge=FEWEST_DPI, le=MOST_DPI)] = 300
     grey: bool = False
     footer: bool = True
-    band: bool = False
+    band: bool = False  # draw the curve's confidence band, if it has one
     kind: PictureKind = "png"

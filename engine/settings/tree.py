@@ -11,7 +11,7 @@ from engine.settings.setup import LabelRules
 from engine.settings.value import Value
 
 Learner = Literal["id3", "pruned"]
-MOST_KEPT = 4
+MOST_KEPT = 4  # how many earlier trees can be kept for comparison
 _FIRST_ID = "ID3"  # the first tree's identity, whichever its learner: saved analyses keep its cut-off under it
 _SHARED_WITH_KEPT = (
     "target",

@@ -20,8 +20,8 @@ from engine.models.tree.attribute_rules import rules_without
 from engine.models.tree.attributes import as_categories, as_numbers, is_identifier
 from engine.settings import LabelRules, Settings, Setup, TreeSettings
 
-_STRAY_WORDS = 0.1  # of its numbers: the most words that a column of numbers could hold
-_FEWEST_NUMBERS_BESIDE_WORDS = 12
+_STRAY_WORDS = 0.1  # format 1 allowed a numeric column this many words for each number
+_FEWEST_NUMBERS_BESIDE_WORDS = 12  # and then required this many distinct numbers
 
 
 def grown_as_at_first(settings: Settings, inputs: Inputs, marks: Sequence[tuple[int, LabelRules, bool]]) -> Settings:

@@ -1,4 +1,8 @@
-"""Next month's file: one that still has the columns in use keeps the set-up, and each cut-off's value."""
+"""Open a file in place of the current one, such as next month's export of the same table.
+
+If the new file still has the columns in use, it inherits the earlier set-up, and each cut-off keeps its value instead
+of being optimised again. Otherwise its columns are guessed afresh.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -15,8 +15,8 @@ from engine.settings import Bands, Settings
 _WORD = re.compile(r"\d{1,20}|[^\W\d_]+")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _YEAR_AND_MONTH = re.compile(r"(?<!\d)((?:19|20)\d\d[-_. ]?[01]\d|[01]\d[-_. ](?:19|20)\d\d)(?!\d)")
-_MOST_COLUMNS = 40
-_MONTHLY = (20, 200)  # days between two files. The first may hold several months.
+_MOST_COLUMNS = 40  # only this many columns are searched for dates
+_MONTHLY = (20, 200)  # days between files that suggest monthly groups; wide, as the first may hold several months
 
 
 def name_order(name: str) -> tuple[int, list[tuple[int, str]]]:
@@ -44,6 +44,7 @@ def with_time_line(settings: Settings, files: Sequence[Table]) -> Settings:
         after = times_of(last, later) if later and before is not None else None
         if before is None or after is None or np.isnan(before).all() or np.isnan(after).all():
             continue
+        # The dates advance if the last file's median is later than 90% of the first file's dates.
         if np.nanmedian(after) > np.nanquantile(before, 0.9):
             step = (np.nanmedian(after) - np.nanmedian(before)) / (len(files) - 1)
             is_monthly = (

@@ -1,4 +1,8 @@
-"""A second file beside the open one: what could be done with it, and the change that does it."""
+"""A second file beside the open one: what could be done with it, and the change that does it.
+
+It can be joined (its columns are matched to the rows by an id), appended (its rows are added), decided (the model
+answers its rows, which have no true class), or opened in place of the first.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,7 @@
-"""What the window can offer next: classes to look for, models to compare, and columns to group by."""
+"""What the window can offer next: classes to look for, models to compare, and columns to group by.
+
+A marker is a numeric column, such as a laboratory measurement, that could be judged as a score by itself.
+"""
 
 from dataclasses import dataclass, replace
 

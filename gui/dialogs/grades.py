@@ -1,4 +1,7 @@
-"""In this dialog the user puts a score's grades in order."""
+"""In this dialog the user puts a score's grades in order.
+
+A graded score has ordered words in place of numbers, such as "neg", "+" and "++".
+"""
 
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QWidget
 

@@ -1,4 +1,4 @@
-"""These tables are small enough to work out on paper, and there is one for each feature."""
+"""The self-check's test tables, one for each feature, with answers that can be worked out on paper."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ KNOWN_ANSWERS = (
         Options(interval="exact", require=["sensitivity.low>=0.9", "specificity>=0.9"]),
         {
             "rows/cases": 30,
-            "models/test/metrics/sensitivity/low": 0.025 ** (1 / 10),
+            "models/test/metrics/sensitivity/low": 0.025 ** (1 / 10),  # Clopper-Pearson bound for 10 of 10
             "models/test/criteria/0/met": False,
             "models/test/criteria/1/met": True,
         },
@@ -81,7 +81,7 @@ KNOWN_ANSWERS = (
             for n, (t, w) in enumerate([("yes", "no"), ("no", "yes")] * 5)
         ),
         Options(models_in="model", id="id"),
-        {"comparisons/old|new/mcnemar/p": 2 * (1 + 10) / 2**10},
+        {"comparisons/old|new/mcnemar/p": 2 * (1 + 10) / 2**10},  # exact test on 9 against 1 discordant pairs
         "compare",
     ),
     KnownAnswer(

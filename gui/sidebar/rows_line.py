@@ -1,4 +1,4 @@
-"""This line says how many rows are judged, and which choices of Rows and cases are in force."""
+"""This line says how many rows are judged, and which choices of the "Rows and cases" page are in force."""
 
 from collections.abc import Callable
 

@@ -23,7 +23,7 @@ from gui.widgets.reflow import Reflow
 from gui.widgets.signs import show_sign
 
 NONE = Text("(none)")
-_EACH_CLASS = object()
+_EACH_CLASS = object()  # the value of the Score list's "(one per class)" item
 
 
 class SetupPanel(Panel):
@@ -151,7 +151,7 @@ class SetupPanel(Panel):
     def _ranking(self) -> Action | None:
         """Return the offer to rank markers, but only beside a marker.
 
-        Beside a model's answers, the other numbers are its inputs.
+        A marker is a raw measurement used as a score. Beside a real model, the other numeric columns are its inputs.
         """
         shown = self.state.shown
         is_marker = shown and shown.model.counts is None and not shown.model.gives_probabilities

@@ -13,9 +13,9 @@ _GUTTER = 18
 _LOWEST = 165
 _TALLEST = 225
 _TALLEST_SQUARE = 270
-_TOO_LITTLE = 90  # left under a chart, which takes it
-_SMALLEST_FIXED = 0.6  # of a chart that cannot be laid out anew
-_WIDEST_HALF = 6.6  # inches of a chart's own width
+_TOO_LITTLE = 90  # a chart grows to fill the page if less than this would be left under it
+_SMALLEST_FIXED = 0.6  # the least scale for a "fixed" chart, which can be shrunk but not laid out anew
+_WIDEST_HALF = 6.6  # in inches: a chart whose own width is greater gets a row to itself
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ _MOST_EXTRA = 30  # points that a column may take beyond what its cells need
 _LONGEST_LABEL = 120
 _WORD = 75  # points, past which a word is broken
 _PHRASE = 130  # points that a column of long text gets at least
-_MOST_NAMED_ACROSS = 6
+_MOST_NAMED_ACROSS = 6  # with more classes, a matrix has numbers for column headings
 _LOOK = (
     ("FONT", (0, 0), (-1, -1), REGULAR, 8),
     ("VALIGN", (0, 0), (-1, -1), "TOP"),
