@@ -1,4 +1,4 @@
-"""A model or a policy may answer in words of its own, such as Approved and Refused. The user says what they mean."""
+"""Ask which true class each predicted label means, where a model uses other words, such as Approved and Refused."""
 
 from functools import partial
 

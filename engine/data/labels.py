@@ -1,4 +1,8 @@
-"""From spellings to classes: which cells mean the same label, and which mean none."""
+"""Turn the cells of class columns into labels, merging different spellings and marking missing ones.
+
+A spelling is a cell's exact text. Its key is its normalised form, so that `Yes` and ` yes` are equal. A label is all
+the spellings with one key, and its code is its index in `Labels.names`, with -1 for a missing cell.
+"""
 
 import re
 import unicodedata

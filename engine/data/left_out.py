@@ -1,4 +1,7 @@
-"""The one account of a table's rows, for evaluations and trees: which are used, and why each other is left out."""
+"""Record which rows of a table an evaluation or a tree leaves out, and why.
+
+An `Exclusion` holds the rows that one cause leaves out. A `Removal` is only a reason and a count, for display.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +20,8 @@ from engine.data.table import Column, Table
 
 _A_LARGE_SHARE = 0.05
 _MOST_CELLS_NAMED = 10
-_NO_LOSS = ("no_result", "no_case")  # counted beside the main numbers; with a count of 0
+# These causes lose no case: rows with no result are reported separately, and `no_case` rows have a count of 0.
+_NO_LOSS = ("no_result", "no_case")
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def check_lines(file: str, parts: Iterable[bytes | memoryview]) -> None:
     lines = 0
     for part in parts:
         codes = np.frombuffer(part, np.uint8)
-        # A line ends where a control character follows text. Zeros are the other half of UTF-16.
+        # Only a line break that follows text is counted. Zero bytes are dropped, since UTF-16 pads ASCII with them.
         ends = (codes == ord("\n")) | (codes == ord("\r"))
         if not codes.all():
             ends = ends[codes != 0]

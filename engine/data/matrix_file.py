@@ -1,4 +1,7 @@
-"""A confusion matrix that was saved as a table is judged as a typed one, once its sides are known."""
+"""Turn a confusion matrix found in a file into `TypedMatrices`, the form of one that the user types in.
+
+Its "sides" are its rows and its columns. If the file does not say which holds the true class, the user is asked.
+"""
 
 from functools import partial
 from pathlib import PurePath

@@ -24,7 +24,7 @@ Codes = tuple[tuple[str, str], ...]  # (column, value)
 
 _LIKE_A_CODE = re.compile(r"-[1-9]|9|-?(?:9+[6-9]|88+|77+)(?:\.9+)?|-?9\.9+")
 _MOST_CODES = 3  # at one end of a column, as with 997, 998 and 999
-_FEWEST_OTHER_VALUES = 3
+_FEWEST_OTHER_VALUES = 3  # ordinary values needed to judge how far off a suspected code lies
 
 
 def without_codes(table: Table, codes: Codes) -> Table:

@@ -1,4 +1,4 @@
-"""Answers that are no verdict, such as *invalid*. Their rows are set aside, and counted."""
+"""Set aside and count the rows where a model or a test gave no result, such as "invalid", in place of a class."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

@@ -1,6 +1,6 @@
-"""Which columns and cells name a person or hold an id, so that no report repeats them.
+"""Tell which columns and cells name a person or hold an id, so that no report repeats them.
 
-A doubt is settled for privacy. A wrong yes costs a report some names of groups, and changes no metric.
+A doubtful column is treated as personal. That only hides some group names from a report, and changes no metric.
 """
 
 import re
@@ -45,7 +45,7 @@ _NO_PERSON = word_set(
 )
 _FILLER = word_set("of the de do da del la s")
 _KINDS = 6  # so few values under `customer` are kinds of customer
-_FEW = 12
+_FEW = 12  # different values that a column must exceed to be taken as personal just because they seldom repeat
 _ROWS_INSPECTED = 200
 _MOST_READ = 1000
 _MOST_WORDS_QUOTED = 2

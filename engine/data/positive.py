@@ -1,4 +1,4 @@
-"""Which of two classes the analyst is looking for. Alphabetical order never decides."""
+"""Guess which class is the positive one, which the analyst is looking for. Alphabetical order never decides."""
 
 import re
 import unicodedata

@@ -1,4 +1,7 @@
-"""One model's answers on the used rows."""
+"""Gather one model's predicted classes and scores for the rows in use.
+
+A confidence (the probability of whichever class was predicted) is converted here to the positive class's score.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,8 +23,8 @@ from engine.data.scale import Scale
 from engine.data.table import Table, name_key
 from engine.settings import ModelColumns, Settings
 
-_MOST_STRAYS = 3
-_ROWS_TO_TELL = 200_000
+_MOST_STRAYS = 3  # different out-of-range values that may still be codes for a missing confidence
+_ROWS_TO_TELL = 200_000  # the most rows that are sampled to tell whether a score is a confidence
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,6 +206,7 @@ def _from_confidence(
         return Predictions(name, columns, predicted, findings=(Finding("score_is_confidence", Severity.NOTE, text),))
     whole, digits = (1, 15) if confidence.max() <= 1 else (100, 13)
     # Rounded so that 1 - 0.56 is the 0.44 that the user would type, and not 0.43999999999999995.
+    # Class 0 is the positive one.
     score = np.where(predicted == 0, confidence, np.round(whole - confidence, digits))
     text = Text(
         "{score:q} is the confidence in whichever class was predicted. "

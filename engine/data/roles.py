@@ -1,4 +1,4 @@
-"""Whether the chosen columns can play the parts that they were given."""
+"""Check that the columns chosen as true class, prediction, count, subject and amount can serve as such."""
 
 import re
 from collections.abc import Iterator, Sequence

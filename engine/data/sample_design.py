@@ -1,4 +1,8 @@
-"""What is known about a sample beyond its classes and scores: how many cases each row is, whose, and of what amount."""
+"""The design of a sample: how many cases each row stands for, which subject it belongs to, and its amount.
+
+A subject is a cluster of cases that are not independent, such as one patient's samples. An amount is what is at stake
+in a case, such as the value of a loan.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -104,6 +108,7 @@ class SampleDesign:
             return self
         first_rows = np.full(self.subjects.max(initial=0) + 1, self.size)
         np.minimum.at(first_rows, self.subjects, np.arange(self.size))
+        # Sorting twice gives each subject's rank.
         new_codes = np.argsort(np.argsort(first_rows))
         return replace(self, given_subjects=new_codes[self.subjects])
 
@@ -132,5 +137,5 @@ class SampleDesign:
         design = SampleDesign(self.size, self.counts).take(members)
         centred = variables.compress(members, axis=1)
         centred -= np.average(centred, axis=1, weights=design.counts, keepdims=True)
-        # np.cov would wake threads that outlast it.
+        # np.cov would start BLAS threads that keep running after it returns.
         return np.asarray(np.einsum("ar,br->ab", design.weighted(centred), centred) / (design.total - 1))

@@ -24,7 +24,7 @@ MOST_GRADES = 50
 _BELOW = r"(?i)^\s*(?:<=?|≤|＜|less than|below|menor (?:do )?que|menor (?:de|a)|inferior a)\s*"
 _ABOVE = r"(?i)^\s*(?:>=?|≥|＞|(?:greater|more) than|above|ma[iy]or (?:do )?que|mayor (?:de|a)|superior a)\s*"
 _UNSTATED = r"(?i)^(?:[lu]?lo[dq]|l[dq]|[md]?dl|mdl|ldm)\s*$"  # `<LOD` names a limit without its value
-_MOSTLY = 0.8
+_MOSTLY = 0.8  # the least share of the filled cells that must be grades
 _STRAY_SHARE = 0.02  # of the values beyond a limit; one that fewer cells give is too rare to bias the ranking
 
 

@@ -1,4 +1,8 @@
-"""The set-up that a person would choose, or the question that they would ask."""
+"""Guess a table's set-up: which column holds the true class, and which hold a model's predictions and scores.
+
+Names and sampled cells give the likeliest set-up, which `check_guess` then tests against the rows. Where it fails, or
+no true column stands out, the result is a question for the user. `known` is always what the user has already chosen.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -103,7 +107,7 @@ def _guess_with(table: Table, known: Setup, derived: list[Derived]) -> Guess | N
 
 
 def _is_whole(sample: RowSample, setup: Setup) -> bool:
-    """Return whether a class that was made from one-hot columns has a model that speaks of the same classes."""
+    """Return False if the true class was made from one-hot columns and the model does not fit those classes."""
     if not any(one.kind == "one_hot_truth" for one in setup.derived):
         return True
     model = setup.models[0]

@@ -1,4 +1,8 @@
-"""The file's models: each prediction with its own score, then the scores left over."""
+"""Find a table's models: pair each column of predicted classes with its scores, then use the scores left over.
+
+A family is a set of columns with one score for each class. A confidence is the probability of whichever class was
+predicted, as opposed to that of one fixed class. A marker is a column of numbers that is not named as a score.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -23,8 +27,8 @@ from engine.data.positive import without_index, words_of
 from engine.settings import ModelColumns
 
 Scoring = SampledColumn | ClassScores
-_AGREES = 0.9
-_SAME_RANKS = 0.99
+_AGREES = 0.9  # the `cutoff_fit` above which a prediction is taken to come from a score
+_SAME_RANKS = 0.99  # the size of rank correlation above which two columns are one score on two scales
 _ENOUGH_ROWS = 30  # of the rarer predicted class, for a cut-off that fits to be no accident
 
 
@@ -101,7 +105,10 @@ def _sort_lone_columns(
 
 
 def _unplaced_scores(sample: RowSample, classes: int, predictions: Sequence[SampledColumn]) -> list[ClassScores]:
-    """Return the sets of one score a class that neither names nor predictions place. Features may add up too."""
+    """Return the families that add up to 1 but do not say which column is for which class.
+
+    Features may add up to 1 too, so a family must be named like scores or be all that the table has left.
+    """
     alone = sample.width <= classes + 1 + len(predictions)
     return [
         family

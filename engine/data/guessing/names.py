@@ -1,4 +1,7 @@
-"""What a column's name says about its part, in English, Portuguese and Spanish."""
+"""What a column's name suggests about its part (true class, prediction or score), in English, Portuguese and Spanish.
+
+A name is split into words without case or accents, which are looked up in the lists below.
+"""
 
 import re
 from collections.abc import Sequence

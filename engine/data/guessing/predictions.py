@@ -1,4 +1,8 @@
-"""Which columns of labels came out of a model."""
+"""Find the columns that hold a model's predicted classes, by their names, their labels and the scores beside them.
+
+A column's "twins" are the other columns that share its labels. Generic labels are those such as 0/1 or yes/no,
+which unrelated columns also share. Agreement between two columns is measured by Cramér's V.
+"""
 
 from engine.data.guessing.agreement import (
     CHANCE,

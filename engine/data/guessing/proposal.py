@@ -1,4 +1,4 @@
-"""One way of reading a table's columns, and the question that offers several."""
+"""A candidate set-up that has yet to be checked, and the question that lets the user choose among set-ups."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""The part of the check that asks whose score a column is: which class's, which model's, or a confidence."""
+"""Checks on a guessed score column: which class it is for, whether it is this model's, and whether it is a confidence.
+
+A confidence is the probability of whichever class was predicted. A check that fails gives a question for the user.
+"""
 
 from collections.abc import Iterable
 from functools import partial
@@ -19,7 +22,7 @@ from engine.data.positive import named_by_score, positive_by_words
 from engine.data.table import Table
 from engine.settings import ModelColumns, Setup
 
-_ENOUGH_OF_AN_ANSWER = 8
+_ENOUGH_OF_AN_ANSWER = 8  # rows of the rarer predicted class, below which the AUC is not judged
 _FOLLOWS = 0.65  # the least AUC of a score against the answers that come from it
 
 

@@ -1,4 +1,8 @@
-"""Which column holds the true class."""
+"""Guess which column holds the true class.
+
+The file's own declaration decides first, then a clear name, and then shared labels and agreement (Cramér's V) with
+the predictions. Columns that the evidence cannot rule out are returned as "rivals", to be shown to the user.
+"""
 
 import re
 from collections.abc import Sequence
@@ -102,7 +106,7 @@ def _holds_periods(column: SampledColumn) -> bool:
 
 
 def _is_cited(column: SampledColumn, outputs: Sequence[SampledColumn], prediction: SampledColumn | None) -> bool:
-    """Return whether an output's name cites this column, as `Prediction (churn)` and `prob_churn` cite `churn`."""
+    """Return whether a model's column is named after this one, as `prob_churn` is after `churn`."""
     words = column.name_hints.own_words
     if not any(len(word) > 2 for word in words) or column.name_hints.prediction:
         return False
@@ -137,6 +141,7 @@ def _is_checked(column: SampledColumn, prediction: SampledColumn, check: Sampled
 
 def _digits(column: SampledColumn) -> np.ndarray:
     """Return each row's label, with yes and no as 1 and 0."""
+    # A missing label has the code -1, which picks the empty text at the end.
     return np.array([*(answer_digit(key) or key for key in column.coded.keys), ""])[column.codes]
 
 

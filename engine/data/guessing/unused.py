@@ -31,7 +31,7 @@ def other_models(table: Table, setup: Setup) -> tuple[ModelColumns, ...]:
 
 
 def _turned(sample: RowSample, truth: SampledColumn, setup: Setup, model: ModelColumns) -> ModelColumns:
-    """Return the model, reversed if its score rises with the class that is not looked for."""
+    """Return the model, reversed if its score rises with the negative class."""
     scored = class_rising_with_score(sample, truth, model)
     return model.but(lower_is_positive=True) if scored and 1 - scored[0] == positive_place(truth, setup) else model
 

@@ -1,4 +1,7 @@
-"""The confusion matrices of a small sheet, which may stand side by side or one below another."""
+"""Find the confusion matrices of a small sheet, which may stand side by side or one below another.
+
+The sheet is cut across into bands of rows, and each band into blocks of columns. Each block may hold one matrix.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,7 +20,7 @@ from engine.settings.setup import MOST_TYPED_CLASSES
 
 _MOST_LINES = MOST_TYPED_CLASSES + 2 * MOST_TITLES
 _MOST_CELLS = MOST_TYPED_CLASSES + MOST_TITLES
-_FEWEST_CASES = 6
+_FEWEST_CASES = 6  # filled cells that a column needs before its repeats suggest a table of cases
 
 
 def find_matrix(rows: Sequence[Row], *, is_declared: bool = False) -> SavedMatrix | None:

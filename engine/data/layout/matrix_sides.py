@@ -1,4 +1,7 @@
-"""Which side of a confusion matrix holds the true class, going by its titles and its labels."""
+"""Decide whether a confusion matrix has the true class in its rows or in its columns (its two "sides").
+
+The evidence is a title such as "Actual" or "Predicted", in the corner cell, beside the labels or within them.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

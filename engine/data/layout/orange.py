@@ -1,4 +1,7 @@
-"""What Orange declares of each column: in two rows under the names, or in a prefix to each name."""
+"""Read the column types and roles that files of the Orange data mining program declare.
+
+They stand in two rows under the names (types, then flags), or in a prefix to each name, such as `mD#`.
+"""
 
 import re
 from collections.abc import Sequence

@@ -40,7 +40,7 @@ class Shape:
     width: int  # the table's columns
     usual_cells: int  # the cells on most lines, which trailing separators make more or fewer
     named_width: int  # up to the last column that has a name
-    few_valued: frozenset[int]
+    few_valued: frozenset[int]  # the columns whose values repeat enough to be dictionary-encoded
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class RowBatch:
 
 
 def _spills(row: Row, shape: Shape) -> bool:
-    """Return whether a long row has lost something.
+    """Return whether cutting a long row to the table's width would lose or misplace a value.
 
     Extra cells are harmless when they are empty and have pushed nothing past the named columns.
     """

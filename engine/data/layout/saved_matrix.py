@@ -32,13 +32,14 @@ from engine.settings.setup import MOST_TYPED_CLASSES, LabelRules, MatrixSide
 
 Lines = list[list[str]]
 
-MOST_TITLES = 8
+MOST_TITLES = 8  # lines of titles or margins that may stand above or below the counts
 _LARGEST_COUNT = 10**12
 _TOO_FEW_CASES = 5  # rows; a square no larger is of no use as a table of cases
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,\s']\d{3})+")
 _MARGIN = re.compile(
     r"all|todos|support|suporte|n|.*(?:total|precis|recall|revoca|sensi[bt]|specific|accura|acur[aá]c|erro|rate|f1).*"
 )
+# The names of a 2 × 2 matrix's cells, each with its position in the order TP, FN, FP, TN.
 _CELLS = {
     name.replace("s", ""): place  # so that a plural matches too
     for place, names in enumerate(
@@ -168,7 +169,10 @@ def _has_siblings(label: str, labels: list[str]) -> bool:
 
 
 def _by_name(rows: Side, columns: Side, *, is_titled: bool) -> _Places | None:
-    """Match the two sides' labels. A cross-table omits what never occurs."""
+    """Match the row labels with the column labels, or return None if too few are shared.
+
+    One side may lack some classes, since a cross-table omits those that never occur.
+    """
     if not (_is_distinct(rows) and _is_distinct(columns)):
         return None
     keys = [set(map(label_key, side.labels)) for side in (rows, columns)]

@@ -1,4 +1,7 @@
-"""The added files in rounds: all their rows go under the table's, and then their columns beside them."""
+"""Combine the first file with the added ones: append those with no id columns, and join the others by id.
+
+This goes in rounds (see `_rounds`), each of which appends before it joins. A file's "place" is its index in `added`.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Only some rows: which of them meet the conditions, and why the others do not."""
+"""Filter a table's rows by the user's conditions, and record why each other row was left out."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -9,6 +9,7 @@ from engine.base.findings import Finding, Severity
 from engine.base.text import Text
 
 SERIAL = re.compile(r"([0-9]{5})(?:[.,][0-9]+)?")  # the fraction is the time of day
+# Excel's day 1 is 1900-01-01, but it counts a 29 February 1900 that never was, which moves the origin back a day.
 _DAY_ZERO = np.datetime64("1899-12-30")
 # From 1982 to 2050. SAS, Stata and R count from 1960 or 1970, so their dates lie below these and are not mistaken.
 _LATEST_SERIALS = range(30_000, 55_000)

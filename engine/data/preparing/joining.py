@@ -1,4 +1,7 @@
-"""Another file's columns beside the table's, matched by id. Every row of the table stays."""
+"""Left-join another file's columns to the table by id, so that every row of the table stays.
+
+"Ours" is the table and "theirs" the joined file. A row's partner is the row of that file with the same id.
+"""
 
 from dataclasses import dataclass, replace
 

@@ -28,7 +28,7 @@ _FEWEST_FOR_A_RANGE = 10  # fewer numbers may well lie apart from the others by 
 _COMMON = 0.1  # of a file's rows. Among many classes, a rarer one may be absent from a month.
 _FAR = 5  # times as large
 _FAR_FOR_PROBABILITIES = 30  # two columns that both lie between 0 and 1
-_NEAR_A_POWER = 1.6
+_NEAR_A_POWER = 1.6  # a ratio within this factor of a power of ten suggests a change of unit
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,7 @@ def mismatches(prepared: Prepared, settings: Settings) -> list[OtherScale | Othe
     setup = settings.setup
     in_use = (settings.truth, tuple((m.predicted, m.score_columns) for m in setup.models), setup.amount, setup.derived)
     choices = (settings.preparation.added, setup.labels, settings.learning and settings.learning.ignored)
+    # `in_use` and `choices` serve only as the cache's key.
     return _mismatches_found(prepared, in_use, choices, settings=settings)
 
 

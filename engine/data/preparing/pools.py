@@ -1,4 +1,4 @@
-"""Joined files that continue each other, such as an instrument's months, are searched as one."""
+"""Group joined files that continue each other, such as monthly exports, into pools that are joined as one table."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -42,6 +42,7 @@ class Pool:
         if (how.keep == "all") != (self.how.keep == "all") or not _has_columns_of(first, file):
             return False
         rows = sum(map(len, self.files.values()))
+        # The file is too small to repeat half of the pool's rows, so the ids need no comparing.
         if rows > 2 * len(file):
             return True
         shared = ids_of(file, how.ids[1]).dropna().drop_duplicates().isin(ids_of(self.table, how.ids[1])).sum()

@@ -1,4 +1,4 @@
-"""What each step of the preparation tells of itself, besides its table."""
+"""What joining and unstacking report besides their table, and the changes of settings that their findings offer."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""The set-up follows the unstacking: a model on stacked columns becomes one for each name, and back again."""
+"""Keep the set-up's models in step when a table is unstacked, or stacked again.
+
+A stacked table has one row for each case and model. Unstacking gives each model its own columns, so one model chosen
+on the stacked columns becomes several.
+"""
 
 from engine.base.problems import Problem
 from engine.base.text import Text

@@ -1,4 +1,4 @@
-"""Conditions in words."""
+"""Describe the conditions that filter rows in words, such as "age is at least 65"."""
 
 import re
 from collections.abc import Sequence
