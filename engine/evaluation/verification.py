@@ -1,4 +1,8 @@
-"""Verification bias: whether a true class is missing more often for one answer, and the correction for it."""
+"""Verification bias: whether a true class is missing more often for one answer, and the correction for it.
+
+A case is verified if its true class is known. The truth is "uneven" if the share of verified cases depends on the
+model's answer or score, as when only those who test positive get a biopsy.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Ways of deciding, put into words. Findings, tabs and reports all use these."""
+"""Phrases for costs, classes, cut-offs and decision rules, which findings, tabs and reports share."""
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text

@@ -1,4 +1,7 @@
-"""The window and every report format are made of these blocks."""
+"""Blocks are the pieces of content that features produce: sentences, findings, tables and charts.
+
+They say nothing of layout, so the window and every report format can show the same ones.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,6 +1,6 @@
 """A feature is one question about an analysis, declared once for the window, the report, the terminal and the JSON.
 
-The JSON loads every feature's record. A record therefore imports its sentences and charts inside the methods that use
+The JSON loads every `Feature` subclass. Each therefore imports its sentences and charts inside the methods that use
 them, so that the JSON waits neither for those nor for matplotlib.
 """
 

@@ -30,6 +30,7 @@ def unusual_intervals(model_result: ModelResult) -> Finding | None:
 
 
 def _class_of_one_subject(model_result: ModelResult) -> str | None:
+    """Return the name of a class whose cases come from too few subjects, in effect one, to estimate a variance."""
     rows = model_result.matrix.rows
     if rows is None or rows.design.mean_cluster_size == 1:
         return None

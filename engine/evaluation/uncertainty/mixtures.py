@@ -30,6 +30,7 @@ def mixture(share: Bounded, of_positives: Bounded, of_negatives: Bounded) -> Bou
     by_share = ((share.low - share.value) * gap, (share.high - share.value) * gap)
 
     def reach(positives_end: Any, negatives_end: Any, moved: Any) -> Any:
+        """Return the distance from the value to one limit: the three parts' distances, added in quadrature."""
         by_means = np.hypot(
             share.value * (positives_end - of_positives.value), rest * (negatives_end - of_negatives.value)
         )

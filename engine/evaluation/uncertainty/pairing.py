@@ -1,4 +1,8 @@
-"""Two groups of cases that share subjects: how their estimates vary together, and a paired test of a proportion."""
+"""Two groups of cases that share subjects: how their estimates vary together, and a paired test of a proportion.
+
+A subject's influence is its first-order contribution to an estimate's error. The sum of the squared influences
+estimates the variance, and the sum of their products across two groups estimates the covariance.
+"""
 
 import math
 from types import SimpleNamespace

@@ -9,6 +9,7 @@ from engine.evaluation.statistic import Interval
 from engine.evaluation.uncertainty.intervals import Z, wilson_corrected
 
 _KOLMOGOROV = 1.3581  # the 95% point of Kolmogorov's distribution
+# The steps of the bisection that finds each end of Newcombe's interval.
 _HALVINGS = 45
 
 

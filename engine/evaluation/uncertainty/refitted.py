@@ -1,8 +1,9 @@
-"""The intervals of a model that Gabarito fitted, which must hold for the model that is delivered.
+"""Intervals for a model that Gabarito cross-validated and then refitted to all the rows.
 
-Cross-validation tests other models than that one. Their answers vary with the rows that they share, and the delivered
-model may lean another way: a tree with one more leaf can flag a fifth more of the cases. docs/conclusions.md has
-the measured coverage.
+That final model, which the user gets, is the "delivered" one. Cross-validation tests the folds' models instead. Their
+answers are correlated through the training rows that they share, and the delivered model may answer differently: a tree
+with one more leaf can flag a fifth more of the cases. The intervals are widened for both reasons. docs/conclusions.md
+has the measured coverage.
 """
 
 import math
@@ -25,7 +26,9 @@ from engine.evaluation.statistic import AsymptoticFit, Estimate, Interval, Stati
 from engine.evaluation.uncertainty.clustered import SubjectUncertainty
 from engine.evaluation.uncertainty.independent import Method, Uncertainty
 
-REFIT_EFFECT = 2  # the design effect of testing other models than the one delivered
+# Every variance is multiplied by this. It is not derived: it was chosen by simulating coverage on trees.
+REFIT_EFFECT = 2
+# The statistics that are computed from the predicted classes, and not from a score.
 _OF_ANSWERS = (
     kinds.Proportion,
     kinds.RatioOfProportions,
@@ -37,7 +40,11 @@ _OF_ANSWERS = (
 
 
 class RefittedUncertainty(Uncertainty):
-    """Every variance is multiplied by `REFIT_EFFECT`, and an interval of the answers reaches the delivered model's."""
+    """Widens the usual intervals in two ways.
+
+    Every variance is multiplied by `REFIT_EFFECT`. A statistic of the confusion matrix then gets a second interval,
+    from the matrix adjusted to the delivered model (`_as_delivered`), and the result spans both.
+    """
 
     refit_effect = REFIT_EFFECT
 
@@ -129,10 +136,11 @@ class _AtEffect(Uncertainty):
 
 @remembered
 def _as_delivered(matrix: ConfusionMatrix) -> ConfusionMatrix | None:
-    """Return the matrix with each answer given as often as the delivered model gives it, or None if it is already.
+    """Return the cross-validated matrix, adjusted to give each answer as often as the delivered model does.
 
-    That model has seen these rows, so whether it is right on them says nothing. How often it gives each answer does.
-    Between two answers, the net number of cases moves, with the mix of classes among those that the models dispute.
+    That model was trained on these rows, so its accuracy on them is not used, only how often it gives each answer. For
+    each two answers, the net number of cases that it switches is moved from one column to the other. They are split
+    among the true classes like the cases on which it and the folds disagree. None means that nothing changes.
     """
     assert matrix.rows and matrix.decided and matrix.delivered
     size = len(matrix.names)

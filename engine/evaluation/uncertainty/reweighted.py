@@ -34,6 +34,7 @@ METHOD = Text("positives and negatives as separate samples")
 _OWN = Tallies(tp=2, fn=3, fp=0, tn=0, right=2, cases=5)
 _OTHERS = Tallies(tp=0, fn=0, fp=7, tn=11, right=11, cases=18)
 _BOTH = Tallies(tp=2, fn=3, fp=7, tn=11, right=13, cases=23)
+# F1 = 2 J / (1 + J), so its interval is that of the proportion J, transformed.
 _JACCARD_INDEX = Proportion(lambda t: (t.tp, t.tp + t.fn + t.fp), lambda _: Text("there are no rows"))
 _RIGHT_BY_STRATUM = (
     Proportion(lambda t: (t.tp, t.tp + t.fn), _JACCARD_INDEX.if_none),
@@ -43,7 +44,7 @@ _RIGHT_BY_STRATUM = (
 
 @dataclass(frozen=True)
 class _Stratum:
-    """The positives, or the negatives, of a matrix or of many cut-offs."""
+    """The truly positive cases, or the truly negative ones, of a matrix or of many cut-offs."""
 
     tallies: Tallies | OneVsRest
     possible: Tallies  # the made-up tallies of its kind

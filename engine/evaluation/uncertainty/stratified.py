@@ -124,7 +124,7 @@ class Stratified:
         return fitted, variances * np.maximum(self.all_cases, 1) / np.maximum(self.all_cases - 1, 1)
 
     def _lowness(self, variances: Floats) -> Floats:
-        """Return minus each stratum's log odds, standardised with the variances as weights."""
+        """Return the trend test's weights: minus the log odds of each stratum, standardised by variance weights."""
         log_odds = np.log((self.all_events + 0.5) / (self.all_cases - self.all_events + 0.5))
         shares = variances / np.maximum(variances.sum(axis=-1, keepdims=True), _NEXT_TO_NOTHING)
         centred = (shares * log_odds).sum(axis=-1, keepdims=True) - log_odds

@@ -1,6 +1,7 @@
-"""Sums over the subjects of squares and products of their own counts, from which a robust variance is read.
+"""Sums of squares and products of each subject's counts, from which cluster-robust variances are computed.
 
-For a cut-off they are kept for every step of the sweep, so that moving it never passes over the rows.
+A subject is a cluster of cases, such as one patient's samples. The sweep holds the counts at every cut-off, one step
+for each distinct score. The sums are kept for every step, so that moving the cut-off never passes over the rows.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,8 @@
-"""Every condition and pair of conditions, counted at once from a table for each column and each pair of columns."""
+"""The candidates for a weak spot: every condition on a column, and every pair of conditions.
+
+They are all counted at once, from a table of cases by bin and outcome for each column and each pair of columns. A
+column's first `simple` choices of bins are single conditions. The rest are ranges, which count as two conditions.
+"""
 
 import math
 from collections.abc import Iterator, Sequence

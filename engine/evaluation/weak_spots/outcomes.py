@@ -1,6 +1,8 @@
-"""The kinds of case that a search tells apart, and the strata within which it sets some rows against the others.
+"""The kinds of case that the search for weak spots counts, and the strata within which it compares rows.
 
-Rows are compared only with rows that are as hard: those with a like score or, without one, of the same true class.
+A kind is a combination of a true class, a band of the score, and whether the answer was right. A stratum joins the
+kinds that are equally hard: those with a similar score, or those of one true class. A yardstick is one such division
+into strata. Rows are compared only with the other rows of their stratum.
 """
 
 import math

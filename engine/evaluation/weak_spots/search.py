@@ -1,7 +1,10 @@
-"""The search: take the surest candidate, set its rows aside, and look again among the rest.
+"""The search for weak spots: take the most significant candidate, set its rows aside, and search the rest again.
 
-A candidate counts only if its p-value stays under 5% once multiplied by the number of tries (Bonferroni). Half of
-that 5% goes to the single conditions and half to the far more numerous pairs.
+Each round has three stages. A quick z statistic (the sieve) drops most candidates. The others are screened by a test in
+a few coarse strata. The best of those are confirmed in fine strata, allowing for cases that are not independent.
+
+A candidate counts only if its p-value stays under 5% once multiplied by the number of tries (Bonferroni). Half of that
+5% goes to the single conditions and half to the far more numerous pairs.
 """
 
 import math
@@ -26,9 +29,9 @@ MOST_SPOTS = 5
 MOST_PAIRED = 30  # columns: those that say most by themselves
 _LARGEST = 0.7  # of the cases. Beyond that, it is the other rows that are unusual.
 _MOST_CONFIRMED = 20  # in each round
-_FOR_SIMPLICITY = 2.0  # on log p: a second condition must earn its place
+_FOR_SIMPLICITY = 2.0  # added to a pair's log p when candidates are ordered, to favour single conditions
 _SIEVE_SLACK = 0.5  # standard deviations by which the quick statistic may fall short of the test's
-_POWER_Z = 0.84  # four times in five
+_POWER_Z = 0.84  # the normal quantile for a power of 80%
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +123,7 @@ class Search:
         return [candidate for _, corrected, candidate in screened[:_MOST_CONFIRMED] if corrected < math.log(ALPHA)]
 
     def _screen(self, tallies: BinTallies, whole: Floats) -> tuple[float, float, Candidate] | None:
-        """Return a table's best candidate, after its place in the queue and its corrected log p-value.
+        """Return a table's best candidate as (sort key, corrected log p-value, candidate).
 
         The cases are taken as independent. It is None if no candidate passes the sieve.
         """
@@ -161,6 +164,7 @@ class Search:
         return ConfirmedSpot(candidate, flags, p, errs_more=not all(of_ranking), ranks_worse=any(of_ranking))
 
     def _design_effect(self, influences: Floats) -> float | None:
+        """Return the variance of the influences' sum over that for independent cases (at least 1), or None."""
         variance = self._uncertainty.covariance_of_sums(self._rows, influences[None])
         independent = float(self._rows.design.weighted(influences**2).sum())
         return max(1.0, variance.item() / independent) if variance is not None and independent else None

@@ -1,4 +1,8 @@
-"""A model's weak spots, and the classes that it confuses most."""
+"""A model's weak spots, and the classes that it confuses most.
+
+A weak spot is a set of rows, picked by one or two conditions on the file's columns, where the model makes significantly
+more mistakes, or ranks the cases worse, than in comparable rows.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -38,8 +42,8 @@ class ClassMistakes:
     place: int
     wrong: int
     cases: int
-    elsewhere: float | None
-    extra: float
+    elsewhere: float | None  # the class's error rate outside the spot
+    extra: float  # the mistakes beyond those expected from comparable rows
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ class WeakSpot:
     cases: int
     mistakes: int
     error_rate: Estimate
-    elsewhere: float
+    elsewhere: float  # the error rate of all the other rows
     extra_mistakes: float  # beyond those of the other rows with like scores or, without any, of the same true class
     extra_cost: float  # the same. With no costs typed, a mistake costs 1.
     by_class: tuple[ClassMistakes, ...]
@@ -100,8 +104,8 @@ class Confusion:
     true: str
     predicted: str
     cases: int
-    of_class: float
-    of_mistakes: float
+    of_class: float  # these cases' share of their true class
+    of_mistakes: float  # their share of all the mistakes
 
 
 def commonest_confusions(matrix: ConfusionMatrix) -> list[Confusion]:

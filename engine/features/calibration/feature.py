@@ -1,4 +1,4 @@
-"""These are the records of the views that need a score to be a probability."""
+"""The `Feature` classes for calibration and the decision curve, which both need a score that is a probability."""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The user may replace the axis titles and the curves' names on a drawn chart."""
+"""Replaces a drawn chart's axis titles and legend entries with the user's own words.
+
+A wording maps each original text to its replacement. It is applied to the finished matplotlib figure, so the functions
+that draw the charts need not know of it.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -9,23 +13,28 @@ from matplotlib.text import Text as DrawnText
 
 from engine.features.charts.drawing import literal
 
+# What a text names: the chart, the horizontal axis, the vertical axis, or an entry of the legend.
 Role = Literal["title", "across", "up", "curve"]
 
 
 @dataclass(frozen=True)
 class Label:
-    """A label is one piece of a chart's own words, with what it names."""
+    """A text of a chart that the user may replace, in its original words."""
 
     role: Role
     words: str
 
 
 def reword(figure: Figure, wording: Mapping[str, str]) -> list[Label]:
-    """Put the user's words on a drawn chart, and return the chart's own. The numbers after a curve's name stay."""
+    """Apply a wording to a figure, and return the original texts that can be replaced, each once.
+
+    An empty replacement removes an axis title, but is ignored for a curve. The numbers after a curve's name stay.
+    """
     labels = []
     for role, text in _texts(figure):
+        # `drawing.legend` keeps a curve's bare name, without its numbers, as the artist's label.
         own = str(text.get_label()) or text.get_text()
-        if words := own.replace(r"\$", "$"):
+        if words := own.replace(r"\$", "$"):  # undoes the escaping of `literal`
             labels.append(Label(role, words))
             if words in wording and (wording[words] or role != "curve"):
                 text.set_text(literal(wording[words]) + text.get_text().removeprefix(own))

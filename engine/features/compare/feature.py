@@ -1,4 +1,4 @@
-"""This is the record of the comparison between models."""
+"""The `Feature` that compares several models."""
 
 from __future__ import annotations
 

@@ -64,7 +64,7 @@ def overall(verdicts: Sequence[Verdict]) -> Text:
 
 
 def _figure(leader: ModelResult, question: DecidingQuestion, verdicts: Sequence[Verdict], *, is_clear: bool) -> object:
-    """Give the leader's own figure, and never as if it had been chosen beforehand."""
+    """Return the leader's figure, qualified where picking the best of several models makes it optimistic."""
     seen: object
     models = len(leader.sample.models)
     if question == "cost":

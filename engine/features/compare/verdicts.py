@@ -1,4 +1,9 @@
-"""These sentences say which of two models is better, and name the question that decided."""
+"""Sentences that say which of two models is better, and why.
+
+The "question" is the criterion that decides a pair: cost, AUC, accuracy, or sensitivity and specificity together. A
+"lead" is one model's advantage on one measure, with its test. In a "trade", one model is ahead on sensitivity and the
+other is, or may be, ahead on specificity.
+"""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""This is the record of the user's criteria."""
+"""The `Feature` that checks the user's pass-or-fail criteria, such as a sensitivity of at least 90%."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""These are the records of the Curves tab and of its views of a score."""
+"""The `Feature` classes of the Curves tab: score distributions, bands, KS, gains, and precision against recall."""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""These sentences and this table say which cut-off to use, and how stable that choice is."""
+"""Sentences and a table that say which cut-off to use, and how stable that choice is.
+
+A "fixed answer" is the baseline with no model: giving every case the same class.
+"""
 
 import math
 from collections.abc import Iterator

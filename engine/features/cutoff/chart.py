@@ -29,7 +29,8 @@ from engine.features.charts.score_axis import score_axis, shade_grey_zone
 from engine.features.charts.theme import Theme
 from engine.features.profit import money_sign, shows_profit
 
-_MOST_IN_PROPORTION = 8  # the range of the costs, over that of those that compete
+# The cost axis stays linear until the whole range of costs is this many times the range near the cheapest.
+_MOST_IN_PROPORTION = 8
 
 
 def cutoff_chart(model_result: ModelResult) -> Chart | None:

@@ -25,6 +25,7 @@ from engine.settings import Decision
 TITLE = Text("Every cut-off")
 _MOST_REPORTED = 100_000
 _BATCH = 20_000
+# Intervals take longer where cases come in subjects, so the two sizes above are then divided by this.
 _SLOWER_BY_SUBJECT = 40
 _MOST_LINES_KEPT = 2_000
 _CELLS = ("tp", "fn", "fp", "tn")

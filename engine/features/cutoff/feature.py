@@ -1,4 +1,4 @@
-"""These are the records of the choice of a cut-off, and of its cross-validation."""
+"""The `Feature` classes for the choice of a cut-off and for its cross-validation."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""This is the record of ruling out and ruling in."""
+"""The `Feature` for two cut-offs, which rule the positive class out and in, and leave a grey zone between them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""This is the record of the results in each group and period."""
+"""The `Feature` that breaks the results down by group or by period."""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Which figures a field follows from group to group, and each one's value."""
+"""The share of each group's cases that is flagged, and its complement, which lenders call the approval rate.
+
+Neither needs a true class, so both also count the cases that still await their outcome.
+"""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""This is the record of the section that tells an auditor which cases were judged, and how."""
+"""The `Feature` for the report's Methods section, which says which cases were judged, and how."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""This is the record of the decisions for a file of new cases."""
+"""The `Feature` that applies the model to a file of new cases, whose true classes are not known."""
 
 from __future__ import annotations
 

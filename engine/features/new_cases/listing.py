@@ -1,4 +1,9 @@
-"""The user's table of new cases is listed here, with each row's decision before the file's own columns."""
+"""The table of decisions for a file of new cases, in full for export and as a preview for the window.
+
+Each row has the added columns (answer, score band, probability, a tree's rule, why undecided), and then the file's own.
+A "place" is an index into the arrays of `Decisions`, and `answers.rows` maps it to a row of the file. An undecided row
+is one that the model could not answer.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -26,8 +31,8 @@ class _Added(NamedTuple):
     """This is one column that the decisions add to the file's."""
 
     title: Text
-    cells: Callable[[Ints], object]  # gives those at some places among the decisions
-    style: Style | None = None  # of numbers
+    cells: Callable[[Ints], object]  # returns the column's values at the given places
+    style: Style | None = None  # how its numbers are formatted; None for text
 
 
 def decisions_listing(decisions: Decisions, *, ranked: bool) -> Listing:
@@ -66,6 +71,7 @@ def decisions_preview(decisions: Decisions, most: int, *, ranked: bool) -> Grid:
 
 
 def _header(decisions: Decisions, added: Sequence[_Added]) -> tuple[str, ...]:
+    """Return the columns' titles. An added column is renamed if the file already has one of its name."""
     taken = set(map(name_key, decisions.table.names))
     return (*(free_name(str(column.title), taken) for column in added), *decisions.table.names)
 
@@ -78,6 +84,7 @@ def _added_columns(decisions: Decisions) -> list[_Added]:
         title = Text("Probability of the answer")
         if decisions.positive is not None:
             title = Text("Probability of {label}", label=decisions.answers.classes[decisions.positive])
+        # A probability that was read from the file keeps all its digits.
         is_the_files = decisions.judged and not (decisions.judged.model.is_fitted or decisions.is_probability_of_band)
         added.append(_Added(title, (probability if is_the_files else probability.round(_DECIMALS)).take, "percent"))
     added += _explanations(decisions)
@@ -96,12 +103,15 @@ def _explanations(decisions: Decisions) -> list[_Added]:
     with withholding(withheld=False):
         numbers, conditions = rules_by_node(answers)
     reached = np.where(decisions.outcome == UNDECIDED, UNDECIDED, answers.reached)
-    number = np.array([*numbers, np.nan])[reached]
+    number = np.array([*numbers, np.nan])[reached]  # UNDECIDED is -1, so it picks the NaN
     return [_Added(Text("Rule"), number.take, "plain"), _Added(Text("Because"), _coded(conditions, reached))]
 
 
 def _reasons(decisions: Decisions) -> tuple[list[Text], Ints]:
-    """Return the different reasons for leaving a row undecided, and each row's place among them."""
+    """Return the distinct reasons for leaving a row undecided, and each row's index into them (UNDECIDED for none).
+
+    A reason may quote the cell at fault, so one is written for each distinct cell, and not for each row.
+    """
     reasons: list[Text] = []
     codes = np.full(len(decisions), UNDECIDED)
     for exclusion in decisions.undecided.exclusions:
@@ -114,7 +124,8 @@ def _reasons(decisions: Decisions) -> tuple[list[Text], Ints]:
 
 
 def _coded(names: Sequence[Cell], codes: Ints) -> Callable[[Ints], pa.Array]:
-    """Return what gives the names of some rows' codes. An undecided row gets an empty cell."""
-    with withholding(withheld=False):  # these stand beside the user's own rows
+    """Return a function from places to text, where `codes` holds each row's index into `names`."""
+    with withholding(withheld=False):  # private values are not masked, since the user's rows are beside them
         texts = from_texts([*map(str, names), ""])
+    # UNDECIDED is -1, which Arrow's `take` refuses. The modulo turns it into the last text, the empty one.
     return lambda places: texts.take(from_numpy(codes[places] % len(texts)))

@@ -1,4 +1,7 @@
-"""Sentences and tables say what the new cases were answered, beside what the judged ones were."""
+"""Sentences and tables that set the answers for new cases beside those for the "judged" ones.
+
+The judged cases are those on which the model was evaluated.
+"""
 
 from collections.abc import Sequence
 

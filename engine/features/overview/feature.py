@@ -1,4 +1,4 @@
-"""These are the records of the summary, the confusion matrix, the ROC curve and the metrics."""
+"""The `Feature` classes for the summary, the confusion matrix, the ROC curve and the metrics."""
 
 from __future__ import annotations
 

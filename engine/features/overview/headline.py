@@ -59,7 +59,7 @@ def departures(model_result: ModelResult) -> Text | None:
 def key_figures(model_result: ModelResult, lines: Sequence[MetricLine]) -> list[MetricLine]:
     """Pick the lines to show large. A cross-validated or corrected figure takes the place of the plain one.
 
-    Beside cross-validated figures stands none that the choice of the cut-off has flattered.
+    If there are cross-validated figures, those that tuning the cut-off made optimistic are left out.
     """
     by_key = {line.metric.key: line for line in lines}
     over_classes = model_result.one_vs_rest.positive is None

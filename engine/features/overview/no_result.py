@@ -1,4 +1,7 @@
-"""The share of cases with no result, and the worst case that they allow, stand beside the main numbers."""
+"""Metrics and a sentence on the cases with no result, such as a test that was invalid.
+
+The main figures leave those cases out. The worst case counts each of them as a wrong answer.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
