@@ -17,7 +17,7 @@ from engine.data.sample_design import SampleDesign
 from engine.data.score_columns import read_score_column
 from engine.data.table import Column, Table
 
-_MOST_PERIODS = 1_000
+_MOST_PERIODS = 1_000  # distinct values; a column with more tells time only if it holds dates
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,8 @@
-"""A model against having none: giving every case the same answer. No default decides this."""
+"""Findings that a model does no better than giving every case the same answer.
+
+A default cut-off is nobody's choice, so poor figures at one never raise the alarm. The score itself is then judged, by
+its AUC and, where costs were given, by its cheapest cut-off.
+"""
 
 import numpy as np
 
@@ -113,4 +117,5 @@ def _cheapest_fixed_answer(model_result: ModelResult) -> tuple[Text, float]:
 
 
 def _is_under(cost: float, fixed: float) -> bool:
+    """Tell whether the first number is below the second by more than rounding error."""
     return cost < fixed - 1e-12 * abs(fixed)

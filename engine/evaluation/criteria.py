@@ -1,4 +1,8 @@
-"""Pass or fail: each criterion against its metric, and how many more cases an undecided one would take."""
+"""Pass or fail: each criterion against its metric, and how many more cases an undecided one would take.
+
+A criterion such as `sensitivity.low>=0.9` sets a metric's value, or one end of its 95% interval, against a target,
+which is also called the *mark*.
+"""
 
 import math
 import operator
@@ -154,7 +158,7 @@ def overall_verdict(judgements: Sequence[Judgement]) -> Verdict:
 
 
 def _holds(criterion: Criterion, observed: float) -> bool:
-    """A Gini of 2 × 0.7 − 1 is 0.4, whatever its last bit says."""
+    """Tell whether a figure meets a criterion. One within rounding error of the target counts as equal to it."""
     equal = math.isclose(observed, criterion.target, rel_tol=1e-12)
     return bool(_RELATIONS[criterion.relation](criterion.target if equal else observed, criterion.target))
 
@@ -200,9 +204,10 @@ def cases_counted(model_result: ModelResult, metric: Metric) -> int:
 
 
 def _growth_of_a_proportion(uncertainty: Uncertainty, value: float, bound: float, target: float) -> float:
-    """Return the size of a study that would pass, over the independent cases that those in hand are worth.
+    """Return the size of a study that would pass, divided by the effective sample size of the cases in hand.
 
-    With subjects they are worth fewer than they number, and further cases are taken to be like them.
+    The effective size is recovered from the interval's width. With several cases a subject it is less than the count,
+    and further cases are taken to be clustered alike.
     """
     if target > value:  # an upper bound on a share is a lower bound on the rest
         return _growth_of_a_proportion(uncertainty, 1 - value, 1 - bound, 1 - target)

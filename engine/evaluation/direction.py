@@ -1,4 +1,7 @@
-"""Whether a score runs the other way. It is never turned unasked."""
+"""Whether a score runs backwards, which is to say that it ranks negatives above positives (AUC under 0.5).
+
+Such a score is never reversed automatically. The user gets a finding with a remedy that reverses it.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -16,7 +19,7 @@ from engine.settings import ModelColumns, Settings
 
 _SUSPECT_AUC = 0.4  # between this and 0.5, a useless score is likelier than a reversed one
 _FEW_CASES = 30
-MOST_NAMED = 3
+MOST_NAMED = 3  # with more reversed scores than this, the finding leaves out their AUCs
 
 
 def auc_of(model_result: ModelResult) -> Estimate:

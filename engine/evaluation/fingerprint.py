@@ -30,7 +30,10 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, as in Fib
 
 @remembered
 def fingerprint(ranking: Ranking, *, cases: Cases) -> bytes:
-    """Return the fingerprint of the rows that a score ranks."""
+    """Return the fingerprint of the rows that a score ranks.
+
+    It is a digest of the sweep, then each witness hashed alone, with the rows before it, and with its line number.
+    """
     size = len(ranking.score)
     witnesses = np.linspace(0, size - 1, min(size, _MOST_WITNESSES)).astype(np.int64)
     runs = _row_hashes(ranking, (witnesses[:, None] + np.arange(1 - _RUN, 1)) % size)

@@ -1,4 +1,7 @@
-"""How often a model gives no result, and its numbers in the worst case, where each of those is wrong."""
+"""How often a model gives no result, and its numbers in the worst case, where each of those is wrong.
+
+"No result" is an invalid or indeterminate answer. Such rows are *set aside*, and the main figures leave them out.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -18,15 +18,16 @@ from engine.evaluation.uncertainty.independent import Uncertainty
 def saving(model_result: ModelResult) -> Conclusion[Estimate]:
     """Conclude whether the decision in force saves, with the total saved as the evidence.
 
-    A goal's saving is the cross-validated one. It is tested by the fitted saving's interval, moved down by the
-    optimism. That holds as a test, but misses the true saving too often to be shown.
+    Where a goal chose the cut-off, the saving is the cross-validated one. It is tested by the in-sample saving's
+    interval, moved down by the optimism (cross-validated cost less in-sample cost). That shifted interval holds as a
+    test, but misses the true saving too often to be shown.
     """
     matrix = model_result.matrix
     validated = held_out(model_result)
     found = list((obstacles.of_held_out_decisions if validated else obstacles.of_decisions)(model_result))
     cost = (validated or model_result).matrix.total_cost
     saved = Estimate(min(matrix.fixed_answer_costs) - cost)
-    # A dragged cut-off is always stopped, so a drag waits for no interval.
+    # A cut-off dragged by hand counts as tuned on these rows, which is an obstacle, so dragging computes no interval.
     fitted = None if first_obstacle("saves", found) else _interval(matrix, uncertainty=model_result.uncertainty)
     if fitted is None:
         return conclude("saves", saved, found, supports=False)

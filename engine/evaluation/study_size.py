@@ -10,7 +10,9 @@ from engine.evaluation.uncertainty.intervals import Z
 
 USUAL_POWER = 0.8
 _MOST_COUNTED = 100_000  # cases. Beyond them, the normal approximation is within a fraction of a percent.
-_TEETH = 8  # how far from that approximation, in extra errors allowed, the binomial answer can lie
+# Binomial power is a sawtooth in the number of cases. The search covers _TEETH / (expected − mark) cases on each side
+# of the normal approximation.
+_TEETH = 8
 
 
 def cases_to_pass(expected: float, mark: float, power: float = USUAL_POWER, *, exact: bool = False) -> int:

@@ -1,4 +1,7 @@
-"""What a cut-off that these rows chose is worth on rows that had no say in it."""
+"""Cross-validated figures for a cut-off that was tuned on the rows being judged.
+
+A tuned cut-off's figures on its own rows are optimistic. These estimate what it would do on new rows.
+"""
 
 from dataclasses import replace
 

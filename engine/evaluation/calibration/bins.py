@@ -22,7 +22,7 @@ class CalibrationBin:
     positives: int
     mean_predicted: float  # their mean probability, in real use
     observed: float  # the share of them that is positive, in real use
-    steps: tuple[int, int]  # the sweep flags them after the first, up to the second
+    steps: tuple[int, int]  # its cases are those that the sweep flags at the second step but not at the first
 
 
 def calibration_bins(sweep: Sweep) -> list[CalibrationBin]:
@@ -48,7 +48,8 @@ def bins_between(sweep: Sweep, steps: Sequence[int]) -> list[CalibrationBin]:
 
 
 def _chances(sweep: Sweep) -> Floats:
-    """Return the distinct probabilities, rising."""
+    """Return the distinct probabilities of the positive class, rising."""
+    # Where lower means positive, the thresholds are −p for the other class's probability p, so this gives 1 − p.
     return sweep.thresholds if sweep.sign > 0 else np.round(1 + sweep.thresholds, 15)
 
 

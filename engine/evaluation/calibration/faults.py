@@ -1,6 +1,9 @@
-"""The ways in which risks can be off: in their level, their spread and their shape.
+"""The ways in which predicted risks can be miscalibrated: in their level, their spread and their shape.
 
 The calibration page and the groups both ask here, so that they agree on what is off.
+
+The level is observed over expected positives, the spread is the calibration slope, and the shape is the departure of a
+spline from the logistic calibration line.
 """
 
 import math
@@ -16,7 +19,7 @@ from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.uncertainty.intervals import Z
 from engine.evaluation.uncertainty.significance import normal_p
 
-CLEAR = 0.005  # the tests are approximate, so this keeps false alarms under 1%
+CLEAR = 0.005  # the p-value under which a fault is clear. The tests are approximate; this keeps false alarms under 1%.
 _LEVEL_MATTERS = 0.1  # the share by which the rarer outcome is miscounted
 _BEND_MATTERS = 0.05  # the mean distance of the curve from its best line, as a share of the rarer outcome's rate
 _HARMLESS_SLOPES = (0.8, 1.25)

@@ -1,4 +1,7 @@
-"""Logistic regression of the truth on terms made from the logit of the probability."""
+"""Logistic regression of the truth on terms made from the logit of the probability.
+
+In the `einsum` subscripts, a and b run over the coefficients, and r over the rows or the pooled probabilities.
+"""
 
 from collections.abc import Callable
 
@@ -13,8 +16,8 @@ from engine.evaluation.statistic import AsymptoticFit
 Terms = Callable[[Floats], Floats]  # from logits, one line a coefficient
 _MOST_STEPS = 60
 _SETTLED = 1e-7  # the error left after a Newton step this small is about its square
-_LONGEST_STEP = 20.0
-_MOST_LEVERAGE = 0.9
+_LONGEST_STEP = 20.0  # the most that one step changes a coefficient, unless some coefficient is already larger
+_MOST_LEVERAGE = 0.9  # a cap that keeps the divisor 1 − leverage away from 0
 
 
 def regress(ranking: Ranking, risks: Risks, terms: Terms, *, slope_held: bool = False) -> AsymptoticFit | None:

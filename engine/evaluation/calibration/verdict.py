@@ -10,7 +10,7 @@ from engine.evaluation.conclusions.conclusion import Conclusion, Verdict, conclu
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import positive_title
 
-_LIKELY = 0.05
+_LIKELY = 0.05  # the p-value under which the sentence says that the risks "may be" off
 _ASPECTS = 3  # the level, the spread and the shape
 FAULT_NAMES: dict[FaultName, Text] = {
     "too_low": Text("too low"),

@@ -77,7 +77,7 @@ def optimism_of_best_auc(verdicts: Sequence[Verdict]) -> float | None:
     variances, directions = np.linalg.eigh(correlations)
     independent = np.random.default_rng(0).standard_normal((_DRAWS, len(models))) * np.sqrt(variances.clip(0))
     noise = np.einsum("dk,mk->dm", independent, directions) * errors
-    noise = np.concatenate([noise, -noise])  # so that a clear leader loses exactly nothing
+    noise = np.concatenate([noise, -noise])  # antithetic draws, so that a clear leader's optimism is exactly 0
     spread = (_FOLDS - 1) ** 0.5
     picked = np.argmax(aucs + noise / spread, axis=1)
     held_out = (aucs - noise * spread)[np.arange(len(picked)), picked]

@@ -36,7 +36,7 @@ def paired_costs(first: Side, second: Side, joint: JointCounts) -> PairedCosts:
 def _at_prevalence(first: Side, second: Side, weights: ClassWeights) -> PairedCosts:
     """Compare the costs among the positives and among the negatives, and weigh those by the prevalence.
 
-    The two are separate samples, so the reaches of their intervals add in squares.
+    The two are independent samples, so the distances from each estimate to its interval's ends add in quadrature.
     """
     matrix = first.matrix
     is_positive = np.arange(len(matrix.names)) == weights.place

@@ -206,7 +206,7 @@ def _cross(first: Sweep | None, second: Sweep | None) -> bool:
         return False
     rates = np.linspace(0, 1, 201)[1:-1]
     lead = _sensitivity_at(first, rates) - _sensitivity_at(second, rates)
-    clear = max(_CLEAR_LEAD, 1.5 / min(first.positives, second.positives))
+    clear = max(_CLEAR_LEAD, 1.5 / min(first.positives, second.positives))  # one positive case is never a clear lead
     return bool(lead.max() > clear and lead.min() < -clear)
 
 

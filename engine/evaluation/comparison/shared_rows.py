@@ -1,4 +1,8 @@
-"""Two models on the rows that both have, since each is judged on all its own."""
+"""Restricting two models to the rows that both have, as a paired test needs.
+
+Elsewhere each model is judged on all its own rows. A *placement* is DeLong's value for one case: the share of the other
+class's cases against which the score ranks it rightly. The mean placement of either class is the AUC.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -131,6 +135,7 @@ class _Answers:
         assert ranking
         cells = self.side.cells
         if self.aside is not None:
+            # As in `_scores`, a positive with no result ranks after every step, and a negative before the first.
             positive_after_all = 2 * (ranking.sweep.last_step + 1) + 1
             cells = np.concatenate([cells, np.where(self.aside.truth == ranking.positive, positive_after_all, 0)])
         return replace(counted, placements=placements_in_cells(cells[places], counted.rows.design))

@@ -1,4 +1,8 @@
-"""Which of two models is better. One question decides, and never one that rests on a default."""
+"""Which of two models is better.
+
+One *question* decides: the first of cost, AUC, sensitivity with specificity, and accuracy that applies to both models.
+A measure that depends on the cut-off does not apply while either model's cut-off is only a default.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -165,7 +169,7 @@ def _tested_leads(pair: Comparison) -> Iterator[Lead]:
 def _turned(lead: Lead) -> Lead:
     """Return the lead of whichever model is ahead, given the first model's lead over the second."""
     if lead.margin >= 0:
-        return replace(lead, margin=lead.margin + 0.0)
+        return replace(lead, margin=lead.margin + 0.0)  # adding 0.0 turns −0.0 into 0.0
     return replace(
         lead,
         ahead=lead.behind,

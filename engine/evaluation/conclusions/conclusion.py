@@ -1,4 +1,7 @@
-"""A conclusion is a value, and `conclude` alone makes one."""
+"""The verdict on a claim, such as that one model is better, together with its evidence.
+
+Only `conclude` makes a `Conclusion`, so every claim is checked against the flaws that `STOPPED_BY` lists for its kind.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""Costs that follow the classes when these are merged or renamed, and the question where they cannot."""
+"""Carrying costs over when classes are merged or renamed, and asking the user where that is ambiguous.
+
+The *rest* is the one class that stands for all but the positive one, and is named like "≠ sick".
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -73,6 +76,7 @@ def _with_costs_of_rest(costs: Costs, names: Sequence[str], members: Sequence[st
 
     options: dict[Costs, int] = {}  # each distinct way to price the rest, and the first member that has it
     for member in range(1, len(fixed)):
+        # Multiplying by `member` leaves the positive class at 0, and moves the rest from 1 to this member's place.
         places = {(names[row], names[column]): (row * member, column * member) for row, column in _PAIRS}
         option = Costs(
             cells=tuple((*labels, float(fixed[place])) for labels, place in places.items()),

@@ -75,6 +75,7 @@ def read_costs(
 
 
 def _may_hold_shares(column: Column) -> bool:
+    """Tell whether any cell may have a percent sign. Text that is not ASCII could hold a variant of that sign."""
     content = b"".join(to_bytes(chunk)[1] for chunk in column.cells.cast(pa.string()).chunks)
     return b"%" in content or not content.isascii()
 

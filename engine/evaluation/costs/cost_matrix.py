@@ -1,4 +1,8 @@
-"""The cost matrix: from the user's labels to an array, and from a file to the settings."""
+"""Turning the costs in the settings, which are keyed by label, into arrays over a sample's classes.
+
+Each pair of a true class and an answer has a fixed cost, by default 0 when right and 1 when wrong. It may also have a
+*share*: a fraction of the case's amount, such as 60% of a loan. `with_costs` enters new costs into the settings.
+"""
 
 import math
 import unicodedata
@@ -24,10 +28,10 @@ LARGEST_COST = 1e15
 class BinaryCosts:
     """The four costs of a two-way decision."""
 
-    hit: float
-    miss: float
-    false_alarm: float
-    clear: float
+    hit: float  # of a true positive
+    miss: float  # of a false negative
+    false_alarm: float  # of a false positive
+    clear: float  # of a true negative
     shares: "BinaryCosts | None" = None  # of each case's amount, on top of those
 
     @classmethod
@@ -69,7 +73,7 @@ class Prices:
 
     costs: Floats
     shares: Floats | None = None
-    are_typed: bool = False  # the user priced a mistake, be it at 1
+    are_typed: bool = False  # the user gave a cost for some mistake, even if it equals the default of 1
 
     def __hash__(self) -> int:
         return len(self.costs)

@@ -1,4 +1,7 @@
-"""A confusion matrix with its costs: all that most metrics need."""
+"""A confusion matrix with its costs: all that most metrics need.
+
+A figure "in real use" is reweighted from the sample's share of positives to the prevalence that the user gave.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
@@ -46,7 +49,7 @@ class ConfusionMatrix:
     weights: ClassWeights | None = None  # to the prevalence of real use
     # Each row's answer by a fitted model as it is delivered, where `decided` came from the models of the folds.
     delivered: Callable[[], Ints] | None = None
-    has_typed_costs: bool = False  # the user priced a mistake, be it at the 1 that it costs by default
+    has_typed_costs: bool = False  # the user gave a cost for some mistake, even if it equals the default of 1
 
     @cached_property
     def true_totals(self) -> list[int]:
@@ -141,7 +144,7 @@ class ConfusionMatrix:
 
     @cached_property
     def total_cost(self) -> float:
-        return float(self.cell_costs.sum()) + 0.0
+        return float(self.cell_costs.sum()) + 0.0  # adding 0.0 turns −0.0 into 0.0
 
     @property
     def mean_cost(self) -> float:

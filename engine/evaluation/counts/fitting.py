@@ -1,4 +1,8 @@
-"""What an evaluation knows of a model that Gabarito fitted, beyond its validated answers."""
+"""What an evaluation knows of a model that Gabarito fitted, beyond its validated answers.
+
+The *delivered* model is the final one, which the user takes away. Under cross-validation, the answers that are judged
+come instead from the models of the folds, each answering rows that it did not learn from.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
@@ -27,7 +31,7 @@ class LearntCutoff(NamedTuple):
     final: float | None  # of the delivered model. None flags no one.
     by_fold: Floats  # repeat × fold. Infinity flags no one.
     by_row: Floats  # that of the model which answered each row
-    flags_everyone: bool  # of the delivered model's training rows
+    flags_everyone: bool  # the final cut-off flags all of the delivered model's training rows
 
 
 class Fitting(Protocol):

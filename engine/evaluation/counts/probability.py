@@ -8,6 +8,7 @@ from engine.data.predictions import Predictions
 from engine.evaluation.counts.sweep import Sweep
 
 _RISK_WORDS = frozenset({"risk", "risks", "risco", "riesgo", "chance", "pd", "propensity"})
+# A unit of concentration such as ng/mL, and the names of measurements that often stay under 1.
 _UNIT = re.compile(r"(?<![a-z])([mµμunp]?(g|mol|iu|ui|eq)|[mk]?u)\s?[/_]\s?[mdµμu]?l(?![a-z])", re.IGNORECASE)
 _MEASUREMENT = re.compile(
     r"troponin[a-z]*|(hs)?c?tn[it]|procalcitonin[a-z]*|d?dimer[a-z]*|s100b?|creatinin[a-z]*|bilirr?ubin[a-z]*|crp|"
@@ -47,4 +48,4 @@ def _is_far_too_low(sweep: Sweep) -> bool:
     observed = sweep.positives if sweep.sign > 0 else sweep.negatives
     weight = positive if sweep.sign > 0 else negative
     expected = sweep.total(lambda at: (at.positives * positive + at.negatives * negative) * at.scores) / weight
-    return observed - 2 * math.sqrt(observed) > _GROSSLY * expected
+    return observed - 2 * math.sqrt(observed) > _GROSSLY * expected  # allowing two Poisson standard errors

@@ -1,4 +1,8 @@
-"""One score, sorted once into cumulative counts. Every curve and cut-off is read from it."""
+"""One score, sorted once into cumulative counts. Every curve and cut-off is read from it.
+
+To *flag* a case is to predict it positive. A figure "in real use" is reweighted to the prevalence that the user gave,
+and is the sample's own if none was given.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +20,7 @@ from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.hull import convex_hull
 
 _BLOCK = 1 << 16  # small enough for a block's temporaries to stay in the processor's cache
-_DRAWN_LEVELS = 500
+_DRAWN_LEVELS = 500  # evenly spaced levels on each axis of the ROC chart at which a step is kept for drawing
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +94,7 @@ class Sweep:
     thresholds: Floats  # the different scores, rising; negated when lower means positive
     tp: Ints  # positives flagged at each step
     fp: Ints  # negatives flagged at each step
-    sign: int = 1
+    sign: int = 1  # −1 when a lower score means positive
     amounts: tuple[Floats, Floats] | None = None  # at stake among those positives, and among those negatives
     rows: SortedRows | None = None
     scale: Scale | None = None  # of a score that is not plain numbers

@@ -9,7 +9,7 @@ from engine.base.remembered import remembered
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
 
-TIE = 1e-12
+TIE = 1e-12  # the relative difference within which two figures count as equal, to allow for rounding
 
 
 @overload
@@ -54,6 +54,6 @@ def costs_at_prevalence(sweep: Sweep, binary_costs: BinaryCosts, prevalence: flo
 
 @remembered
 def _cheapest_by_amounts(sweep: Sweep, binary_costs: BinaryCosts) -> int:
-    """Return the first cheapest step by pricing every step, which a drag must not repeat."""
+    """Return the first cheapest step by pricing every step. It is cached so that dragging the cut-off stays fast."""
     costs = cost_at(sweep, binary_costs, slice(None))
     return int(np.argmax(costs <= costs.min() + TIE * np.abs(costs).max()))

@@ -1,4 +1,7 @@
-"""What a tuned cut-off is worth on cases that had no say in choosing it."""
+"""Cross-validation of a cut-off that was chosen for a goal, to estimate its figures on new cases.
+
+Only the choice of cut-off is repeated in each fold. The scores stay as they are.
+"""
 
 from dataclasses import dataclass, replace
 

@@ -82,7 +82,7 @@ def _amounts_in_order(rows: SortedRows) -> Iterator[Floats]:
     order: Ints | slice = slice(None)
     if len(rows.ends) <= design.size:  # some rows share a score
         within_step = (design.amounts - design.amounts.min()) / (np.ptp(design.amounts) or 1)
-        order = np.argsort(2 * rows.steps + within_step)
+        order = np.argsort(2 * rows.steps + within_step)  # by step, then by amount, as `within_step` is from 0 to 1
     design = design.take(order)
     positive = rows.positive[order]
     for members in (positive, ~positive):

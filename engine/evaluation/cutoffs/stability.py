@@ -10,7 +10,7 @@ from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cheapest_step, cost_at, weighted_costs
 
-NEARLY = 0.05
+NEARLY = 0.05  # the share by which a step may cost more than the cheapest and still count as nearly as cheap
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,7 @@
-"""A sweep without one fold's cases, cut down for speed to the steps that can be the best."""
+"""A sweep without one fold's cases, cut down for speed to the steps that can be the best.
+
+A *stride* is a run of `_STRIDE` consecutive steps. The counts at its two ends bound the cost of every step inside it.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -46,6 +46,7 @@ from engine.evaluation.uncertainty.pairing import correlation
 from engine.evaluation.uncertainty.significance import holm
 from engine.settings import Bands, Settings
 
+# A group is marked as small if it has fewer independent cases than these: in all, or in a tested share's denominator.
 SMALL_GROUP = 30
 FEW_OF_A_CLASS = 5
 STANDS_OUT = 0.01  # stricter than usual: people try column after column, and each try is a chance of an alarm

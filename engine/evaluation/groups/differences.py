@@ -18,7 +18,7 @@ from engine.evaluation.uncertainty.significance import normal_p
 from engine.evaluation.uncertainty.stratified import Stratified
 
 _FEWEST_FOR_AUC = 15  # of each class; with fewer, the normal curve that its test rests on is a poor fit
-_MOST_CORRELATED = 0.99  # two AUCs of the same subjects
+_MOST_CORRELATED = 0.99  # caps the correlation of AUCs that share subjects, so that their difference keeps some error
 
 
 class WeightedAuc(NamedTuple):

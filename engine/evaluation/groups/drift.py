@@ -1,4 +1,7 @@
-"""Whether and when a model's results changed over time, and how far its scores moved."""
+"""Whether and when a model's results changed over time, and how far its scores moved.
+
+A *break* divides the periods into earlier and later ones, and is a single change point in one metric.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -30,8 +33,8 @@ from engine.evaluation.uncertainty.significance import holm
 POSITIVES = "bad_rate"  # the metric that is the share of positives
 CHANGED = 0.05  # after Bonferroni's correction for every break and metric that was tried
 SHIFTED = 0.1  # the usual limit of a stable population
-_LARGE_SHIFT = 0.25
-_BEYOND_CHANCE = 0.01
+_LARGE_SHIFT = 0.25  # the population stability index that is conventionally read as a large shift
+_BEYOND_CHANCE = 0.01  # the significance level of a shift
 _COUNTERPARTS = {"sensitivity": "specificity", "specificity": "sensitivity"}
 
 

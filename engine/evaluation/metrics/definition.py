@@ -17,6 +17,7 @@ from engine.evaluation.uncertainty.independent import Uncertainty
 View = Literal[
     "all", "main", "main_classes", "compare", "compare_classes", "cutoffs", "every_cutoff", "calibration", "groups"
 ]
+# "risks" are probabilities of the positive class, while "probabilities" may also be one for each of many classes.
 Needs = Literal["matrix", "positive", "score", "class_scores", "probabilities", "risks"]
 
 

@@ -1,4 +1,7 @@
-"""What each field reads first, and what it puts away. A view that a field does not list shows it the general ones."""
+"""Which metrics each field of work, such as credit or the laboratory, shows first and which it hides.
+
+`EMPHASIS` gives a field's metrics for each view, in order. A view that it does not list shows the general metrics.
+"""
 
 from engine.base.vocabulary import Vocabulary, current_vocabulary
 from engine.evaluation.metrics.definition import View

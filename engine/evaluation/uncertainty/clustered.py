@@ -1,4 +1,7 @@
-"""The intervals and tests for cases that come in subjects. The subject is the independent unit."""
+"""Intervals and tests for clustered data, where one subject, such as a patient, may have several cases.
+
+The subject is the independent unit. A *design effect* is a statistic's variance over that with independent cases.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
@@ -83,7 +86,7 @@ class SubjectUncertainty(Uncertainty):
         return _design_effect(one_vs_rest.matrix.as_sampled, statistic, one_vs_rest.positive)
 
     def independent_cases(self, share: kinds.Proportion, one_vs_rest: OneVsRest) -> float:
-        return effects.effective_subjects(share, one_vs_rest) + 1e-9
+        return effects.effective_subjects(share, one_vs_rest) + 1e-9  # so that rounding never drops it below a limit
 
     def independent_sides(self, ranking: Ranking) -> tuple[float, float]:
         _, subjects = effective_class_sizes(ranking.rows)

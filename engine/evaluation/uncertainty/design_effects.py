@@ -1,8 +1,8 @@
 """Design effects: how many times greater a statistic's variance is than if every case were independent.
 
 The counts divided by it go through the usual methods, as in Rao and Scott, Biometrics 48 (1992). With one case a
-subject it is 1, and with copies it is about their number. A case's *influence* is what it adds to the statistic, to
-first order.
+subject it is 1, and where a subject's cases are identical it is about their number. A case's *influence* is what it
+adds to the statistic, to first order. *Tallies* are the counts, such as TP and FN, that `subject_sums.TALLIES` names.
 """
 
 from collections.abc import Callable, Sequence

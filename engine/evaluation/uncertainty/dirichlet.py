@@ -15,7 +15,7 @@ _MOST_CELLS = 10_000  # that are not empty; the draws' time grows with them
 _SEED = 1
 _DRAWS = 4_000
 _FEWEST_DRAWS = 1_000
-_CELLS_DRAWN = 500_000
+_CELLS_DRAWN = 500_000  # the budget of cells × draws, which sets the number of draws between the two limits above
 UNSEEN_CASES = 0.5  # the weight of a mean's prior, which for values of 0 and 1 is about that of Jeffreys
 
 

@@ -1,4 +1,7 @@
-"""The intervals and tests for cases that are independent of each other."""
+"""The intervals and tests for cases that are independent of each other.
+
+`Uncertainty` is also the base class for other designs. Its `design_effect` is 1 here, and subclasses override it.
+"""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
