@@ -1,4 +1,8 @@
-"""An added file on another scale or with other labels: matched where that is sure, and else asked about."""
+"""An added file on another scale or with other labels: matched where that is sure, and else asked about.
+
+An added file is one that is appended or joined to the first. A mismatch is a column that it writes differently from the
+rows before it, such as 0 to 100 for 0 to 1. A `place` is a file's index among the added files.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import partial

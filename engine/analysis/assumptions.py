@@ -144,6 +144,7 @@ def pooling_warnings(table: Table, settings: Settings) -> Iterator[Finding]:
 
 
 def _judged(settings: Settings) -> Setup:
+    """Return the set-up with the true column that is being judged, which is a fitted model's target if there is one."""
     return settings.setup.but(truth=settings.truth)
 
 
@@ -280,7 +281,7 @@ def _ways_to_unpool(found: StackedModels) -> list[Answer]:
 
 
 def _conditions(made: Assumption) -> tuple[Condition, ...]:
-    """They name the rows to leave out, so that an appended file with no such column keeps its rows."""
+    """Return the filter. It names the rows to leave out, so an appended file with no such column keeps its rows."""
     return tuple(Condition(made.column, "!=", value) for value in made.left_out)
 
 
@@ -293,6 +294,7 @@ def _is_in_force(made: Assumption, settings: Settings) -> bool:
 
 
 def _recording(made: Assumption, settings: Settings) -> Settings:
+    """Record the assumption without applying it, so that it is not made or asked about again."""
     others = (other for other in settings.setup.assumed if (other.kind, other.column) != (made.kind, made.column))
     return settings.but(setup=settings.setup.but(assumed=(*others, made)))
 

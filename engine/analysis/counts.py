@@ -91,6 +91,7 @@ def _training_and_test(analysis: Analysis) -> tuple[Table, Table | None]:
 
 
 def _fits_alike(analysis: Analysis, previous: Analysis) -> bool:
+    """Tell whether the tables, and the settings that the fitted model depends on, are as they were."""
     now = analysis.settings
     before = previous.settings
     same_tables = analysis.table is previous.table and analysis.test_table is previous.test_table
@@ -125,6 +126,7 @@ def _of_rows(analysis: Analysis) -> tuple[Finding, ...]:
 
 
 def _marked(counts: ModelCounts, fitting: JudgedFitting) -> ModelCounts:
+    """Return a fitted model's counts with the facts about its fitting attached."""
     fitted = fitting.fitted
     return replace(
         counts,

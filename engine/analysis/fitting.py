@@ -1,4 +1,9 @@
-"""A fitted model in the terms of the evaluation: its rows, and its classes."""
+"""A fitted model in the terms of the evaluation: its rows, and its classes.
+
+The validated answers are the model's predictions for rows held out from it. The delivered model is the final one, which
+the user takes away. The evaluation may use fewer rows than the model, and may order or merge its classes differently,
+so this module translates between their indices.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -93,6 +98,7 @@ class JudgedFitting:
 
     @cached_property
     def _pieces(self) -> Ints:
+        """The index of each judged row among the validated answers, where a counted row may be split among folds."""
         return self.fitted.validated.shown[self.used]
 
     @cached_property

@@ -76,6 +76,7 @@ def _read(source: Source, /, *, like: Table, checkpoint: Checkpoint) -> Table:
 
 
 def _runs_backwards(result: ModelResult) -> bool:
+    """Tell whether the whole confidence interval of the AUC lies below 0.5."""
     interval = result.metric("auc").interval
     return interval is not None and interval[1] < 0.5
 

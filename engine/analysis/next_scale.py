@@ -77,4 +77,5 @@ def _divided(decision: Decision, factor: float | None) -> Decision:
 
 
 def _quotient(number: float, factor: float) -> float:
+    """Divide, and round away floating-point noise, so that a converted cut-off reads as a typed one would."""
     return float(f"{number / factor:.13g}")

@@ -1,4 +1,8 @@
-"""A case that comes twice is never counted twice unasked: a sample's rerun, or a month that was extracted again."""
+"""A case that comes twice is never counted twice unasked: a sample's rerun, or a month that was extracted again.
+
+A key is the columns that identify a case. An overlap is the rows of an appended file whose key an earlier row has.
+Since an id may only number the rows, other columns, called witnesses, must confirm that two rows are one case.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,11 +26,11 @@ from engine.settings import Settings
 
 _ROWS_INSPECTED = 1000
 _MOST_COLUMNS = 40  # that are looked at
-_MOST_IDS = 2
+_MOST_IDS = 2  # candidate id columns that are tried
 _MOST_WITNESSES = 6
-_MOSTLY = 0.8
-_BY_CHANCE = 0.01
-_FEWEST_WITHOUT_AN_ID = 20
+_MOSTLY = 0.8  # the share of rows that counts as "most", and also the lowest kappa that counts as agreement
+_BY_CHANCE = 0.01  # the agreeing rows must be less likely than this to agree by chance
+_FEWEST_WITHOUT_AN_ID = 20  # matching rows needed to suspect an overlap where no column is an id
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +123,7 @@ def _sharing(
     codes = case_codes([table], key)
     rows = np.arange(len(codes))
     first_rows = np.empty(int(codes.max()) + 1, np.int64)
+    # The last assignment to an index wins, so assigning in reverse leaves the first row of each key.
     first_rows[codes[::-1]] = rows[::-1]
     earlier = first_rows[codes]
     is_repeat = earlier < rows

@@ -23,7 +23,7 @@ from engine.evaluation.groups.breakdown import split_of
 from engine.evaluation.result import evaluate
 from engine.settings import Decision, Preparation, Settings, Setup, Stage
 
-_MOST_CLASSES_AT_ONCE = 6
+_MOST_CLASSES_AT_ONCE = 6  # with more, every change runs as a background job
 _MOST_ROWS_AT_ONCE = 50_000  # for a cross-validation of the cut-off
 
 

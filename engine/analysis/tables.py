@@ -1,4 +1,8 @@
-"""The stages that read the files and prepare the table."""
+"""The stages that read the files and prepare the table.
+
+To prepare is to append or join the added files, keep the rows that meet the conditions, and unstack the models: where
+one column says which model each row is from, every model gets columns of its own.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -39,19 +43,25 @@ def with_tables(
     """Return an analysis that goes as far as the prepared tables, reusing what still holds of `previous`."""
     before = previous.prepared
     preparation = settings.preparation
-    read = {}
+    read = {}  # the added files' tables that were already read, by source and reading options
     if before:
         readings = (added.reading for added in before.preparation.added)
         read = dict(zip(zip(previous.inputs.added, readings, strict=True), before.files[1:], strict=True))
     files = _all_files(inputs, settings, first, read, checkpoint)
     prepared = prepare(files, preparation, settings.setup.derived, before, checkpoint, settings.setup.grades)
+    # If nothing was prepared again, start from the previous table, which already has its derived columns. Later stages
+    # reuse their results only when they get the very same table object.
     table = previous.table if prepared is before and previous.table else prepared.table
+    # Unstacking changes the models' column names, so `followed` is the settings rewritten to use the new names.
     followed = remap_unstacked_models(settings, prepared.unstacking, before.unstacking if before else None)
     if prepared.orders and prepared.orders != followed.setup.grades:
-        # No condition reads an unstacked column's grades, so the next change need not choose the rows again.
+        # `orders` records the orders of grades (such as low < high) by which the conditions chose the rows.
+        # The rewrite may have copied an order to each unstacked column. No condition reads those columns, so the same
+        # rows stand. Record the new orders, or the next `prepare` would see a change and choose the rows again.
         prepared = replace(prepared, orders=followed.setup.grades)
     setup = settings.setup
     guess = previous.settings.setup
+    # The columns still count as guessed, and keep the guess's findings, until the true column or the models change.
     guessed = previous.guessed and (setup.truth, setup.models) == (guess.truth, guess.models)
     return Analysis(
         inputs,

@@ -23,7 +23,7 @@ _CODE = r"\s*[-+]?(?:0\d|\d{16,}$)"  # as numbers, 007 and long identifiers woul
 
 
 def rows_source(frame: object, name: str) -> Source:
-    """An index with a name is a column. One without only numbers the rows."""
+    """Pack a DataFrame as Parquet. A named index becomes a column; an unnamed one only numbers the rows."""
     frame = _checked(frame)
     levels = [at for at, level in enumerate(frame.index.names) if level is not None and level not in list(frame)]
     columns = [(frame.index.names[at], frame.index.get_level_values(at).to_series()) for at in levels]
@@ -35,7 +35,7 @@ def rows_source(frame: object, name: str) -> Source:
 
 
 def costs_source(frame: object) -> Source:
-    """The true classes are its index or, where it has one column more than rows, may be its first column."""
+    """Pack a DataFrame of costs. The true classes are its index or, if that only numbers rows, its first column."""
     frame = _checked(frame)
     unlabelled = not frame.empty and frame.index.equals(pd.RangeIndex(len(frame)))
     if unlabelled and (frame.shape[1] > len(frame) or not types.is_numeric_dtype(frame.iloc[:, 0])):

@@ -64,6 +64,7 @@ def _decision(options: Options) -> Decision | None:
 
 
 def _is_as_today(options: Options) -> bool:
+    """Tell whether the goal is to flag as many cases as the policy now in use does."""
     return options.goal in ("as-today", "as_today")
 
 

@@ -54,6 +54,7 @@ def open_looked_at(fit: SecondFile, checkpoint: Checkpoint = unwatched, earlier:
 
 
 def open_afresh(inputs: Inputs, checkpoint: Checkpoint = unwatched, reading: ReadOptions = ReadOptions()) -> Analysis:
+    """Analyse the first file with these reading options, dropping the added files and all other settings."""
     assert inputs.source
     table = read_table(inputs.source, reading, checkpoint)
     return analyse_table(replace(inputs, added=()), table, Settings(reading), checkpoint)
@@ -116,6 +117,7 @@ def reopen(
 
 
 def recover(left: LeftWork, checkpoint: Checkpoint = unwatched) -> Analysis:
+    """Rebuild an analysis from the recovery note of its unsaved changes."""
     checkpoint(Text("Reading the file"))
     source, test_source, *added = left.read_sources()
     inputs = Inputs(source, test_source, tuple(filter(None, added)))
@@ -123,6 +125,7 @@ def recover(left: LeftWork, checkpoint: Checkpoint = unwatched) -> Analysis:
         settings = decode_settings(left.stored_settings, left.version, inputs)
     except msgspec.ValidationError:
         raise Problem(Text("The note of the unsaved changes is damaged. Open the table again.")) from None
+    # The note lists any file of new cases after the added files.
     count = len(settings.preparation.added)
     inputs = replace(inputs, added=inputs.added[:count], new_cases=next(iter(inputs.added[count:]), None))
     return analyse(inputs, settings, checkpoint=checkpoint)

@@ -38,6 +38,7 @@ def is_among(path: Path, files: Iterable[Path | None]) -> bool:
 
 
 def _same_file(one: Path, other: Path) -> bool:
+    """Compare two paths by file identity or, where the disk gives none, by their resolved names."""
     # Resolved first, since `new/..` leads nowhere until the folder `new` is made.
     first, second = map(destination, (one, other))
     try:

@@ -41,6 +41,7 @@ class Number:
             return DASH
         if math.isinf(self.value):
             return "∞" if self.value > 0 else "-∞"
+        # Adding 0 turns a negative zero into a plain one.
         digits = _in_english(self.value + 0, self.style).translate(_marks(current_language()))
         return _with_currency(digits) if self.style == "money" else digits
 

@@ -39,6 +39,7 @@ def _remembering(work: Work, most: int | None) -> Work:
             result = work(owner, *key, **helpers)
             results[key] = result
         if most is not None:
+            # A dict keeps insertion order, so inserting the key again marks it as the one used last.
             results.pop(key, None)
             results[key] = result
             for oldest in list(results)[:-most]:

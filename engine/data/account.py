@@ -6,6 +6,7 @@ from engine.base.text import Text
 from engine.data.left_out import LeftOut, Removal
 from engine.data.preparing import Prepared
 
+# Causes of a `Removal`: those that the user chose, and those that lose no case.
 _BY_CHOICE = ("hidden", "filtered", "repeated")
 _NO_LOSS = ("merged", "training")
 

@@ -40,7 +40,7 @@ def read_case_columns(table: Table, setup: Setup) -> CaseColumns:
         column = table.column(setup.count)
         counts, numbers = _read_counts(table, column)
         exclusions += without_count(column, numbers.values)
-        # 1.200 cases can be read only one way, though 1.000 could be one.
+        # A count is whole, so 1.200 must mean 1200, which settles what the mark means. 1.000 could still mean 1.
         is_settled = bool((counts[counts > 1000] % 1000).any())
         findings += [one for one in numbers.findings if not (is_settled and one.code == "number_ambiguous")]
     if setup.amount is not None:
@@ -65,6 +65,7 @@ def subject_codes(column: Column) -> Ints:
     """
     if not len(column.cells):
         return np.empty(0, np.int64)
+    # Only the distinct spellings are trimmed and lower-cased. Their codes are then mapped back to the rows.
     spelt = pc.dictionary_encode(column.cells.cast(pa.string())).unify_dictionaries()
     ids = pc.dictionary_encode(pc.utf8_lower(pc.utf8_trim_whitespace(spelt.chunk(0).dictionary)))
     missing = to_numpy(pc.is_in(ids.dictionary, value_set=from_texts(sorted(MISSING))))

@@ -234,6 +234,7 @@ def _label_counts(labels: Labels, place: int, parts: list[_Part], design: Sample
     # Subtracting the rows left out spares a plain file a pass over the others.
     everywhere = design.tally(spellings.codes, size) if design.is_counted else spellings.counts
     used = everywhere - design.take(unused).tally(spellings.codes[unused], size)
+    # The extra last slot collects the code -1 of missing labels, and is dropped.
     counts = np.zeros(len(labels.names) + 1, np.int64)
     np.add.at(counts, labels.spelling_codes[place], used)
     return counts[:-1]

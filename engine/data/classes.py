@@ -173,4 +173,5 @@ def _rest_name(name: str) -> str:
 def natural_order(name: str) -> tuple[list[tuple[int, str]], str]:
     """Return a sort key by which class 2 comes before class 10."""
     parts = re.split(r"([0-9]+)", name.casefold())
+    # The odd parts are runs of digits. Comparing their lengths first orders them as numbers.
     return [(len(part) if place % 2 else 0, part) for place, part in enumerate(parts)], name

@@ -111,6 +111,7 @@ def _marked_labels(sources: Sequence[Column], labels: Sequence[str], *, is_truth
         marked = as_indicator(column)
         marks += marked
         codes[marked == 1] = place
+    # The two codes after the labels stand for a row that marks none or several, and a row with an unreadable cell.
     codes[marks != 1] = len(labels)
     codes[np.isnan(marks)] = len(labels) + 1
     texts = from_texts([*labels, "" if is_truth else EMPTY_LABEL, ""])

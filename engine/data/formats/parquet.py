@@ -22,7 +22,7 @@ from engine.settings import ReadOptions
 
 _CELLS_A_BATCH = 2**20
 _EMPTY, _TRUE, _FALSE, _POINT_ZERO = from_texts(["", "True", "False", ".0"])
-(_FIRST_WITH_EXPONENT,) = from_numpy(np.array([1e16]))
+(_FIRST_WITH_EXPONENT,) = from_numpy(np.array([1e16]))  # from here up, Python writes a float with an exponent
 _PERIOD = "pandas.period"
 _UNNAMED_INDEX = "__index_level_"  # the row numbers that pandas keeps
 
@@ -126,6 +126,7 @@ class _TypedColumn:
             self.is_plain = False
             self._chunks = []
             return 0
+        # The first batch decides: a column is dictionary-encoded if at most a quarter of its cells are distinct.
         if self._few_valued is None:
             self._few_valued = 4 * len(pc.unique(cells)) <= len(cells)
         self._chunks.append(cells.dictionary_encode() if self._few_valued else cells)

@@ -18,8 +18,8 @@ from engine.data.preparing.column_values import ColumnValues, format_value, pars
 from engine.data.table import Column
 from engine.settings import Condition, LabelRules
 
-FEWEST_CASES = 10
-_BINS = 16
+FEWEST_CASES = 10  # that a choice must pick
+_BINS = 16  # quantile bins for a column of many numbers
 _MOST_VALUES = 60  # the commonest are tried
 _MOST_LISTED = 1000  # words that are all different are ids or notes
 Choice = tuple[Flags, tuple[Condition, ...]]
@@ -73,6 +73,7 @@ def _bin_labels(cases: Cases, column: Column) -> tuple[Ints, list[Choice]]:
     """Return each row's bin, and a choice for each of the commonest labels."""
     labels = code_labels([column], LabelRules())
     names = (*labels.names, "")
+    # The modulo turns the code -1 of a missing label into the index of the last name, which is the empty one.
     codes = labels.codes()[cases.left_out.used()].astype(np.int16) % len(names)
     tried = np.argsort(-cases.design.tally(codes, len(names)), kind="stable")[:_MOST_VALUES]
     bins = np.full(len(names), len(tried), np.uint8)

@@ -195,6 +195,7 @@ def _by_value(cases: Cases, column: Column, used: Flags | slice, *, month_first:
     ]
     if names_people(column) or names_subjects(column, cases.setup):
         parts = [replace(part, number=number) for number, part in enumerate(parts, 1)]
+    # `argsort(order)` gives each label's rank. The appended item sends a missing label's code, -1, to the last group.
     codes = np.append(np.argsort(order), len(order))[labels.codes()[used]]
     return replace(_grouping(column, parts, codes, Bands()), findings=tuple(findings))
 

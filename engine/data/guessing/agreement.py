@@ -53,6 +53,7 @@ def cramers_v(one: SampledColumn, other: SampledColumn) -> float:
     freedom = min(np.count_nonzero(first_counts), np.count_nonzero(second_counts)) - 1
     if freedom < 1:
         return 0.0
+    # Each pair of codes becomes one cell number. Then χ² / n = Σ count² / (row total × column total) − 1.
     cells, counts = np.unique(first * len(second_counts) + second, return_counts=True)
     expected = first_counts[cells // len(second_counts)] * second_counts[cells % len(second_counts)]
     return float(np.sqrt(max(0.0, (counts**2 / expected).sum() - 1) / freedom))

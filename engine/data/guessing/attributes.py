@@ -12,7 +12,7 @@ from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
 from engine.data.table import Table
 from engine.settings import Setup
 
-_ALIKE = 0.98
+_ALIKE = 0.98  # the Cramér's V or rank correlation above which one column repeats another
 _ABOUT_THE_CASE = frozenset({"date", "time", "weight", "selected"})  # words that may also speak of a prediction
 _TWO_FACED = frozenset({"loss", "match", "hit"})  # alone they judge the model, but not in `hearing_loss`
 
@@ -71,5 +71,6 @@ def _repeats_score(column: SampledColumn, score: SampledColumn) -> bool:
     spellings = column.cells.spellings
     if not 1 < len(spellings.values) <= min(FEW_VALUES, len(np.unique(score.filled)) / 4):
         return False
+    # Sorted by the score, k bands of it change value k − 1 times. Up to twice as many changes are allowed.
     in_order = spellings.codes[np.lexsort((spellings.codes, score.numbers))]
     return bool(np.count_nonzero(np.diff(in_order)) < 2 * len(spellings.values) - 1)

@@ -24,7 +24,7 @@ from engine.settings import Settings, Setup
 
 _ROWS_SEARCHED = 10_000  # for a repeated id: so many from the top, and as many at random
 _FEWEST_IDS = 8  # with fewer values, a column called `patient` or `client` holds a kind of them
-_MANY_REPEATS = 0.05
+_MANY_REPEATS = 0.05  # the share of rows repeating an id above which repeats are common
 _NARROW = 6  # columns. In a wider table, `frequency` or `total` is more likely one of the features.
 
 
@@ -131,5 +131,6 @@ def _repeats(sample: RowSample, column: SampledColumn) -> RepeatedId | None:
     origin = next((one for one in sample.columns if one.full_column.is_origin), None)
     if origin is None or names_a_person(column.name):
         return RepeatedId(column.name, is_common, is_sure=True)
+    # One code for each pair of file and id, to see whether an id repeats within a single file.
     in_its_file = (origin.codes * len(sizes) + codes)[named]
     return RepeatedId(column.name, is_common, is_sure=len(np.unique(in_its_file)) < len(in_its_file))

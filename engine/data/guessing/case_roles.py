@@ -1,4 +1,7 @@
-"""Which columns could say how many cases a row stands for, whose they are, and the amount at stake."""
+"""Which columns could say how many cases a row stands for, whose they are, and the amount at stake.
+
+A cross-table here is a frequency table in long form: one row for each combination of values, with its count.
+"""
 
 import math
 import re
@@ -49,7 +52,7 @@ _AMOUNT = word_set(
 _SHARE = word_set("percent percentage pct perc prop proportion percentual porcentagem porcentaje proporcao")
 _OF_A_RESULT = word_set("p true predicted real previsto")  # `p_value` and `true_value` are no amounts
 _AMOUNTS_OFFERED = 3
-_MOST_CELLS = 400
+_MOST_CELLS = 400  # rows of a table that may list the cells of a confusion matrix: 20 classes by 20
 _FEWEST_CELLS_FILLED = 0.1  # of all the combinations of a cross-table's values
 _MOST_VALUES = 0.75  # of a cross-table's rows, in any one of its columns
 

@@ -25,8 +25,8 @@ from engine.data.guessing.score_doubts import doubt_about_scores
 from engine.data.table import name_key
 from engine.settings import Setup
 
-_ENOUGH_FOR_A_PERFECT_FIT = 50
-_CLEARLY_CLOSER = 0.15
+_ENOUGH_FOR_A_PERFECT_FIT = 50  # rows; with fewer, a score may separate the true classes by luck
+_CLEARLY_CLOSER = 0.15  # a difference between two values of `_score_fit`, which runs from 0 to 1
 
 
 def check_guess(proposal: Proposal, guess_again: GuessAgain) -> Question | None:

@@ -1,4 +1,7 @@
-"""Finding sets of columns that hold one score a class."""
+"""Finding sets of columns that hold one score a class.
+
+Such a set is called a family: `p_cat`, `p_dog` and `p_bird`, for example, are one model's scores for three classes.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -16,7 +19,7 @@ from engine.data.labels import label_key
 from engine.data.positive import fold_text, without_index, words_of
 
 _LONGEST_NAME = 200
-_FOLLOWS = 0.75  # as an AUC
+_FOLLOWS = 0.75  # the lowest AUC of a class's score for telling the rows where that class was predicted
 _OUTPUTS = frozenset({"logit", "logits", "logprob", "class", "raw", "output", "saida", "salida"})
 
 

@@ -1,10 +1,14 @@
-"""Telling the confidence in the predicted class from a score for one class."""
+"""Telling the confidence in the predicted class from a score for one class.
+
+A confidence is the probability of whichever class was predicted, so with k classes it is at least 1/k. Tests of the
+form `20 * count` against a length allow one row in twenty to be odd.
+"""
 
 import numpy as np
 
 from engine.base.array_types import Floats, Ints
 
-ROUNDING = 0.005  # a third, written with two decimals
+ROUNDING = 0.005  # the error of two decimals, by which 0.33 still counts as a third
 _MOST_ROWS = 100_000
 _FEWEST_ROWS = 4
 # A model is about as often unsure on either side of its boundary, so no cut-off on a confidence
@@ -63,5 +67,6 @@ def separation(score: Floats, predicted: Ints) -> float:
     first_below, second_below = (
         np.searchsorted(some, cuts) * (len(group) / len(some)) for some, group in zip(thinned, groups, strict=True)
     )
+    # The errors at each cut-off if the first class is the high one. The other way round, they are the remaining rows.
     wrong = first_below + len(groups[1]) - second_below
     return max(0.0, 1 - float(min(wrong.min(), len(score) - wrong.max())) / rarer)

@@ -1,4 +1,4 @@
-"""Whose score it is, by what the file itself says. The true classes never decide it."""
+"""Which class a score rises with, judged by its name and the predictions. The true classes never decide it."""
 
 import numpy as np
 

@@ -27,11 +27,11 @@ from engine.data.source import Source
 from engine.data.threads import in_parallel
 from engine.settings import ReadOptions
 
-PIECE = 2**21
+PIECE = 2**21  # bytes parsed at a time
 _PIECE_PER_COLUMN = 2**11  # or a wide table would end up in millions of tiny arrays
 _HEAD_PIECE = 2**18
 _HEAD_LINES = 5000
-_SPLIT_ROWS = 4000
+_SPLIT_ROWS = 4000  # rows in a batch from the csv module
 _OTHER_LINE_BREAKS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 
 
@@ -125,6 +125,7 @@ class TextFile:
         Any other file is refused when its rows reach the limit.
         """
         content = memoryview(self._source.content)
+        # The file's size over the mean length of its first lines estimates its lines. Count them above half the limit.
         if len(content) * len(self._top) > sum(map(len, self._top)) * limits.MOST_ROWS // 2 > 0:
             parts = (content[index : index + _HEAD_PIECE] for index in range(0, len(content), _HEAD_PIECE))
             limits.check_lines(self._source.name, parts)

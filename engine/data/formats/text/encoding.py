@@ -52,6 +52,7 @@ def settle_encoding(source: Source, chosen: str | None) -> str:
     """Return Python's name of the chosen encoding, or of the detected one if none was chosen."""
     name = chosen or _detect(source)
     try:
+        # A trial decoding rejects codecs that are not for text. Four bytes are a whole character even in UTF-32.
         b"\n\n\n\n".decode(name, _MARK_INVALID)
         name = codecs.lookup(name).name
     except (LookupError, ValueError):

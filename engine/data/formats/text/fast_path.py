@@ -10,8 +10,8 @@ from engine.data.formats.text.dialect import Dialect
 from engine.data.formats.text.encoding import count_lines
 from engine.data.layout.raw_rows import Shape
 
-_WIDE = 50
-_MOST_GROWTH = 3
+_WIDE = 50  # cells in a line, beyond which a piece with empty lines goes to the slower parser
+_MOST_GROWTH = 3  # separators that may be added to short lines, as a multiple of the piece's size
 
 
 def parse_regular(piece: bytes, dialect: Dialect, shape: Shape) -> list[pa.Array] | None:

@@ -12,6 +12,7 @@ from engine.data.formats.workbook.workbook_limits import most_cells, stray_cells
 _TRUE = ("1", "true")
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]*\d*:([A-Z]+)(\d+)"')  # a lone A1 is stated for any sheet
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+# A sheet's XML that has none of these bytes has no hidden row, hidden column or formula.
 _SIGNS = (b'hidden="1', b'hidden="t', b"hidden='", b' ht="0', b' width="0', b"<f ", b":f ", b"f>")
 
 
