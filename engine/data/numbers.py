@@ -1,4 +1,7 @@
-"""Reading a column, or one typed cell, as numbers."""
+"""Read a column, or one typed cell, as numbers.
+
+A "mark" is the decimal separator, a point or a comma. A "word" is a cell that is neither a number nor missing.
+"""
 
 import re
 from collections.abc import Iterator
@@ -190,6 +193,7 @@ def _convert(cells: pa.Array, mark: Mark) -> _Converted:
     offsets, content = to_bytes(cells)
     plain = cells
     if mark == ",":
+        # A point is a thousands mark here. As "_" it fails the cast, which sends the cells to the slower patterns.
         content = content.replace(b".", b"_").replace(b",", b".")
         plain = from_bytes(offsets, content)
     codes = np.frombuffer(content or b" ", np.uint8)

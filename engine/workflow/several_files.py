@@ -1,4 +1,4 @@
-"""Several files at once, and the next month of a routine: each is appended, joined or read again, as it fits."""
+"""Open or add several files at once. Each is appended, joined by an id or read again, as its columns allow."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -98,7 +98,7 @@ def addition_of(analysis: Analysis, read: Read) -> Addition | None:
 
 
 def continues_a_routine(analysis: Analysis, source: Source, table: Table) -> bool:
-    """Tell whether a file needs no question: it is one of several that are open, or is just like their months."""
+    """Tell whether a file can be added unasked: several are open, and it is one of them or has one's columns."""
     prepared = analysis.prepared
     if prepared is None or not analysis.inputs.added:
         return False
@@ -108,7 +108,7 @@ def continues_a_routine(analysis: Analysis, source: Source, table: Table) -> boo
 
 
 def _leads(table: Table) -> tuple[int, int]:
-    """Return how surely a table's names speak of a true class, and then how little of a model's results."""
+    """Return a sort key that favours column names like a true class's, and then none like a model's output."""
     hints = list(map(read_name_hints, table.names))
     return max(hint.truth for hint in hints), -max(max(hint.score, hint.prediction) for hint in hints)
 

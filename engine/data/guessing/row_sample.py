@@ -1,4 +1,7 @@
-"""What the columns hold, judged from rows spread over the whole file and only when asked."""
+"""A random sample of a table's rows, from which the guessing code learns what each column holds.
+
+Each fact about a column is computed on first use, so a long or wide file costs little.
+"""
 
 import re
 from collections.abc import Collection, Sequence
@@ -25,9 +28,9 @@ from engine.settings import LabelRules
 
 SAMPLE_ROWS = 2000
 MOST_GUESSED_CLASSES = 2000
-FEW_VALUES = 20
+FEW_VALUES = 20  # a column with at most this many different values may be a category
 _EDGE = 100  # exports put their own columns before or after the features, never among them
-_MOST_NAMED = 200
+_MOST_NAMED = 200  # columns in the middle of a wide file that are considered for their names
 _ROWS_INSPECTED = 50  # rows that are enough to dismiss columns that do not add up
 _FEWEST_TO_ADD_UP = 4
 _NUMBERED_BY_READER = re.compile(r"column \d+( \(\d+\))?")

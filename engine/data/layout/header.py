@@ -1,4 +1,7 @@
-"""Finding the header among titles and notes, or finding that there is none."""
+"""Find the header among a file's first rows, or find that there is none.
+
+Above the header there may be titles, and "details": lines of a name and a value, such as an instrument prints.
+"""
 
 import re
 from collections import Counter
@@ -19,7 +22,7 @@ from engine.data.table import name_key
 _MOST_DETAILS = 60  # lines of "name, value" that an instrument may print above its table
 _MOST_TITLES = 8  # so few lines never outweigh the table below them
 _WIDEST_DETAIL = 3  # a name, a value and its unit
-_FEWEST_BELOW_DETAILS = 5
+_FEWEST_BELOW_DETAILS = 5  # rows of equal length that must follow a header found below details
 _COMMENT = re.compile(r"#+ *\w.*[\s:]|# \w|//|% |@\w+ |```")
 
 

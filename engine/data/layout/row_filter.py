@@ -1,4 +1,4 @@
-"""Taking out of a block the lines that are no rows: empty ones, and the header over again."""
+"""Remove empty lines and repeats of the header from each batch of rows as it is read."""
 
 from collections.abc import Callable
 from dataclasses import replace

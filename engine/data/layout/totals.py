@@ -15,7 +15,7 @@ from engine.data.notation import looks_like_number
 from engine.data.numbers import read_numbers
 from engine.data.table import Table, name_key
 
-TAIL_ROWS = 60
+TAIL_ROWS = 60  # totals and notes are looked for among this many last rows
 _MANY_ROWS = 20  # past so many, a class is unlikely to show up only in the very last row
 _SUMMARY = re.compile(
     r"(?:(?:grand |sub-?)?(?:totals?|totais|totales)(?: geral| gerais| general)?|sum|soma|suma|somatório"

@@ -135,6 +135,7 @@ def _rescaled(table: Table, column: Column, factor: float) -> Column:
 def _rounded(values: Floats) -> Floats:
     """Round to `_DIGITS_KEPT` significant digits."""
     with np.errstate(all="ignore"):
+        # 10 ** 22 is the largest power of ten that a float holds exactly.
         unit = 10.0 ** np.clip(_DIGITS_KEPT - np.ceil(np.log10(np.abs(values))), 0, 22)
         return np.asarray(np.round(values * unit) / unit)
 

@@ -1,4 +1,4 @@
-"""Cases that several appended files hold: which rows are the same case, and which of those counts."""
+"""Find the cases that appended files hold more than once, and keep the first or the last row as the user chose."""
 
 from collections.abc import Mapping, Sequence
 

@@ -55,10 +55,11 @@ def test_a_label_beside_its_confidence_is_the_prediction_in_any_coding(saved_as_
 
 def test_two_months_that_code_the_class_differently_are_matched(saved_as_csv):
     first = saved_as_csv({"truth": np.where(TRUTH, "yes", "no"), "score": MARGIN})
-    second = saved_as_csv({"truth": TRUTH, "score": MARGIN}, "next.csv")
+    later = MARGIN * 0.99  # the same scores again would be asked about, as a month that is already there
+    second = saved_as_csv({"truth": TRUTH, "score": later}, "next.csv")
     result = engine.evaluate(first, append=second)
     assert sorted(result["setup"]["classes"]) == ["no", "yes"]
-    assert value(result, "auc") == approx(roc_auc_score(TRUTH, MARGIN))
+    assert value(result, "auc") == approx(roc_auc_score([*TRUTH, *TRUTH], [*MARGIN, *later]))
 
 
 @pytest.mark.parametrize("word", ["no válido", "Inválidos", "invalid test", "Amostra inválida"])
