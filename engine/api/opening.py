@@ -1,4 +1,10 @@
-"""Each way of starting an analysis from the window."""
+"""Each way of starting an analysis from the window.
+
+A new table inherits the settings of the `earlier` analysis if they still serve, and else has them guessed afresh.
+`shown` is the analysis on screen. When its files are read again and one has changed, the cut-offs that a goal found
+stay at their shown values. If the kept costs miss a class, or a score's scale has changed, a question takes the place
+of the figures.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace

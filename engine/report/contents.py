@@ -2,6 +2,9 @@
 
 The brief report is a PDF, its first page as a picture, and each section's main charts and tables. The details are an
 optional subfolder with the other charts and tables and the full report.
+
+The choice `short` is less than brief: page one alone, as a PDF and a picture. `rows` also brings in the tables that
+hold individual rows, names or ids.
 """
 
 import re

@@ -10,7 +10,11 @@ from engine.models.tree.tree import TreePredictions
 
 
 def rules_by_node(answers: Answers) -> tuple[list[float], list[str]]:
-    """Return each node's rule number, and the words of those reached. A node that is no leaf has NaN for a number."""
+    """Return two lists indexed by node, for the new cases' rule and its reason.
+
+    The first numbers the leaves from 1, with NaN for inner nodes. The second words the conditions that lead to each
+    node where a case ended. A case ends at an inner node if that node never saw its value in training.
+    """
     assert isinstance(answers, TreePredictions)
     tree = answers.tree
     write = RuleWriter()

@@ -95,7 +95,10 @@ class _MetricsModel(CellModel):
 
 
 class MetricsPanel(Panel):
-    """The card lists the main metrics, less those shown large if room is short. The longer tables fill the tab."""
+    """The card lists the main metrics, and sends the key ones to the headline, which shows them large.
+
+    Their rows are hidden here if height is short. The longer tables expand the card over the whole tab.
+    """
 
     figures_changed = Signal(object)  # the lines to show large
 
@@ -173,7 +176,10 @@ class MetricsPanel(Panel):
         QTimer.singleShot(0, self, self._scroll_to_explanation)
 
     def _show_lines(self, shown: ModelResult, of_risks: tuple[str, ...], *, quick: bool = False) -> None:
-        """List the metrics of the decision or, if any are named, those `of_risks`."""
+        """List the metrics of the predicted classes or, for a risk model, those keyed in `of_risks`.
+
+        `quick`, used while the cut-off is dragged, skips the intervals that need random draws.
+        """
         if of_risks:
             lines = [MetricLine(METRICS[key], shown.metric(key)) for key in of_risks]
             figures = lines[:MOST_FIGURES]
