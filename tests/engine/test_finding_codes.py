@@ -17,7 +17,7 @@ from engine.api.run import run
 from engine.base.finding_codes import FindingCode
 from engine.features.compare.feature import CompareFeature
 from engine.features.compare.side_by_side import side_by_side
-from engine.features.overview.summary import cheaper_decision
+from engine.features.overview.findings import cheaper_decision
 from engine.features.tree.decision import cutoff_note
 from engine.settings import Decision
 

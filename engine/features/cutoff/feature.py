@@ -50,14 +50,15 @@ class CutoffFeature(Feature):
         return Text("Cut-off and cost") if self.shown.matrix.has_own_costs else self.title
 
     def on_page_one(self) -> Iterator[PageOneLine]:
-        from engine.features.overview.summary import cheaper_decision
+        from engine.features.overview.findings import cheaper_decision
 
         if offer := cheaper_decision(self.evaluation):
             yield PageOneLine(Text("Advised cut-off"), offer.text, replaces=(offer.code,))
 
     def blocks(self) -> Blocks:
-        from engine.features.cutoff.advice import advice, choices_grid, savings
+        from engine.features.cutoff.advice import advice, savings
         from engine.features.cutoff.chart import cutoff_chart
+        from engine.features.cutoff.choices import choices_grid
         from engine.features.cutoff.every_cutoff import EveryCutoff
 
         yield savings(self.shown)
@@ -68,7 +69,8 @@ class CutoffFeature(Feature):
             yield EveryCutoff(self.shown).listing(whole=False)
 
     def in_terminal(self) -> TerminalBlocks:
-        from engine.features.cutoff.advice import advice, choices_grid
+        from engine.features.cutoff.advice import advice
+        from engine.features.cutoff.choices import choices_grid
 
         yield choices_grid(self.shown)
         yield from advice(self.shown, self.checkpoint)

@@ -12,10 +12,10 @@ from engine.features.blocks import Chart, Grid
 from engine.features.feature import PageOneLine
 from engine.features.groups.feature import OVER_TIME, GroupsFeature
 from engine.features.methods.facts import Fact, judged, setup_facts
+from engine.features.overview.findings import findings_to_show
 from engine.features.overview.matrix_chart import matrix_chart
 from engine.features.overview.metrics import MetricLine, metric_lines
 from engine.features.overview.roc import models_roc_chart, roc_chart
-from engine.features.overview.summary import findings_to_show
 from engine.features.registry import Features
 from engine.features.tree.decision import decided
 from engine.features.tree.tree_chart import summary_chart

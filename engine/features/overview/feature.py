@@ -39,7 +39,7 @@ class SummaryFeature(Feature):
         yield PageOneLine(Text("Result"), Joined(name, *self._sentences), replaces=("no_result",))
 
     def blocks(self) -> Blocks:
-        from engine.features.overview.summary import findings_to_show
+        from engine.features.overview.findings import findings_to_show
 
         if self._has_rivals:
             yield Text("Except where another model is named, the results are those of {name:q}.", name=self.shown.name)
@@ -47,7 +47,8 @@ class SummaryFeature(Feature):
         yield from findings_to_show(self.evaluation)
 
     def in_terminal(self) -> TerminalBlocks:
-        from engine.features.overview.summary import is_told, summary
+        from engine.features.overview.findings import is_told
+        from engine.features.overview.summary import summary
 
         yield summary(self.shown)
         told = filter(is_told, self.findings())

@@ -5,38 +5,30 @@ gives the cross-validated result, and the summary quotes that in preference to t
 """
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
-from engine.base.findings import Finding, Remedy, Severity
 from engine.base.text import Joined, Text
 from engine.base.vocabulary import current_vocabulary
 from engine.evaluation.conclusions import obstacles
-from engine.evaluation.conclusions.conclusion import Verdict, conclude, first_obstacle
-from engine.evaluation.direction import may_run_backwards, runs_backwards
+from engine.evaluation.conclusions.conclusion import Verdict, conclude
+from engine.evaluation.direction import runs_backwards
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.result import Evaluation
 from engine.evaluation.saving import saving
-from engine.evaluation.tuning import held_out, validated_goal
+from engine.evaluation.tuning import held_out
 from engine.evaluation.wording import (
-    cheapest_learnt,
     class_title,
     costs,
-    describe_decision,
     describe_fixed_answer,
     money,
     positive_title,
-    prevalence_note,
     shown_prevalence,
-    would_cost,
 )
 from engine.features.campaign import reach
 from engine.features.overview.metrics import metric_cell
 from engine.features.overview.no_result import no_result_sentence
 from engine.features.verification import correction_sentences
-from engine.settings import Decision, Goal, Settings
 
 
 def summary(model_result: ModelResult) -> Text:
@@ -67,55 +59,6 @@ def one_sentence(model_result: ModelResult) -> Text:
     opening, following = _opening(counted)
     plain = opening if model_result.sample.classes.two_way else following or opening
     return Joined(validated and Text("Cross-validated:"), _what_it_saves(model_result, counted) or plain)
-
-
-def findings_to_show(evaluation: Evaluation, *model_results: ModelResult) -> list[Finding]:
-    """Return the findings with any offer of a cheaper cut-off, the worst first."""
-    findings = filter(None, (cheaper_decision(evaluation), *evaluation.findings(*model_results)))
-    return sorted(filter(is_told, findings), key=lambda finding: finding.severity)
-
-
-def findings_on_overview(evaluation: Evaluation, *, of_risks: bool = False) -> list[Finding]:
-    """Return the shown model's findings, less what the headline tells: the tuning or, `of_risks`, the calibration."""
-    told = "miscalibrated" if of_risks else "cutoff_tuned"
-    return [finding for finding in findings_to_show(evaluation, evaluation.shown) if finding.code != told]
-
-
-def is_told(finding: Finding) -> bool:
-    """Tell whether a reader is shown a finding. Calibration is a mere note for a score that is no risk."""
-    return finding.code != "miscalibrated" or finding.severity != Severity.NOTE
-
-
-def cheaper_decision(evaluation: Evaluation) -> Finding | None:
-    """Offer a cut-off that would cost less: at the real prevalence if the user gave one, and else on these rows."""
-    return cheaper_cutoff(evaluation.shown)
-
-
-def cheaper_cutoff(model_result: ModelResult) -> Finding | None:
-    """Offer the cheapest cut-off if, cross-validated, it costs less than the decision in use and any fixed answer."""
-    sweep = model_result.cutoff_sweep
-    step = model_result.cheapest_step
-    matrix = model_result.matrix
-    if sweep is None or step is None or step in (0, sweep.last_step, model_result.step) or not matrix.has_own_costs:
-        return None
-    if may_run_backwards(model_result) or first_obstacle("saves", obstacles.of_held_out_decisions(model_result)):
-        return None
-    validated = validated_goal(model_result, Goal("cheapest"))
-    to_beat = min((held_out(model_result) or model_result).matrix.total_cost, *matrix.fixed_answer_costs)
-    if validated is None or validated.cost >= to_beat - 1e-9 * abs(to_beat):
-        return None
-    text = Text(
-        "Cross-validated, the cheapest cut-off {would}. It is {rule}, at {fitted} on the rows that chose it.",
-        would=would_cost(validated.cost),
-        rule=describe_decision(model_result, sweep.cutoff(step)),
-        fitted=money(validated.apparent_cost),
-    )
-    if model_result.model.is_fitted:
-        text = cheapest_learnt(model_result)
-    use = partial(Settings.deciding, model=model_result.identity, decision=Decision.aiming("cheapest"))
-    return Finding(
-        "cheaper_cutoff", Severity.NOTE, Joined(text, prevalence_note(model_result)), Remedy(Text("Use it"), use)
-    )
 
 
 def _backwards(model_result: ModelResult) -> Text | None:

@@ -6,10 +6,11 @@ from engine.analysis import Analysis
 from engine.base.text import Joined, Text
 from engine.evaluation.model_result import ModelResult
 from engine.features.blocks import Grid
-from engine.features.cutoff.advice import advice, choices_grid, savings, with_choice_in_use
+from engine.features.cutoff.advice import advice, savings
 from engine.features.cutoff.chart import cutoff_chart
+from engine.features.cutoff.choices import choices_grid, with_choice_in_use
 from engine.features.cutoff.feature import CutoffFeature
-from engine.features.overview.summary import findings_to_show
+from engine.features.overview.findings import findings_to_show
 from engine.features.policy.feature import PolicyFeature
 from engine.features.prevalence import in_real_use
 from engine.settings import Decision

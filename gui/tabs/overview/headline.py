@@ -12,8 +12,9 @@ from engine.base.text import Plural
 from engine.evaluation.calibration.verdict import calibration_sentence
 from engine.evaluation.result import Evaluation
 from engine.features.criteria.feature import CriteriaFeature
+from engine.features.overview.findings import findings_on_overview
 from engine.features.overview.headline import departures, stays_in_view, subject
-from engine.features.overview.summary import findings_on_overview, one_sentence, summary
+from engine.features.overview.summary import one_sentence, summary
 from gui.dragging import DragDebouncer
 from gui.state import State
 from gui.tabs.findings import FindingsList

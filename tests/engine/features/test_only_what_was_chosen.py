@@ -7,7 +7,8 @@ import pytest
 
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.wording import describe_rule
-from engine.features.overview.summary import findings_to_show, summary
+from engine.features.overview.findings import findings_to_show
+from engine.features.overview.summary import summary
 from engine.report.terminal import readable_summary
 from engine.settings import Decision, ModelColumns, TreeSettings
 

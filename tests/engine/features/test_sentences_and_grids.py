@@ -6,10 +6,12 @@ from engine.base.text import Text
 from engine.evaluation.row_outcomes import RowFilter
 from engine.features.blocks import Grid
 from engine.features.compare.side_by_side import side_by_side
-from engine.features.cutoff.advice import choices_grid, savings
+from engine.features.cutoff.advice import savings
+from engine.features.cutoff.choices import choices_grid
 from engine.features.cutoff.slider import Stops, typed_cutoff
+from engine.features.overview.findings import cheaper_cutoff
 from engine.features.overview.matrix import confusion_grid
-from engine.features.overview.summary import cheaper_cutoff, summary
+from engine.features.overview.summary import summary
 from engine.features.registry import Features
 from engine.features.rows.rows_view import RowsView
 from engine.workflow.examples import EXAMPLES
