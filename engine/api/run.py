@@ -1,7 +1,6 @@
 """From a file and options to an analysis, through the same calls as the window."""
 
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
 from engine.analysis import Analysis, Inputs, analyse, analyse_table
@@ -17,7 +16,6 @@ from engine.base.text import Joined, Text
 from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.source import Source
-from engine.data.threads import ThreadPool
 from engine.evaluation.costs.cost_input import costs_from_source
 from engine.evaluation.costs.cost_matrix import AmountNeeded
 from engine.evaluation.groups.breakdown import split_of
@@ -78,11 +76,9 @@ def with_trees_named(analysis: Analysis) -> Analysis:
 
 def _open(file: Path | Source, *, is_saved: bool) -> tuple[Inputs, Settings]:
     """Read the bytes of a table, or the tables and settings of a saved analysis."""
-    with ThreadPool(1) as background:
-        background.submit(import_module, "clevercsv")  # which takes as long as reading ten million rows from the disk
-        if is_saved and isinstance(file, Path):
-            return load_analysis(file)
-        return Inputs(_source(file)), Settings()
+    if is_saved and isinstance(file, Path):
+        return load_analysis(file)
+    return Inputs(_source(file)), Settings()
 
 
 def _with_later_options(analysis: Analysis, options: Options) -> Analysis:

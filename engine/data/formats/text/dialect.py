@@ -103,9 +103,6 @@ def unclosed_quote(file: str, line: int) -> Problem:
 
 def settle_dialect(lines: Sequence[str], chosen: str | None, likely: str = "") -> Dialect:
     """Return the dialect of a file's first lines. `likely` holds separators to offer beside the usual ones."""
-    from clevercsv.detect import Detector
-    from clevercsv.dialect import SimpleDialect
-
     if chosen is not None and (len(chosen) != 1 or not chosen.isascii() or chosen in '"\r\n\0'):
         raise Problem(
             Text("{separator:q} cannot separate cells. Choose one sign, such as a comma.", separator=chosen),
@@ -113,11 +110,13 @@ def settle_dialect(lines: Sequence[str], chosen: str | None, likely: str = "") -
         )
     declared = SEPARATOR_LINE.fullmatch(lines[0]) if lines and lines[0].isascii() else None
     given = chosen or (declared and declared[1])
-    start = "".join(lines)[:_SAMPLE_LETTERS]
-    if given and "'" not in start and "\\" not in start:
-        return Dialect(given)  # there is no other quote and no escape to detect
     sample = _sample(lines)
     offered = [given] if given else list(dict.fromkeys([*_candidates(sample), *likely]))
+    if len(offered) == 1 and "'" not in sample and "\\" not in sample:
+        return Dialect(offered[0])  # there is no other separator, quote or escape to choose
+    from clevercsv.detect import Detector  # which takes as long to load as a million rows to parse
+    from clevercsv.dialect import SimpleDialect
+
     found = Detector().detect(sample, delimiters=offered) or SimpleDialect("", "", "")
     # Weka quotes with apostrophes, and R escapes a quote with a backslash.
     quote = "'" if found.quotechar == "'" else '"'

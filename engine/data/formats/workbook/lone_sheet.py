@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
-from xml.sax.saxutils import escape, quoteattr
+from html import escape
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from engine.base.progress import Checkpoint
@@ -42,7 +42,7 @@ def with_one_sheet(source: Source, options: ReadOptions, checkpoint: Checkpoint)
     sheet = Sheet(source, options)
     book = (
         f'<workbook xmlns="{_MAIN}" xmlns:r="{_LINKS}"><sheets>'
-        f'<sheet name={quoteattr(sheet.reading.sheet or "")} sheetId="1" r:id="rId1"/></sheets></workbook>'
+        f'<sheet name="{escape(sheet.reading.sheet or "")}" sheetId="1" r:id="rId1"/></sheets></workbook>'
     )
     packed = io.BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED, compresslevel=1) as archive:
