@@ -1,13 +1,13 @@
 """Gabarito's command line: open the window, or repeat an analysis without it."""
 
+import atexit
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from engine.api.arguments import parse_command, split_language, window_parser
-from engine.api.options import COMMANDS
 from engine.base.files import write_cause
 from engine.base.language import system_language
 from engine.base.problems import Problem, out_of_memory
@@ -17,6 +17,7 @@ from engine.features.charts.user_configuration import ignore_matplotlib_configur
 
 _REFUSED = 2
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Python's own 700 has it look for garbage hundreds of times as libraries load
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -29,7 +30,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         try:
             # The language comes first, since the help and the refusals are written in it.
             scope.enter_context(worded(system_language()))
-            language, others = split_language(sys.argv[1:] if arguments is None else arguments)
+            arguments = sys.argv[1:] if arguments is None else arguments
+            if not arguments:  # a double click, which need not wait for the table of options
+                from gui.launch import launch
+
+                return launch(None, None)
+            from engine.api.arguments import split_language
+
+            language, others = split_language(arguments)
             scope.enter_context(worded(language))
             try:
                 return _dispatch(others, language)
@@ -44,8 +52,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _dispatch(arguments: Sequence[str], language: str | None) -> int:
     """Run the command that the first argument names, or else open the window. Each loads only what it needs."""
+    from engine.api.arguments import parse_command, window_parser
+    from engine.api.options import COMMANDS
+
     command = arguments[0] if arguments else None
     if command in COMMANDS:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)  # which spares the search at exit too
         file, options = parse_command(command, arguments[1:])
         from engine.api.command_line import run_command
 

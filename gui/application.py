@@ -22,9 +22,8 @@ _PRELOAD_AFTER_MS = 150
 
 
 def make_application() -> QApplication:
-    application = QApplication(sys.argv[:1])
+    application = QApplication([sys.argv[0], "-style", "Fusion"])  # `setStyle` would first wrap QStyle's enums
     application.setApplicationName("Gabarito")
-    application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(resources.FOLDER / "icons" / "gabarito.png")))
     _collect_on_this_thread(application)
     sys.setswitchinterval(_SWITCH_SECONDS)

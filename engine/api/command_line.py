@@ -1,8 +1,6 @@
 """What `evaluate` and `learn` do on the command line: analyse, write the files, and give what to print."""
 
-import atexit
 import errno
-import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -25,10 +23,6 @@ from engine.storage.saved_analysis import save_analysis
 def run_command(command: Command, file: Path, options: Options) -> str:
     """Analyse the file, write what --out and --save ask for, and return the text to print."""
     _check_outputs(options)
-    if options.out:
-        # Looking for garbage among matplotlib's objects, as they load and again at exit, takes a sixth of an export.
-        gc.set_threshold(30_000)
-        atexit.register(gc.freeze)
     learning = command == "learn"
     writes_files = bool(options.out or options.save)
     with _progress_line(shown=learning and sys.stderr.isatty()) as checkpoint:
