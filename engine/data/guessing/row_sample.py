@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import filterfalse
 
 import numpy as np
@@ -18,13 +18,13 @@ from engine.data.arrays import from_numpy, from_texts
 from engine.data.derived import DerivedTable
 from engine.data.guessing.confidence import as_shares, stray_value
 from engine.data.guessing.names import Hint, read_name_hints
-from engine.data.labels import Labels, code_labels, label_key
+from engine.data.labels import Labels, code_classes, code_labels, label_key
 from engine.data.missing import says_no_result
 from engine.data.numbers import read_numbers
 from engine.data.positive import without_index
 from engine.data.scale import Scores, read_grades, with_limits
 from engine.data.table import Column, Table
-from engine.settings import LabelRules
+from engine.settings import LabelRules, Setup
 
 SAMPLE_ROWS = 2000
 MOST_GUESSED_CLASSES = 2000
@@ -44,12 +44,8 @@ class RowSample:
     def __init__(self, table: Table, rules: LabelRules, drawn: Ints | None = None) -> None:
         self.table = table
         self.rules = rules
-        if drawn is None:
-            # At random, since a fixed step would meet only one class of a file whose classes alternate.
-            drawn = np.random.default_rng(0).choice(len(table), min(len(table), SAMPLE_ROWS), replace=False)
-        rows = np.sort(drawn).astype(np.int64)
-        is_new = np.diff(rows, prepend=-1) > 0
-        self.rows: Ints = rows[is_new & ~np.isin(rows, table.totals_rows)]
+        rows = _random_rows(len(table)) if drawn is None else _each_once(drawn)
+        self.rows: Ints = rows[~np.isin(rows, table.totals_rows)] if table.totals_rows else rows
         self.columns = [SampledColumn(self, place) for place in range(len(table.columns))]
 
     def column(self, name: str) -> "SampledColumn":
@@ -112,6 +108,18 @@ class RowSample:
     def width(self) -> int:
         """The number of columns that could hold classes or scores."""
         return len({*self.label_columns, *self.number_columns})
+
+
+@lru_cache(maxsize=8)
+def _random_rows(rows: int) -> Ints:
+    """Draw at random, since a fixed step would meet only one class of a file whose classes alternate."""
+    return _each_once(np.random.default_rng(0).choice(rows, min(rows, SAMPLE_ROWS), replace=False))
+
+
+def _each_once(drawn: Ints) -> Ints:
+    """Return the drawn rows in order, without repeats."""
+    rows = np.sort(drawn).astype(np.int64)
+    return rows[np.diff(rows, prepend=-1) > 0]
 
 
 def sum_to_one(columns: Sequence["SampledColumn"]) -> bool:
@@ -275,9 +283,7 @@ class SampledColumn:
     def labels(self) -> frozenset[str]:
         """The labels that are verdicts, in the form by which two columns' labels are compared."""
         names = (
-            self._decided(self.coded.names)
-            if self.name_hints.truth
-            else [*filterfalse(says_no_result, self.coded.names)]
+            self._classes_in(self.cells) if self.name_hints.truth else [*filterfalse(says_no_result, self.coded.names)]
         )
         # A class as rare as fraud can be absent from the sample.
         return frozenset(map(comparison_key, self.classes if len(names) < 2 else names))
@@ -287,17 +293,14 @@ class SampledColumn:
         """The labels of the whole column, as they are shown; none for an identifier."""
         if self.full_column.has_more_values_than(MOST_GUESSED_CLASSES):
             return ()
-        labels = code_labels([self.full_column], self._rules)
-        if not self._table.totals_rows:
-            return self._decided(labels.names)
-        used = np.unique(np.delete(labels.codes(), self._table.totals_rows))
-        return self._decided([labels.names[code] for code in used.tolist() if code >= 0])
+        if totals := self._table.totals_rows:
+            return self._classes_in(self.full_column.take(np.delete(np.arange(len(self._table)), totals)))
+        return self._classes_in(self.full_column)
 
-    def _decided(self, names: Sequence[str]) -> tuple[str, ...]:
-        """Return the labels less words such as "pending", which are no class beside two that are."""
-        kept = set(map(label_key, self._rules.keep))
-        decided = tuple(name for name in names if label_key(name) in kept or not says_no_result(name))
-        return decided if len(decided) > 1 else tuple(names)
+    def _classes_in(self, column: Column) -> tuple[str, ...]:
+        """Return the classes that these cells would have as the true column, where "pending" is none."""
+        labels = code_classes([column], Setup(labels=self._rules))
+        return tuple(labels.names[code] for code in sorted(set(labels.spelling_codes[0].tolist()) - {-1}))
 
 
 def comparison_key(label: str) -> str:
