@@ -121,6 +121,8 @@ def _sharing(
 ) -> Iterator[_Overlap]:
     """Yield the overlap of each `wanted` file that has one. `appended` has the places of all the appended files."""
     codes = case_codes([table], key)
+    if (codes[1:] > codes[:-1]).all():  # as they do where no key repeats
+        return
     rows = np.arange(len(codes))
     first_rows = np.empty(int(codes.max()) + 1, np.int64)
     # The last assignment to an index wins, so assigning in reverse leaves the first row of each key.

@@ -15,6 +15,7 @@ from engine.data.formats.preview import Preview, first_lines
 from engine.data.formats.text.delimited import PIECE, TextFile
 from engine.data.formats.text.dialect import SEPARATORS
 from engine.data.formats.text.encoding import ENCODINGS
+from engine.data.formats.text.following import FollowingReader
 from engine.data.formats.workbook.sheet import Sheet
 from engine.data.layout.raw_rows import RawRows
 from engine.data.numbers import decimal_mark
@@ -79,7 +80,7 @@ def read_following(
     tables: list[Table] = []
     while rest := sources[len(tables) :]:
         if alike := list(takewhile(partial(_follows, earlier, table.reading), rest)):
-            tables += _read_alike(alike, ReadOptions(separator=table.reading.separator, header_line=1), checkpoint)
+            tables += _read_alike(alike, FollowingReader(table), checkpoint)
         else:
             tables.append(read_table(rest[0], checkpoint=checkpoint))
         earlier = sources[len(tables) - 1]
@@ -94,13 +95,13 @@ def _follows(earlier: Source, reading: ReadOptions, source: Source) -> bool:
     return has_header_on_top and source.content.startswith(names) and _format_of(source) is text
 
 
-def _read_alike(sources: Sequence[Source], options: ReadOptions, checkpoint: Checkpoint) -> Iterator[Table]:
+def _read_alike(sources: Sequence[Source], reader: FollowingReader, checkpoint: Checkpoint) -> Iterator[Table]:
     """Yield the tables of text files. Short ones are read several at a time, and a long one has its own threads."""
     short = (source for source in sources if len(source.content) <= PIECE)
-    with closing(in_parallel(partial(text.read, options=options, checkpoint=unwatched), short)) as tables:
+    with closing(in_parallel(reader.read, short)) as tables:
         for source in sources:
             checkpoint(Text("Reading {file}", file=source.name))
-            yield next(tables) if len(source.content) <= PIECE else text.read(source, options, checkpoint)
+            yield next(tables) if len(source.content) <= PIECE else text.read(source, reader.options, checkpoint)
 
 
 def preview(source: Source, options: ReadOptions = ReadOptions()) -> Preview:

@@ -90,14 +90,14 @@ def _gather(file: str, raw_rows: RawRows, layout: Layout, checkpoint: Checkpoint
     columns = []
     for index, name in enumerate(layout.names):
         checkpoint(doing, 1.0)
-        columns.append(Column(name, _joined(chunks[index]), index in raw_rows.number_columns))
+        columns.append(Column(name, joined_chunks(chunks[index]), index in raw_rows.number_columns))
         chunks[index].clear()
     reading = raw_rows.reading.but(header_line=layout.header_line)
     findings = (*layout.findings, *raw_rows.findings)
     return Table(file, tuple(columns), _line_numbers(lines), reading, raw_rows.sheets, findings=findings), overfull
 
 
-def _joined(chunks: list[pa.Array]) -> pa.ChunkedArray:
+def joined_chunks(chunks: list[pa.Array]) -> pa.ChunkedArray:
     """Join a column's chunks: with one dictionary and the smallest codes if its values are few, else as plain text."""
     cells = pa.chunked_array(chunks)
     if not pa.types.is_dictionary(cells.type):

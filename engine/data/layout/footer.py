@@ -25,6 +25,11 @@ _METRIC = re.compile(
 )
 
 
+def reads_like_a_remark(cell: str) -> bool:
+    """Return whether a cell starts as a note does, such as "Source: ..."."""
+    return _REMARK.match(cell.strip()) is not None
+
+
 def count_notes(table: Table, sample: Sequence[Row]) -> int:
     """Count the last rows that are remarks rather than rows.
 

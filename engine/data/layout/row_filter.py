@@ -17,6 +17,10 @@ from engine.data.layout.raw_rows import RowBatch
 from engine.data.layout.table_layout import Layout
 from engine.data.table import name_key
 
+# The quick proof is made in Python, so it is only tried where it is short.
+_FEW_VALUES = 20
+_MOST_COLUMNS_TRIED = 20
+
 
 class NonRowFilter:
     """Removes empty lines and repeated headers from the batches of one file."""
@@ -24,11 +28,14 @@ class NonRowFilter:
     def __init__(self, file: str, layout: Layout) -> None:
         self._file = file
         self._names = _keys(from_texts(layout.names))
+        self._blank_or_names = {"", *map(name_key, layout.names)}
         self._header_stands_out = _stands_out(layout)
 
     def sift(self, block: RowBatch) -> RowBatch:
         """Return the batch without the lines that are no rows."""
         self._check_cells(block)
+        if any(map(self._holds_only_values, block.columns[:_MOST_COLUMNS_TRIED])):
+            return block
         dropped = _rows_where(block, is_blank)
         if self._header_stands_out:
             named = _rows_where(block, lambda cells: to_numpy(pc.is_in(_keys(cells), self._names)))
@@ -38,6 +45,12 @@ class NonRowFilter:
             return block
         columns = [pick(cells, ~dropped) for cells in block.columns]
         return replace(block, columns=columns, lines=np.asarray(block.lines)[~dropped])
+
+    def _holds_only_values(self, cells: pa.Array) -> bool:
+        """Return whether a column of a few values has no blank and no name, which proves every line a row at once."""
+        if not pa.types.is_dictionary(cells.type) or len(cells.dictionary) > _FEW_VALUES:
+            return False
+        return self._blank_or_names.isdisjoint(map(name_key, cells.dictionary.to_pylist()))
 
     def _is_header(self, block: RowBatch, row: int) -> bool:
         """Return whether a row repeats the header. Refuse one that repeats it in another order."""

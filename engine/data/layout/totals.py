@@ -21,11 +21,18 @@ _SUMMARY = re.compile(
     r"(?:(?:grand |sub-?)?(?:totals?|totais|totales)(?: geral| gerais| general)?|sum|soma|suma|somatório"
     r"|mean|average|m[ée]dia|promedio)\s*(?::|\(.*\))?|total:? .*\d.*"
 )
+_SUMMARY_STEMS = ("tota", "sum", "soma", "mean", "average", "medi", "médi")  # each of those words holds one
 
 
 def names_a_summary(cell: str) -> bool:
     """Return whether a cell is a word such as "Total" or "Mean"."""
     return _SUMMARY.fullmatch(name_key(cell)) is not None
+
+
+def mentions_a_summary(lines: str) -> bool:
+    """Return quickly whether such a word may be in some lines of text. If not, none of them is a row of totals."""
+    folded = name_key(lines)
+    return any(stem in folded for stem in _SUMMARY_STEMS)
 
 
 def find_totals(table: Table) -> tuple[int, ...]:

@@ -10,6 +10,7 @@ from engine.base.findings import Finding, Severity
 from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.data.arrays import from_numpy, from_texts
+from engine.data.layout.assembly import joined_chunks
 from engine.data.layout.table_layout import distinct_names
 from engine.data.table import Absence, Column, Table, name_key
 
@@ -33,9 +34,16 @@ def stacked(parts: Sequence[Table]) -> Table:
 def stacked_cells(parts: Sequence[Table], name: str) -> pa.ChunkedArray:
     """Return one column's cells in all the tables. They stay dictionary-encoded if they all are."""
     cells = [column.cells if (column := part.find(name)) else _empty_cells(len(part)) for part in parts]
-    if len({own.type for own in cells}) == 1 and pa.types.is_dictionary(cells[0].type):
-        return pa.chunked_array([chunk for own in cells for chunk in own.chunks], cells[0].type).unify_dictionaries()
+    if all(pa.types.is_dictionary(own.type) for own in cells):
+        return joined_chunks([_with_wide_codes(chunk) for own in cells for chunk in own.chunks])
     return pa.chunked_array([chunk for own in cells for chunk in own.cast(pa.string()).chunks], pa.string())
+
+
+def _with_wide_codes(cells: pa.Array) -> pa.Array:
+    """Make room for the other files' values: one month's days fit in a byte, and a year's do not."""
+    if cells.type.index_type == pa.int32():
+        return cells
+    return pa.DictionaryArray.from_arrays(cells.indices.cast(pa.int32()), cells.dictionary, safe=False)
 
 
 def _empty_cells(rows: int) -> pa.ChunkedArray:
@@ -104,7 +112,7 @@ def _nothing_in_common(file: Table, first: Table) -> Problem:
 
 def _outline(file: Table) -> tuple[object, ...]:
     """Return a file's size, names and first cells, so that only files alike in those are compared whole."""
-    return len(file), file.names, *(cell for column in file.columns for cell in column.cells[:20].to_pylist())
+    return len(file), file.names, *(cell for column in file.columns for cell in column.cells[:3].to_pylist())
 
 
 def _have_same_cells(one: Table, other: Table) -> bool:

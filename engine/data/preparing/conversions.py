@@ -1,6 +1,6 @@
 """Bringing an added file to the first file's decimal mark, scale, labels and order of day and month."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -23,6 +23,7 @@ from engine.settings import AddedFile
 _DIGITS_KEPT = 13  # 15.2 * 0.01 must be 0.152, to tie with the other file's and to meet a cut-off
 _EITHER_WAY = r"^\s*(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?:\d{4}|\d\d)(?P<time>[T\s,:].*)?$"
 _ROWS_INSPECTED = 1000
+_FEWEST_ROWS_INSPECTED = 50  # of each file, where many files share the search for dates
 _LIMIT = r"^\s*(?P<sign>[<>≤≥]=?)?(?P<number>.*)$"
 _WITH_A_COMMA = (
     r"^(?:[-+−<>≤≥=\s$€£]|R\$|US\$)*(?:[1-9]\d{0,2}(?:[. ']\d{3})+(?:,\d*)?|\d*,\d+(?:[eE][-+]?\d+)?)[%€\s]*$"
@@ -64,7 +65,8 @@ def with_own_date_orders(files: Sequence[Table], ids: Sequence[str]) -> list[Tab
     shared = dict.fromkeys(name_key(name) for file in files[1:] for name in file.names)
     for name in (name for name in shared if name not in map(name_key, ids)):
         columns = {place: column for place, file in enumerate(files) if (column := file.find(name))}
-        if len(columns) < 2 or not _may_hold_dates(columns.values()):
+        # One look at all the files together settles the usual case, in which no two can disagree.
+        if len(columns) < 2 or not _may_hold_dates(columns.values()) or not all(_late_parts(columns.values())):
             continue
         orders = {place: _is_month_first(column) for place, column in columns.items()}
         if not {True, False} <= set(orders.values()):
@@ -76,20 +78,34 @@ def with_own_date_orders(files: Sequence[Table], ids: Sequence[str]) -> list[Tab
     return files
 
 
-def _may_hold_dates(columns: Iterable[Column]) -> bool:
+def _may_hold_dates(columns: Collection[Column]) -> bool:
     """Tell whether any of the columns has a date such as 03/02/2025 in its first rows."""
-    heads = (column.cells.slice(0, _ROWS_INSPECTED).cast(pa.string()) for column in columns)
-    cells = pa.chunked_array([chunk for head in heads for chunk in head.chunks], pa.string())
+    rows = max(_FEWEST_ROWS_INSPECTED, 2 * _ROWS_INSPECTED // max(len(columns), 2))
+    cells = _values_in(column.cells.slice(0, rows) for column in columns)
     return bool(pc.any(pc.match_substring_regex(cells, _EITHER_WAY)).as_py())
+
+
+def _values_in(parts: Iterable[pa.ChunkedArray]) -> pa.ChunkedArray:
+    """Return some cells as plain text. Where they are dictionary-encoded, their dictionary stands for them."""
+    chunks = (chunk for part in parts for chunk in part.chunks)
+    values = (chunk.dictionary if pa.types.is_dictionary(chunk.type) else chunk for chunk in chunks)
+    texts = [some if pa.types.is_string(some.type) else some.cast(pa.string()) for some in values]
+    return pa.chunked_array(texts, pa.string())
+
+
+def _late_parts(columns: Iterable[Column]) -> tuple[bool, bool]:
+    """Tell whether the first number of any date such as 13/02/2025 is above 12, and whether the second of any is."""
+    parts = pc.extract_regex(pc.unique(_values_in(column.cells for column in columns)), _EITHER_WAY).drop_null()
+    first, second = (pc.max(part.cast(pa.int8())).as_py() > 12 for part in parts.flatten()[:2])
+    return first, second
 
 
 def _is_month_first(column: Column) -> bool | None:
     """Return None unless the column holds dates such as 13/02/2025 that settle the order one way."""
     if not _may_hold_dates([column]):
         return None
-    parts = pc.extract_regex(pc.unique(column.cells.cast(pa.string())), _EITHER_WAY).drop_null()
-    is_first_late, is_second_late = (pc.max(part.cast(pa.int8())).as_py() > 12 for part in parts.flatten()[:2])
-    return None if is_first_late == is_second_late else bool(is_second_late)
+    is_first_late, is_second_late = _late_parts([column])
+    return None if is_first_late == is_second_late else is_second_late
 
 
 def _with_year_first(column: Column) -> Column:
@@ -150,9 +166,8 @@ def _has_only_points(table: Table) -> bool:
     """Tell quickly whether commas part a file's cells, and its first rows hold no comma that could be a decimal one."""
     if table.reading.separator != "," or table.reading.decimal or any(one.has_decimal_point for one in table.columns):
         return False
-    heads = (column.cells.slice(0, _ROWS_INSPECTED).cast(pa.string()) for column in table.columns)
-    cells = b"\n".join(to_bytes(chunk)[1] for head in heads for chunk in head.chunks)
-    return b"," not in cells
+    heads = _values_in(column.cells.slice(0, _ROWS_INSPECTED) for column in table.columns)
+    return not any(b"," in to_bytes(chunk)[1] for chunk in heads.chunks)
 
 
 @remembered

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
+import pyarrow as pa
 
 from engine.base.array_types import Floats
 from engine.base.remembered import remembered
@@ -15,7 +16,7 @@ from engine.data.labels import answer_digit, are_answers, code_labels, label_key
 from engine.data.missing import says_no_result
 from engine.data.positive import guess_positive
 from engine.data.preparing import Prepared
-from engine.data.table import Table, name_key
+from engine.data.table import Column, Table, name_key
 from engine.settings import AddedFile, LabelRules, Settings
 
 Renames = tuple[tuple[str, str], ...]
@@ -155,6 +156,8 @@ def _other_labels(
     place: int, name: str, earlier: Sequence[Table], file: Table, rules: LabelRules
 ) -> OtherLabels | None:
     """Return the mismatch if the file has labels that the earlier ones lack, and lacks some of theirs."""
+    if _has_only_spellings_of(file.column(name), _labels(earlier[0], name, rules)):
+        return None
     theirs = _labels(file, name, rules)
     if theirs.keys() <= _labels(earlier[0], name, rules).keys():
         return None
@@ -177,6 +180,15 @@ def _other_labels(
         for pairing in pairings
     )
     return OtherLabels(place, file.column(name).name, _shown(ours), _shown(theirs), tuple(renames), is_sure)
+
+
+def _has_only_spellings_of(column: Column, labels: dict[str, _Label]) -> bool:
+    """Tell whether a dictionary-encoded column holds nothing but these labels, without a pass over its rows."""
+    if not pa.types.is_dictionary(column.cells.type):
+        return False
+    known = {"", *(spelling for label in labels.values() for spelling in label.spellings)}
+    dictionaries = (chunk.dictionary for chunk in column.cells.chunks)
+    return all(len(values) <= len(known) and known.issuperset(values.to_pylist()) for values in dictionaries)
 
 
 def _share(labels: dict[str, _Label], keys: Sequence[str]) -> float:
@@ -235,7 +247,7 @@ def other_scale(place: int, name: str, first: Table, file: Table, rules: LabelRu
     if min(np.count_nonzero(ours), np.count_nonzero(theirs)) < _FEWEST_NUMBERS:
         return None
     # The median and the ninth decile must both have moved, which no outlier or missing code does.
-    ratios = _sizes(ours) / _sizes(theirs)
+    ratios = _sizes(first, name, rules) / _sizes(file, name, rules)
     in_unit = [_within(values, 1) for values in (ours, theirs)]
     far = _FAR_FOR_PROBABILITIES if all(in_unit) else _FAR
     is_far = bool((ratios >= far).all() or (ratios <= 1 / far).all())
@@ -266,8 +278,10 @@ def _is_percent(scale: OtherScale) -> bool:
     return bool({0.01, 100.0} & set(scale.factors)) and min(scale.ours[1], scale.theirs[1]) <= 1
 
 
-def _sizes(values: Floats) -> Floats:
-    """Return the median and the ninth decile of the absolute values that are not 0."""
+@remembered
+def _sizes(file: Table, name: str, rules: LabelRules) -> Floats:
+    """Return the median and the ninth decile of a column's sampled numbers that are not 0, whatever their signs."""
+    values = _sampled_numbers(file, name, rules)
     return np.asarray(np.quantile(np.abs(values[values != 0]), (0.5, 0.9)))
 
 

@@ -5,11 +5,14 @@ import random
 import pytest
 
 from engine.base.problems import Problem
-from engine.data.formats import read_following, read_table
+from engine.data.formats import read_following, read_table, text
 from engine.data.formats.text.delimited import PIECE
+from engine.data.layout.raw_rows import HEAD_ROWS
+from engine.data.preparing.appending import stacked
 from engine.data.preparing.repeats import case_codes
 from engine.data.source import Source
 from engine.data.table import Table
+from engine.settings import ReadOptions
 
 
 def month(number, rows=5, separator=","):
@@ -18,7 +21,54 @@ def month(number, rows=5, separator=","):
 
 
 def contents(table):
-    return table.name, table.reading, table.lines, {column.name: column.cells.to_pylist() for column in table.columns}
+    cells = {column.name: column.cells.to_pylist() for column in table.columns}
+    findings = [str(finding.text) for finding in table.findings]
+    return table.name, table.reading, list(table.lines), cells, table.totals_rows, findings
+
+
+def month_with(line, place, encoding="utf-8"):
+    """A month that is long enough for the short way of reading, with one more line at some place below the names."""
+    lines = month(1, HEAD_ROWS + 50).content.decode().splitlines()
+    lines.insert(place if place > 0 else len(lines) + 1 + place, line)
+    return Source("1.csv", "\n".join(lines).encode(encoding))
+
+
+def outcome(read):
+    try:
+        return contents(read())
+    except Problem as problem:
+        return str(problem.text)
+
+
+@pytest.mark.parametrize("place", [1, 200, -5, 0])
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("S9,well,0.5", "S9,,0.5", "", ",,", " , , ", "id,truth,score", "truth,id,score", "-,-,(mg/L)"),
+        *("string,discrete,continuous", "Total,,12.5", "Média,,0.5", "Promedio,,0.5", "Source: the laboratory,,"),
+        *("Checked by the night shift", "Note: two were run again,sick,", "S9,sick", "S9,sick,0.5,extra", "S9,são,0.5"),
+        *('"S9\nS10",sick,0.5', '"S9,sick,0.5', "'S,9',sick,0.5", "S9, sick, 0.5", "S8,sick,0.1\rTotal,,3"),
+    ],
+)
+def test_a_later_file_with_any_odd_line_is_read_as_it_is_alone(line, place):
+    first = month(0, HEAD_ROWS)
+    later = month_with(line, place, "cp1252" if place == 200 else "utf-8")
+    alone = outcome(lambda: read_table(later, ReadOptions(separator=",", header_line=1)))
+    assert outcome(lambda: read_following([later], first, read_table(first))[0]) == alone
+
+
+def test_plain_months_are_spared_the_full_reading(monkeypatch):
+    first, *later = (month(number, HEAD_ROWS) for number in range(3))
+    table, *alone = map(read_table, (first, *later))
+    monkeypatch.delattr(text, "read")
+    assert list(map(contents, read_following(later, first, table))) == list(map(contents, alone))
+
+
+def test_a_year_of_months_holds_more_days_than_one_months_codes_can_count():
+    days = [[f"2025-{number:02}-{row % 20 + 1:02}" for row in range(100)] for number in range(1, 13)]
+    files = ("id,day\n" + "".join(f"{row},{day}\n" for row, day in enumerate(own)) for own in days)
+    year = stacked([read_table(Source("month.csv", file.encode())) for file in files])
+    assert year.column("day").cells.to_pylist() == [day for own in days for day in own]
 
 
 def test_following_files_are_read_in_order_and_as_each_is_alone():
