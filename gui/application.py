@@ -13,12 +13,11 @@ from engine.base.language import LANGUAGES, closest_language
 from gui import preferences
 from gui.dialogs.error import catch_errors
 from gui.language import set_ui_language, system_language_name
-from gui.preload import load_libraries
 from gui.window import Window
 
 _COLLECT_EVERY_MS = 250
 _SWITCH_SECONDS = 0.001  # the longest that a worker's Python keeps the window waiting, each time Qt calls into it
-_PRELOAD_AFTER_MS = 150
+_PREPARE_AFTER_MS = 150  # by when the window is painted
 
 
 def make_application() -> QApplication:
@@ -45,9 +44,7 @@ def run(file: Path | None, language: str | None, self_check: Path | None = None)
     window.show()
     if file:
         window.files.open_path(file)
-    else:
-        # While the user looks for a file, import what will read and draw it.
-        QTimer.singleShot(_PRELOAD_AFTER_MS, window, lambda: window.state.runner.warm_up(load_libraries))
+    QTimer.singleShot(_PREPARE_AFTER_MS, window, window.prepare)
     window.recovery.offer()
     return application.exec()
 

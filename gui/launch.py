@@ -1,5 +1,6 @@
 """This starts the window, or says what the machine lacks for it. It imports no Qt until that is known."""
 
+import builtins
 import ctypes
 import os
 import sys
@@ -48,9 +49,20 @@ DESKTOP_LIBRARIES = frozenset(_DESKTOP | _BY_PLATFORM["wayland"])
 def launch(file: Path | None, language: str | None, self_check: Path | None = None) -> int:
     """Check the system, run the window, and return the exit status."""
     check_system()
+    _import_qt()
     from gui.application import run
 
     return run(file, language, self_check)
+
+
+def _import_qt() -> None:
+    """Import PySide, and take away its hook on `import`.
+
+    The hook reads the source of every module that is loaded later, for PySide's `__feature__`, which is not used here.
+    """
+    import PySide6.QtCore  # noqa: F401
+
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 def check_system() -> None:

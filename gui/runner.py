@@ -53,15 +53,6 @@ class Runner(QObject):
         except RuntimeError:  # no room for the thread's stack, and the runner would stay busy for good
             job.arrive("failed", out_of_memory())
 
-    def warm_up(self, work: Callable[[], object]) -> None:
-        """Start unseen work that has no result. The next job waits for it."""
-
-        def in_turn(turn: threading.Lock) -> None:
-            with turn:
-                work()
-
-        _start_thread(in_turn, self._turn)
-
     def cancel(self) -> None:
         """Stop the job at the user's request, and emit `cancelled`.
 

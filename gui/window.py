@@ -16,18 +16,19 @@ from gui.commands import Commands
 from gui.files import Files
 from gui.language import set_ui_language
 from gui.message_strip import MessageStrip
+from gui.preload import load_libraries
 from gui.recovery import Recovery
-from gui.runner import finish_jobs
+from gui.runner import Runner, finish_jobs
 from gui.saving import Saving
 from gui.state import State
 from gui.style import style_sheet, theme
 from gui.text_size import use_chosen_text_size
+from gui.unseen_workspace import UnseenWorkspace
 from gui.welcome import Welcome
 from gui.widgets.basics import column, framed, scrolling
 from gui.widgets.pending_edit import commit_pending_edit
 
 if TYPE_CHECKING:
-    from gui.tabs.data.reading import RefusedFilePage
     from gui.workspace import Workspace
 
 _PREFERRED_SIZE = (1366, 768)
@@ -43,6 +44,7 @@ class Window(QMainWindow):
         self.files = Files(self.state, self.saving, self)
         self.recovery = Recovery(self.state, self.files, self)
         self.workspace: Workspace | None = None
+        self._unseen: UnseenWorkspace | None = None  # what `prepare` has built so far
         self._theme = theme()
         self._vocabulary = preferences.with_field(self.state.settings).vocabulary
         switch_wording(vocabulary=self._vocabulary)
@@ -67,12 +69,9 @@ class Window(QMainWindow):
             if self.size() == room.size():
                 self.setWindowState(Qt.WindowState.WindowMaximized)
 
-    @property
-    def refused_file(self) -> "RefusedFilePage | None":
-        """Return the page on which a refused file can be read another way, if it is on show."""
-        from gui.tabs.data.reading import RefusedFilePage
-
-        return self._cover if isinstance(self._cover, RefusedFilePage) else None
+    def prepare(self) -> None:
+        """Load the libraries on a worker and then build the workspace unseen, while the user looks for a file."""
+        Runner(self).run(lambda _: load_libraries(), self._build_unseen, lambda _: None)
 
     def switch_start_page(self) -> None:
         """Show the start page over the open analysis, which stays as it is, or go back to the analysis."""
@@ -182,17 +181,25 @@ class Window(QMainWindow):
         self.setWindowTitle(title if state.analysis else "Gabarito")
 
     def _fill_page(self) -> None:
-        old = self._page.takeWidget()
-        earlier = self.workspace
+        """Put a new page in the place of the old: the workspace if an analysis is open, and else the welcome."""
         if self.state.analysis:
-            from gui.workspace import Workspace
+            unseen = self._unseen or UnseenWorkspace(self.state, self.centralWidget())
+            self._unseen = None
+            tab = self.workspace.tabs.currentIndex() if self.workspace else None
+            self.workspace = unseen.finish()
+            self.workspace.start_following(tab)
+            page = unseen.page
+        else:
+            page = scrolling(Welcome(self.files, self.type_matrices))
+        self._contents.replaceWidget(self._page, page)
+        self._page.hide()
+        self._page.deleteLater()
+        self._page = page
+        page.show()
 
-            self.workspace = Workspace(self.state, earlier.tabs.currentIndex() if earlier else 0)
-            for field in self.workspace.findChildren(QWidget):
-                field.setAcceptDrops(False)  # it would take a file's name as text, and accept a move
-        self._page.setWidget(self.workspace or Welcome(self.files, self.type_matrices))
-        old.setParent(self)  # so that Qt deletes it later, and not Python while one of its slots runs
-        old.deleteLater()
+    def _build_unseen(self, _: object = None) -> None:
+        if self.workspace is None:
+            self._unseen = UnseenWorkspace(self.state, self.centralWidget())
 
     def _follow_palette(self) -> None:
         if theme() is not self._theme:
@@ -208,6 +215,9 @@ class Window(QMainWindow):
         commit_pending_edit(self)
         was_on_start_page = self.commands.start.isChecked()
         self._uncover()
+        if self._unseen:
+            self._unseen.page.deleteLater()
+            self._build_unseen()
         self.commands.remove()
         self.commands = self._make_commands()
         self.message.redraw()

@@ -4,7 +4,9 @@ A place is a name for a tab, a page or a dialog, such as "costs", which other wi
 The analysis's question is what it needs from the user before it can give results.
 """
 
+from collections.abc import Iterator
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
@@ -37,6 +39,7 @@ from gui.widgets.reflow import VerticalScrollArea
 from gui.widgets.tab_bars import dim_tab, set_compact
 from gui.widgets.wheel import keep_wheel_for_scrolling
 
+Page = TypeVar("Page", bound=QWidget)
 _SUBJECT_WIDTH = 280
 _LEAST_FOR_SUBJECT = 150
 _NARROW = 1000  # the width under which the tabs' titles close up
@@ -46,71 +49,89 @@ _NARROWEST = 800  # the width under which the window scrolls sideways
 class Workspace(QWidget):
     """The workspace makes every panel and tab, and brings forward whichever one is asked for."""
 
-    def __init__(self, state: State, tab: int = 0) -> None:
+    def __init__(self, state: State) -> None:
+        """Make the empty frame, which `assemble` fills."""
         super().__init__()
         self._state = state
         self.setProperty("role", "clear")
+        self._side_layout = column()
+        side = framed(self._side_layout, "card")
+        side.setFixedWidth(scaled(SIDE_WIDTH))
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setObjectName("results")
+        self.tabs.tabBar().setAccessibleName(str(Text("Results")))
+        self.subject = ElidedLabel(role="faint")
+        self.subject.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.tabs.setCornerWidget(framed(row(self.subject)))
+        self.setMinimumSize(scaled(_NARROWEST), 1)
+        self.setLayout(row(side, (self.tabs, 1), margin=GAP))
+        self._question = ""
+        self._interrupted: QWidget | None = None  # the tab to go back to, once the question is answered
+
+    def assemble(self) -> Iterator[None]:
+        """Make the tabs and the set-up, and yield after each, so that the window can answer its user in between.
+
+        It needs no analysis, and so can be done before the first file is chosen.
+        """
+        state = self._state
+        self.data = self._add_tab(DataTab(state), Text("Data"))
+        yield
+        self.overview = self._add_tab(OverviewTab(state), Text("Overview"))
+        yield
+        self.cutoff = self._add_tab(CutoffTab(state), Text("Cut-off & cost"))
+        yield
+        self.compare = self._add_tab(CompareTab(state), Text("Compare"))
+        yield
+        self.curves = self._add_tab(CurvesTab(state), Text("Curves"))
+        yield
+        self.groups = self._add_tab(GroupsTab(state), Text("Groups"))
+        yield
+        self.tree = self._add_tab(TreeTab(state), Text("Tree"))
+        yield
+        self._add_side()
+        yield
+        keep_wheel_for_scrolling(self)
+        for field in self.findChildren(QWidget):
+            field.setAcceptDrops(False)  # it would take a file's name as text, and accept a move
+
+    def start_following(self, tab: int | None) -> None:
+        """Show the open analysis from now on, at this tab, or with None at the one that suits the analysis."""
+        state = self._state
+        self._question = self._question_in_words()
+        self._interrupted = self.overview if self._question else None
+        self.tabs.setCurrentIndex(self.tabs.indexOf(self._first_tab()) if tab is None else tab)
+        state.dragging_changed.connect(LayoutFreezer(self).hold)
+        self.data.question.answered.connect(self._go_on_when_answered)
+        self.data.rows.role_asked.connect(self._stay_when_answered)
+        self.tabs.currentChanged.connect(self._arrange_side)
+        state.opened.connect(self._start)
+        state.changed.connect(self._follow_the_question)
+        for follow in (self._name_the_subject, self._dim_tabs, self._arrange_side):
+            state.changed.connect(follow)
+            follow()
+
+    def _add_tab(self, page: Page, title: Text) -> Page:
+        page.setContentsMargins(0, 6, 0, 0)
+        TabFrame(page)
+        place = self.tabs.addTab(page, caption(title))
+        QShortcut(QKeySequence(f"Ctrl+{place + 1}"), self).activated.connect(partial(self.tabs.setCurrentIndex, place))
+        _style_now(page)
+        return page
+
+    def _add_side(self) -> None:
+        state = self._state
         self.setup = SetupPanel(state)
         self.decision = DecisionPanel(state)
         self.costs = CostsPanel(state)
         self.real_use = RealUsePanel(state)
-        sections = (self.costs, self.decision, self.real_use)
-        for section in sections:
+        for section in (self.costs, self.decision, self.real_use):
             section.setProperty("role", "section")
-        self.tree = TreeTab(state)
         self._judging = framed(column(self.decision, self.real_use, gap=9))
         self._sections = framed(column(self.costs, self._judging, gap=9))
         panels = (self.setup, self.tree.side, self._sections)
         self.side = VerticalScrollArea(framed(column(*panels, None, margin=SIDE_MARGIN - 1, gap=9)))
-        side = framed(column(self.side), "card")
-        side.setFixedWidth(scaled(SIDE_WIDTH))
-
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setObjectName("results")
-        self.data = DataTab(state)
-        self.overview = OverviewTab(state)
-        self.cutoff = CutoffTab(state)
-        self.compare = CompareTab(state)
-        self.curves = CurvesTab(state)
-        self.groups = GroupsTab(state)
-        pages = (
-            (self.data, Text("Data")),
-            (self.overview, Text("Overview")),
-            (self.cutoff, Text("Cut-off & cost")),
-            (self.compare, Text("Compare")),
-            (self.curves, Text("Curves")),
-            (self.groups, Text("Groups")),
-            (self.tree, Text("Tree")),
-        )
-        for number, (page, title) in enumerate(pages, 1):
-            page.setContentsMargins(0, 6, 0, 0)
-            TabFrame(page)
-            self.tabs.addTab(page, caption(title))
-            QShortcut(QKeySequence(f"Ctrl+{number}"), self).activated.connect(
-                partial(self.tabs.setCurrentIndex, number - 1)
-            )
-        self.tabs.setCurrentIndex(tab)
-        self.tabs.tabBar().setAccessibleName(str(Text("Results")))
-        self.setMinimumSize(scaled(_NARROWEST), 1)
-        self.setLayout(row(side, (self.tabs, 1), margin=GAP))
-        self.subject = ElidedLabel(role="faint")
-        self.subject.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.tabs.setCornerWidget(framed(row(self.subject)))
-        state.dragging_changed.connect(LayoutFreezer(self).hold)
-        self._question = self._question_in_words()
-        self._interrupted: QWidget | None = self.overview if self._question else None  # to go back to, once answered
-        self.data.question.answered.connect(self._go_on_when_answered)
-        self.data.rows.role_asked.connect(self._stay_when_answered)
-        state.changed.connect(self._follow_the_question)
-        state.opened.connect(self._start)
-        state.changed.connect(self._name_the_subject)
-        state.changed.connect(self._dim_tabs)
-        self._name_the_subject()
-        self._dim_tabs()
-        self.tabs.currentChanged.connect(self._arrange_side)
-        state.changed.connect(self._arrange_side)
-        self._arrange_side()
-        keep_wheel_for_scrolling(self)
+        self._side_layout.addWidget(self.side)
+        _style_now(self.side)
 
     @property
     def help_topic(self) -> str:
@@ -229,11 +250,23 @@ class Workspace(QWidget):
             several = shown and len(shown.sample.models) > 1
             self.subject.show_text(Text("Model shown: {name}", name=shown.name) if shown and several else "")
 
-    def _start(self) -> None:
+    def _first_tab(self) -> QWidget:
+        """Return the tab at which an analysis opens."""
+        if self._question:
+            return self.data
         evaluation = self._state.evaluation
         several_typed = evaluation and evaluation.cases is None and len(evaluation.model_results) > 1
+        return self.compare if several_typed else self.overview
+
+    def _start(self) -> None:
         self._interrupted = self.overview if self._question else None
-        self.tabs.setCurrentWidget(self.data if self._question else self.compare if several_typed else self.overview)
+        self.tabs.setCurrentWidget(self._first_tab())
         self.side.verticalScrollBar().setValue(0)
-        if evaluation:
+        if self._state.evaluation:
             self.setup.truth.setFocus()
+
+
+def _style_now(part: QWidget) -> None:
+    """Apply the style sheet and measure the part, which Qt would put off until everything is shown at once."""
+    part.ensurePolished()
+    part.sizeHint()

@@ -1,6 +1,7 @@
 import xlsxwriter
 
 from engine.settings import ReadOptions
+from gui.tabs.data.reading import RefusedFilePage
 from tests.gui.user import cells, metrics
 
 TWO_WIDTHS = "y,p\n1,1\n0,0\n1,0\n0,1,7,7\n1,1\n"
@@ -55,10 +56,12 @@ def test_a_refused_file_is_read_another_way_or_given_up(biopsies, table_file):
     user.window.files.open_path(table_file(TWO_WIDTHS))
     user.settle()
     user.click("Read it another way")
-    assert cells(user.window.refused_file.form.lines)[4] == ["0", "1", "7", "7"] and not user.work.isVisible()
+    page = user.window.findChild(RefusedFilePage)
+    assert cells(page.form.lines)[4] == ["0", "1", "7", "7"] and not user.work.isVisible()
     user.click("Cancel")
     assert user.work.isVisible() and user.state.name == "invented_biopsies.csv"
     user.click("Read it another way")
-    user.pick(user.window.refused_file.form.choices["separator"], "Semicolon")
+    user.pick(user.window.findChild(RefusedFilePage).form.choices["separator"], "Semicolon")
     user.click("Read it this way")
-    assert user.window.refused_file is None and user.work.data.question.isVisible() and user.state.name == "table.csv"
+    assert not any(each.isVisible() for each in user.window.findChildren(RefusedFilePage))
+    assert user.work.data.question.isVisible() and user.state.name == "table.csv"
