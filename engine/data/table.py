@@ -48,6 +48,7 @@ class Column:
     role: Literal["class", "meta"] | None = None  # the true class; or a remark that is no attribute
     categories: tuple[str, ...] | None = None  # it is nominal, even in digits; empty where its values are not listed
     is_hidden: bool = False  # its sheet does not show it, so it plays no part unless it is chosen
+    currency: str = ""  # the sign that its sheet's number format shows beside the cells, which do not hold it
     # What preparing the table leaves behind.
     absences: tuple[Absence, ...] = ()
     taken_from: "Column | None" = None  # before rows were filtered out; all its cells say how it is written

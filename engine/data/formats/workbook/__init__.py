@@ -5,7 +5,7 @@ from functools import cache
 from engine.base.progress import Checkpoint
 from engine.data.formats.text import read_splitting_cells
 from engine.data.formats.workbook.sheet import Sheet
-from engine.data.formats.workbook.unseen import with_formulas_checked, with_hidden_columns, with_hidden_rows
+from engine.data.formats.workbook.unseen import with_column_markup, with_formulas_checked, with_hidden_rows
 from engine.data.source import Source
 from engine.data.table import Table
 from engine.settings import ReadOptions
@@ -21,5 +21,5 @@ def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
     open_sheet = cache(Sheet)
     table = read_splitting_cells(open_sheet, source, options, checkpoint)
     sheet = open_sheet(source, options)
-    table = with_hidden_columns(table, sheet)
+    table = with_column_markup(table, sheet)
     return with_formulas_checked(with_hidden_rows(table, sheet.markup.hidden, skip=options.skip_hidden), sheet)

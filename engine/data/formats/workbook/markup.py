@@ -7,12 +7,13 @@ Corner = tuple[int, int]  # row and column, both from 0
 
 @dataclass(frozen=True)
 class Markup:
-    """A sheet's hidden rows and columns, its merged cells, and its formulas with no result."""
+    """A sheet's hidden rows and columns, its merged cells, its formulas with no result, and its currencies."""
 
     hidden: list[range] = field(default_factory=list)  # of lines, from 1 and in order
     uncalculated: dict[int, list[int]] = field(default_factory=dict)  # by line, the columns of formulas with no result
     merged: list[tuple[Corner, Corner]] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)  # counted from 0
+    currencies: set[tuple[int, str]] = field(default_factory=set)  # (column from 0, sign) of cells formatted as money
 
 
 def local_name(tag: str) -> str:

@@ -4,6 +4,7 @@ from xml.parsers import expat
 from zipfile import ZipFile
 
 from engine.data import limits
+from engine.data.formats.workbook.currency_formats import SIGNS_BY_CODE
 from engine.data.formats.workbook.markup import Markup
 from engine.data.formats.workbook.workbook_limits import most_cells, stray_cells
 
@@ -84,7 +85,7 @@ class _Scan:
             limits.check_unpacked(self._file, self._letters)
 
     def _cell(self, attributes: dict[str, str]) -> None:
-        """Move past one cell element, noting how far it reaches, its merged rows and any formula with no value."""
+        """Move past one cell element, noting how far it reaches, its currency, merged rows and any empty formula."""
         left = self._column
         self._copies = 0
         self._column += _count(attributes, "table:number-columns-repeated")
@@ -97,6 +98,8 @@ class _Scan:
             raise stray_cells(self._file, self._height, self._width)
         self._copies = len(self._lines) * (self._column - left)
         self.text(attributes.get("office:string-value", ""))
+        if sign := SIGNS_BY_CODE.get(attributes.get("office:currency", "")):
+            self._markup.currencies.update((column, sign) for column in range(left, self._column))
         if "table:number-rows-spanned" in attributes:
             top = self._lines.start - 1
             self._markup.merged.append(((top, left), (top + _count(attributes, "table:number-rows-spanned") - 1, left)))

@@ -1,4 +1,4 @@
-"""Where a sheet holds other than what its user sees: hidden rows and columns, and formulas with no result."""
+"""Where a sheet holds other than what its user sees: hidden rows and columns, currency signs, and empty formulas."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,22 +10,29 @@ import numpy as np
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.problems import Problem
 from engine.base.text import Plural, Text
+from engine.data.formats.workbook.currency_formats import signs_by_column
 from engine.data.formats.workbook.sheet import Sheet
 from engine.data.layout.table_layout import distinct_names
-from engine.data.table import Table
+from engine.data.table import Column, Table
 from engine.settings import Settings
 
 
-def with_hidden_columns(table: Table, sheet: Sheet) -> Table:
-    """Mark the columns that the sheet hides, which are found by the names that the header gave them."""
+def with_column_markup(table: Table, sheet: Sheet) -> Table:
+    """Mark the columns that the sheet hides or formats as money. They are found by the names in the header."""
     spans = sheet.markup.hidden_columns
+    signs = signs_by_column(sheet.markup.currencies)
     line = table.reading.header_line
-    if not spans or not line:
+    if not (spans or signs) or not line:
         return table
     header = sheet.first_rows(line)[-1].cells
     names = distinct_names({index: " ".join(cell.strip().splitlines()) for index, cell in enumerate(header)})
-    hidden = {name for index, name in enumerate(names, sheet.first_column) if any(index in span for span in spans)}
-    return replace(table, columns=tuple(replace(column, is_hidden=column.name in hidden) for column in table.columns))
+    places = {name: index for index, name in enumerate(names, sheet.first_column)}
+
+    def marked(column: Column) -> Column:
+        place = places.get(column.name, -1)
+        return replace(column, is_hidden=any(place in span for span in spans), currency=signs.get(place, ""))
+
+    return replace(table, columns=tuple(map(marked, table.columns)))
 
 
 def with_hidden_rows(table: Table, hidden: Sequence[range], *, skip: bool) -> Table:

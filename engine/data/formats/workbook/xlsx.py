@@ -1,4 +1,4 @@
-"""The XML inside an .xlsx file: how far its cells reach, what it hides, and its formulas with no result."""
+"""The XML inside an .xlsx file: how far its cells reach, what it hides, its currencies, and formulas with no result."""
 
 import posixpath
 import re
@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from xml.parsers import expat
 from zipfile import ZipFile
 
+from engine.data.formats.workbook.currency_formats import sign_in_format
 from engine.data.formats.workbook.markup import Markup, local_name
 from engine.data.formats.workbook.workbook_limits import most_cells, stray_cells
 
 _TRUE = ("1", "true")
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]*\d*:([A-Z]+)(\d+)"')  # a lone A1 is stated for any sheet
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+# A filled cell's column and style. Where it has a type (`t`) other than a number's, it is text, which shows no format.
+_STYLED_NUMBER = re.compile(rb'<(?:\w+:)?c (?![^>]*\bt="[^n])r="([A-Z]+)\d+"[^>]*? s="(\d+)"[^>]*(?<!/)>')
 # A sheet's XML that has none of these bytes has no hidden row, hidden column or formula.
 _SIGNS = (b'hidden="1', b'hidden="t', b"hidden='", b' ht="0', b' width="0', b"<f ", b":f ", b"f>")
 
@@ -35,7 +38,7 @@ def check_spans(file: str, archive: ZipFile) -> None:
 
 
 def read_markup(archive: ZipFile, sheet: str) -> Markup:
-    """Return what one sheet hides, and which of its formulas have no result."""
+    """Return what one sheet hides, which currencies it shows, and which of its formulas have no result."""
     members = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
     if "xl/workbook.xml" not in members:  # an .xlsb file
         return Markup()
@@ -44,17 +47,42 @@ def read_markup(archive: ZipFile, sheet: str) -> Markup:
     links = _elements(archive, members["xl/_rels/workbook.xml.rels"])
     target = {found.get("Id"): found.get("Target", "") for _, found in links}[link]
     member = members[posixpath.normpath(posixpath.join("/xl", target)).lstrip("/").lower()]
+    styles = members.get("xl/styles.xml")
+    currencies = _currencies(archive, member, _signs_by_style(archive, styles)) if styles else set()
     # Parsing takes longer than calamine's whole reading, and most sheets have nothing to find.
     if not any(sign in part for part in _parts(archive, member) for sign in _SIGNS):
-        return Markup()
+        return Markup(currencies=currencies)
     scan = _Scan(archive, member)
     # XlsxWriter stores 0 as every formula's result, and asks whoever opens the file to calculate them.
     if any(found.get("fullCalcOnLoad") in _TRUE for _, found in book) and not scan.has_results:
         scan.blank += scan.zeros
-    markup = Markup(scan.hidden, hidden_columns=scan.hidden_columns)
+    markup = Markup(scan.hidden, hidden_columns=scan.hidden_columns, currencies=currencies)
     for line, column in scan.blank:
         markup.uncalculated.setdefault(line, []).append(column)
     return markup
+
+
+def _signs_by_style(archive: ZipFile, member: str) -> dict[int, str]:
+    """Return the currency sign of each cell style that shows one. A cell names its style by its place in `cellXfs`."""
+    by_format: dict[str | None, str] = {}
+    formats: list[str | None] = []
+    section = ""
+    for tag, found in _elements(archive, member):
+        if tag in ("numFmts", "cellStyleXfs", "cellXfs", "dxfs"):
+            section = tag
+        elif (section, tag) == ("numFmts", "numFmt"):
+            by_format[found.get("numFmtId")] = sign_in_format(found.get("formatCode", ""))
+        elif (section, tag) == ("cellXfs", "xf"):
+            formats.append(found.get("numFmtId"))
+    return {style: sign for style, number in enumerate(formats) if (sign := by_format.get(number))}
+
+
+def _currencies(archive: ZipFile, member: str, signs: dict[int, str]) -> set[tuple[int, str]]:
+    """Return the column and the sign of the cells formatted as money. For speed, the sheet's first part decides."""
+    cells = set(_STYLED_NUMBER.findall(next(_parts(archive, member), b""))) if signs else ()
+    return {
+        (_column_number(letters.decode()) - 1, signs[int(style)]) for letters, style in cells if int(style) in signs
+    }
 
 
 class _Scan:
