@@ -40,9 +40,17 @@ def spelling_findings(target: Labels, attributes: Sequence[Labels]) -> Iterator[
             yield finding
 
 
-def rule_findings(target: Labels, table: Table, attributes: Sequence[Attribute]) -> Iterator[Finding]:
-    """Yield findings on the values that an attribute's rules change, and those that a class rule seems meant for."""
-    stray = rules_without(target.rules, target.columns[0].spellings.values)
+def rule_findings(
+    target: Labels, table: Table, attributes: Sequence[Attribute], predicted: Sequence[Column]
+) -> Iterator[Finding]:
+    """Yield findings on the values that an attribute's rules change, and those that a class rule seems meant for.
+
+    A class rule has done its job if it names a value of the target or of a `predicted` column, such as a policy's own
+    word for a class.
+    """
+    stray = target.rules
+    for labelled in (target.columns[0], *predicted):
+        stray = rules_without(stray, labelled.spellings.values)
     changed = []
     spared = []
     for attribute in attributes:
