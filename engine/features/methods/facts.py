@@ -32,6 +32,8 @@ def facts_grid(analysis: Analysis) -> Grid:
     if analysis.fitted and analysis.fitted.has_test_file and inputs.test_source:
         test = inputs.test_source
         facts += [(Text("Test file"), test.name), (Text("Test file's checksum (SHA-256)"), test.checksum)]
+    if new := inputs.new_cases:
+        facts += [(Text("File of new cases"), new.name), (Text("New cases' checksum (SHA-256)"), new.checksum)]
     if analysis.fitted:
         facts.append((Text("Validation"), analysis.fitted.tested_on))
     facts += [*setup_facts(analysis), (Text("Gabarito's version"), VERSION)]

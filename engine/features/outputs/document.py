@@ -227,11 +227,12 @@ def _what_is_judged(analysis: Analysis) -> Text:
 
 
 def origin(analysis: Analysis) -> Text:
-    """Name the input files with their checksums. The first call hashes them, so make it on a worker."""
+    """Name the judged files with their checksums. The first call hashes them, so make it on a worker."""
     if analysis.is_typed_in:
         return Text("Typed in, with no file")
+    inputs = analysis.inputs
     tested = analysis.fitted is not None and analysis.fitted.has_test_file
-    sources = [source for source in analysis.inputs.sources if tested or source is not analysis.inputs.test_source]
+    sources = list(filter(None, (inputs.source, inputs.test_source if tested else None, *inputs.added)))
     if len(sources) > _MOST_CHECKSUMS or (analysis.prepared and len(analysis.prepared.row_files) > 1):
         return files_named([source.name for source in sources])  # the table about the analysis has their checksums
     return Joined(*(f"{source.name} · SHA-256 {source.checksum}" for source in sources), between="\n")
