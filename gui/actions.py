@@ -5,9 +5,9 @@ from functools import partial
 from engine.base.findings import Doubt
 from engine.base.problems import Problem
 from engine.base.text import Text
-from engine.evaluation.comparison.swap_set import as_many_as_today
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.policy import as_many_as_today
 from engine.settings import Decision, ModelColumns
 from engine.workflow import editing
 from engine.workflow.column_roles import Role, with_role
@@ -58,7 +58,7 @@ def match_today(state: State, scored: ModelResult) -> None:
     """Let a score flag as many as today's policy does, or say why that share is not known."""
     assert state.evaluation
     try:
-        state.change(state.settings.deciding(scored.identity, as_many_as_today(state.evaluation, scored)))
+        state.change(state.settings.deciding(scored.identity, as_many_as_today(state.evaluation.model_results, scored)))
     except Problem as problem:
         state.changed.emit()  # takes back the pick in a list
         state.refuse(problem)

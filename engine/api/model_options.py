@@ -11,9 +11,9 @@ from engine.api.syntax import parse_goal
 from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.data.table import name_key
-from engine.evaluation.comparison.swap_set import as_many_as_today, todays_policy
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import checked_edges
+from engine.evaluation.policy import as_many_as_today, todays_policy
 from engine.features.cutoff.slider import typed_cutoff
 from engine.settings import Decision, ModelColumns, Settings, TwoCutoffs
 from engine.workflow.suggestions import suggest
@@ -71,13 +71,13 @@ def _is_as_today(options: Options) -> bool:
 def _with_as_many_as_today(analysis: Analysis) -> Analysis:
     """Let each score flag as many as today's policy. The policy's own score does so only if it is the one score."""
     evaluation = require_evaluation(analysis)
-    today = todays_policy(evaluation)
+    today = todays_policy(evaluation.model_results)
     scored = [result for result in evaluation.model_results if result.cutoff_sweep]
     if not scored:
         raise Problem(_NEEDS_A_SCORE)
     settings = analysis.settings
     for result in [result for result in scored if result is not today] or scored:
-        settings = settings.deciding(result.identity, as_many_as_today(evaluation, result))
+        settings = settings.deciding(result.identity, as_many_as_today(evaluation.model_results, result))
     return _reanalysed(analysis, settings)
 
 

@@ -87,7 +87,7 @@ def parse_formats(typed: str) -> tuple[str, ...]:
 
 
 def parse_goal(typed: str) -> Decision:
-    """Read one of `GOALS`, but for as-today, which only the file can put a number to."""
+    """Read one of `GOALS`."""
     kind, _, target = typed.replace("-", "_").partition("=")
     if kind in _HIGHEST_TARGET:
         number = _number_or_nan(target)

@@ -8,8 +8,9 @@ from engine.base.text import Plural, Text
 from engine.evaluation.conclusions import obstacles
 from engine.evaluation.conclusions.conclusion import Verdict, conclude
 from engine.evaluation.cutoffs.cheapest import TIE
+from engine.evaluation.cutoffs.goals import VOLUME_GOALS
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import describe_goal, shown_cutoff
+from engine.evaluation.wording import describe_goal, is_stated_by_complement, shown_cutoff
 from engine.settings import Decision, Goal, Settings
 
 
@@ -45,7 +46,7 @@ def kept_cutoff(model_result: ModelResult) -> Finding | None:
 
 
 def learnt_cutoff(model_result: ModelResult) -> Finding | None:
-    """Return a warning if a fitted model's cut-off, chosen in training, flags everyone or misses its goal."""
+    """Return a finding if a fitted model's cut-off, chosen in training, flags everyone or misses its goal."""
     goal = model_result.rule.learnt_for
     learnt = model_result.rule.learnt
     if goal is None or learnt is None:
@@ -56,19 +57,26 @@ def learnt_cutoff(model_result: ModelResult) -> Finding | None:
             "For the goal “{goal}”, the final model flags everyone, and so is of no use.", goal=describe_goal(goal)
         )
         return Finding("flags_everyone", Severity.ALARM, text, remedy)
-    if goal.kind not in ("sensitivity", "specificity", "precision"):
-        return None
-    estimate = model_result.metric(goal.kind)
-    falls_short = estimate.high is not None and estimate.high < goal.target
-    found = obstacles.of_decisions(model_result)
-    if conclude("passes", estimate, found, supports=False, contradicts=falls_short).verdict is not Verdict.CONTRADICTED:
+    reached = _short_of(goal, model_result)
+    is_limit = goal.kind in VOLUME_GOALS  # the number flagged is a fact of these rows, and needs no test
+    if reached is None or not (is_limit or _is_clearly_missed(goal, model_result)):
         return None
     text = Text(
         "The cut-off meets the goal “{goal}” on the training rows, but not on new ones: there it gives {reached}.",
         goal=describe_goal(goal),
-        reached=_short_of(goal, model_result),
+        reached=reached,
     )
-    return Finding("target_missed", Severity.WARNING, text, remedy)
+    return Finding("target_missed", Severity.NOTE if is_limit else Severity.WARNING, text, remedy)
+
+
+def _is_clearly_missed(goal: Goal, model_result: ModelResult) -> bool:
+    """Tell whether the whole interval of the goal's metric lies below its target."""
+    if goal.kind not in ("sensitivity", "specificity", "precision"):
+        return False
+    estimate = model_result.metric(goal.kind)
+    falls_short = estimate.high is not None and estimate.high < goal.target
+    found = obstacles.of_decisions(model_result)
+    return conclude("passes", estimate, found, supports=False, contradicts=falls_short).verdict is Verdict.CONTRADICTED
 
 
 def _short_of(goal: Goal, model_result: ModelResult) -> object:
@@ -77,22 +85,27 @@ def _short_of(goal: Goal, model_result: ModelResult) -> object:
     flagged = float(matrix.weighted_counts[:, 0].sum())
     if goal.kind == "flag_at_most":
         return Number(flagged, "count") if flagged > goal.target * (1 + TIE) else None
-    if goal.kind == "flag_share":
+    if goal.kind in ("flag_share", "as_today"):
         share = flagged / matrix.weighted_cases
-        return Number(share, "percent") if share > goal.target * (1 + TIE) else None
+        return _as_stated(goal, share) if share > goal.target * (1 + TIE) else None
     if goal.kind not in ("sensitivity", "specificity", "precision", "npv"):
         return None
     estimate = model_result.metric(goal.kind)
     if estimate.value is None or estimate.value >= goal.target - 1e-12:
         return None
-    if estimate.low is None:
-        return Number(estimate.value, "percent")
+    if estimate.low is None or is_stated_by_complement(goal):
+        return _as_stated(goal, estimate.value)
     return Text(
         "{value:percent} (95% interval {low:percent} to {high:percent})",
         value=estimate.value,
         low=estimate.low,
         high=estimate.high,
     )
+
+
+def _as_stated(goal: Goal, share: float) -> Number:
+    """Return a share in the terms in which the field states the goal, such as the approved and not the flagged."""
+    return Number(1 - share if is_stated_by_complement(goal) else share, "percent")
 
 
 def _tuning(model: str, goal: Goal, settings: Settings) -> Settings:

@@ -4,14 +4,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
+import numpy as np
+
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.counting import Counts
 from engine.evaluation.counts.fitting import LearntCutoff
 from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.sweep import Sweep
-from engine.evaluation.cutoffs.goals import best_step, goal_for_part, youden_step
+from engine.evaluation.cutoffs.goals import VOLUME_GOALS, best_step, goal_for_part, most_flagged, youden_step
 from engine.evaluation.fingerprint import holds_rows_of
 from engine.settings import Decision, Goal
+
+_HALVINGS = 10  # of the search for the folds' limit, which is then known to a thousandth
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +60,8 @@ def settle_rule(sample: Counts, model: ModelCounts, decision: Decision, costs: B
         learnt = model.fitting.learn_cutoff(partial(_step_for_part, goal, costs, sweep))
         if learnt is None:
             return DecisionRule("answers", unmet=goal)
+        if goal.kind in VOLUME_GOALS and model.fitting.is_refitted:
+            learnt = _within_limit(learnt, goal, costs, model)
         return DecisionRule("cutoff", learnt.final, learnt_for=goal, learnt=learnt)
     if goal and (step := best_step(sweep, goal, costs)) is not None:
         return DecisionRule("cutoff", sweep.cutoff(step), goal)
@@ -76,6 +82,38 @@ def rows_that_chose(
         return None
     are_here = model.is_fitted or holds_rows_of(model.ranking, decision.chosen_on, cases=sample.cases)
     return "these_rows" if are_here else "other_rows"
+
+
+def _within_limit(learnt: LearntCutoff, goal: Goal, costs: BinaryCosts, model: ModelCounts) -> LearntCutoff:
+    """Tighten the folds' cut-offs until together they flag no more of the tested rows than the goal allows.
+
+    Each fold meets the limit on its training rows, so by chance they may pass it on the tested ones, and be credited
+    with what the extra cases catch. All are then given one lower limit, the highest that fits, which is found by
+    bisection. The delivered model keeps its cut-off.
+    """
+    ranking = model.ranking
+    fitting = model.fitting
+    assert ranking and fitting
+    sweep = ranking.sweep
+    rows = ranking.rows
+    cases = rows.design.weighted(np.where(rows.truth == ranking.positive, *sweep.class_weights))
+
+    def fits(cutoffs: LearntCutoff) -> bool:
+        return bool(cases[ranking.score >= cutoffs.by_row].sum() <= most_flagged(sweep, goal))
+
+    if fits(learnt):
+        return learnt
+    low = 0.0
+    high = goal.target
+    for _ in range(_HALVINGS):
+        middle = (low + high) / 2
+        tried = fitting.learn_cutoff(partial(_step_for_part, goal.but(target=middle), costs, sweep))
+        if tried and fits(tried):
+            low = middle
+            learnt = learnt._replace(by_fold=tried.by_fold, by_row=tried.by_row)
+        else:
+            high = middle
+    return learnt
 
 
 def _step_for_part(goal: Goal, costs: BinaryCosts, judged: Sweep, training: Sweep) -> int | None:

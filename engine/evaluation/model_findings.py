@@ -77,6 +77,11 @@ def _of_one(model_result: ModelResult) -> Iterator[Finding | None]:
             "No cut-off catches any row and meets the goal “{goal}”, so the goal is not used.",
             goal=describe_goal(rule.unmet),
         )
+        if rule.unmet.kind == "as_today":
+            text = Text(
+                "No cut-off can match today's policy on these rows, so that goal is not used. It needs today's "
+                "decisions as a predicted column, with the outcomes of all its answers."
+            )
         yield Finding("goal_unmet", Severity.WARNING, text, Remedy(Text("Change the goal"), "cutoff"))
     if rule.is_default and runs_backwards(model_result):
         return  # its direction comes first, and changes all that follows

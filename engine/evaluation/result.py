@@ -19,6 +19,7 @@ from engine.evaluation.criteria import checked
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.model_findings import model_findings
 from engine.evaluation.model_result import ModelResult, decide
+from engine.evaluation.policy import is_as_today, matching_today
 from engine.evaluation.saving import saving
 from engine.evaluation.tuning import held_out, validated_goal
 from engine.evaluation.uncertainty.clustered import SubjectUncertainty
@@ -101,14 +102,21 @@ def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatc
         raise AmountNeeded(likeliest_amount(sample.cases.table, sample.cases.setup) if sample.cases else None)
     prices = Prices(costs, shares, prices_a_mistake(settings.costs, sample.classes.names, settings.setup.labels))
     sample = at_prevalence(sample, settings.real_prevalence, settings.population)
-    model_results = []
-    for model in sample.models:
+    decisions = [settings.decision(model.identity) for model in sample.models]
+    results = []
+    for model, decision in zip(sample.models, decisions, strict=True):
         checkpoint(Text("Counting"))
         uncertainty = choose_uncertainty(sample.design, settings, shares, model.fitting)
         uncertainty.prepare(model, checkpoint)
-        result = decide(sample.of(model), model, settings.decision(model.identity), prices, uncertainty)
+        # Matching today's policy needs the other models' results, so until they are in, the default stands for it.
+        results.append(
+            decide(sample.of(model), model, Decision() if is_as_today(decision) else decision, prices, uncertainty)
+        )
+    model_results = []
+    for result, decision in zip(results, decisions, strict=True):
+        decided = matching_today(results, result, decision) if is_as_today(decision) and result.cutoff_sweep else result
         model_results.append(
-            replace(result, two_cutoffs=settings.two_cutoffs(model.identity), edges=settings.edges(model.identity))
+            replace(decided, two_cutoffs=settings.two_cutoffs(result.identity), edges=settings.edges(result.identity))
         )
     # A fitted model comes first, so the tests between models allow for it.
     return Evaluation(sample, settings, costs, tuple(model_results), model_results[0].uncertainty)

@@ -64,6 +64,11 @@ def positive_title(model_result: ModelResult) -> str:
     return class_title(model_result, model_result.one_vs_rest.place)
 
 
+def is_stated_by_complement(goal: Goal) -> bool:
+    """Tell whether the field states a goal by one less its target: a lender's approval rate, or bad rate."""
+    return current_vocabulary() == "credit" and goal.kind in ("flag_share", "as_today", "npv")
+
+
 def describe_goal(goal: Goal) -> Text:
     match goal.kind:
         case "cheapest":
@@ -80,14 +85,18 @@ def describe_goal(goal: Goal) -> Text:
             return Text("specificity of at least {target:percent}", target=goal.target)
         case "precision":
             return Text("precision of at least {target:percent}", target=goal.target)
-        case "npv" if current_vocabulary() == "credit":
+        case "npv" if is_stated_by_complement(goal):
             return Text("a bad rate of at most {target:percent} among the approved", target=1 - goal.target)
-        case "flag_share" if current_vocabulary() == "credit":
+        case "flag_share" if is_stated_by_complement(goal):
             return Text("an approval rate of at least {target:percent}", target=1 - goal.target)
         case "npv":
             return Text("negative predictive value of at least {target:percent}", target=goal.target)
         case "flag_share":
             return Text("at most {target:percent} of the cases flagged", target=goal.target)
+        case "as_today" if is_stated_by_complement(goal):
+            return Text("as many approved as today")
+        case "as_today":
+            return Text("as many as today")
         case "flag_at_most":
             return Plural("at most {n} case flagged", "at most {n} cases flagged", int(goal.target))
 

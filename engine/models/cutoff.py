@@ -46,7 +46,8 @@ class CutoffLearner(PlainLearner):
     """It fits a model that scores, and chooses the cut-off that best meets a goal on the same sample.
 
     For a column of the file, `engine.evaluation.cutoffs.cross_validation` gives the same answers as
-    validating this learner does, without sorting each fold.
+    validating this learner does, without sorting each fold, and then brings a limit on the number flagged to
+    the same volume.
     """
 
     fit_scorer: Callable[[Sample], Model]

@@ -19,6 +19,7 @@ from engine.evaluation.cutoffs.grey_zone import GreyZone
 from engine.evaluation.groups.drift import PopulationStability
 from engine.evaluation.model_result import ModelResult
 from engine.models.interface import UNDECIDED, Answers
+from engine.settings import Goal
 
 RULED_IN, GREY, RULED_OUT = range(3)  # the zones that two cut-offs make: positive, inconclusive and negative
 _MOST_WAYS_TO_BE_EMPTY = 20  # a column with more distinct texts is taken to hold real values
@@ -39,6 +40,7 @@ class Decisions:
     judged: ModelResult | None = None
     zone: GreyZone | None = None
     cutoff: float | None = None  # the one that decided
+    tightened_for: Goal | None = None  # the limit on the number flagged, where the judged cut-off would have passed it
     bands: Sequence[Band] = ()
     band: Ints | None = None  # a place among `bands`, or UNDECIDED
     is_probability_of_band: bool = False  # the score is no probability, so its band's rate of positives is given

@@ -48,6 +48,8 @@ def decide_as_judged(
     score = decisions.score
     if score is None:
         return decisions
+    if cutoff is not None:
+        decisions = _within_capacity(decisions, score, result)
     sweep = result.model.sweep
     if sweep and zone:
         decisions = replace(decisions, zone=zone, outcome=_places(score, cutoffs, sweep))
@@ -69,6 +71,28 @@ def rate_of(band: Band) -> float:
     positive, negative = band.sweep.class_weights
     positives = positive * band.positives
     return positives / (positives + negative * band.negatives) if band.cases else np.nan
+
+
+def _within_capacity(decisions: Decisions, score: Floats, result: ModelResult) -> Decisions:
+    """Flag only the likeliest cases, where the goal is at most so many of a population and the cut-off flags more.
+
+    A campaign of 500 calls makes no more, whatever the new scores. Without a population, the goal's number speaks of
+    the judged rows alone. Equal scores go together, as under any cut-off.
+    """
+    goal = result.rule.aim or result.rule.kept_from
+    if goal is None or goal.kind != "flag_at_most" or not (result.weights and result.weights.population):
+        return decisions
+    sign = -1 if decisions.answers.lower_is_positive else 1
+    risk = sign * score
+    is_flagged = decisions.outcome == 0
+    most = int(goal.target)
+    if is_flagged.sum() <= most:
+        return decisions
+    first_left_out = np.sort(risk[is_flagged])[::-1][most]
+    stays = is_flagged & (risk > first_left_out)
+    cutoff = sign * float(risk[stays].min()) if stays.any() else None
+    outcome = np.where(is_flagged & ~stays, 1, decisions.outcome)
+    return replace(decisions, outcome=outcome, cutoff=cutoff, tightened_for=goal)
 
 
 def _without_new_codes(answers: Answers, model: Model, result: ModelResult) -> Answers:

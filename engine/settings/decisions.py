@@ -17,6 +17,7 @@ GoalKind = Literal[
     "npv",
     "flag_at_most",
     "flag_share",
+    "as_today",  # flag at most the share that today's policy does; each evaluation works out the target
 ]
 
 

@@ -6,8 +6,8 @@ would decide differently: those swapped in are newly approved, and those swapped
 
 from engine.analysis import Analysis
 from engine.base.text import Text
-from engine.evaluation.comparison.swap_set import todays_policy
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.policy import todays_policy
 from engine.features.blocks import Grid
 from engine.features.policy.feature import PolicyFeature
 from gui.actions import match_today
@@ -21,7 +21,7 @@ from gui.widgets.progress import AsyncPage
 def has_policy(analysis: Analysis) -> bool:
     """Tell whether a lender has today's decisions, and something to set against them."""
     evaluation = analysis.evaluation
-    if evaluation is None or analysis.settings.field != "credit" or todays_policy(evaluation) is None:
+    if evaluation is None or analysis.settings.field != "credit" or todays_policy(evaluation.model_results) is None:
         return False
     return len(evaluation.model_results) > 1 or evaluation.shown.cutoff_sweep is not None
 
@@ -61,7 +61,7 @@ class PolicyCard(Panel):
         evaluation = self.state.evaluation
         if evaluation is None:
             return None
-        today = todays_policy(evaluation)
+        today = todays_policy(evaluation.model_results)
         scored = [result for result in (evaluation.shown, *evaluation.model_results) if result.cutoff_sweep]
         return min(scored, key=lambda result: result is today, default=None)
 

@@ -6,16 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from engine.base.array_types import Flags, Floats
-from engine.base.problems import Problem
-from engine.base.text import Text
 from engine.evaluation.comparison.paired_costs import paired_costs
 from engine.evaluation.comparison.shared_rows import Side, on_shared_rows
 from engine.evaluation.conclusions import obstacles
-from engine.evaluation.conclusions.conclusion import Conclusion, Obstacle, conclude, first_obstacle
+from engine.evaluation.conclusions.conclusion import Conclusion, conclude
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.statistic import Estimate
-from engine.settings import Decision
 
 
 @dataclass(frozen=True)
@@ -76,27 +73,10 @@ class SwapSet:
         return conclude("saves", saved, stopping, supports=low > 0, contradicts=high < 0)
 
 
-def todays_policy(evaluation: Evaluation) -> ModelResult | None:
-    """Return the file's first predicted column or, among several scores, the first whose cut-off was given."""
-    if evaluation.cases is None or not evaluation.classes.two_way:
-        return None
-    own = [result for result in evaluation.model_results if not result.model.is_fitted]
-    for result in own:
-        if result.model.predictions and result.model.predictions.columns.predicted is not None:
-            return result if result.rule.by == "answers" else result.deciding(Decision())
-    given = (result for result in own if not (result.rule.is_default or result.rule.is_tuned))
-    return next(given, None) if len(evaluation.model_results) > 1 else None
-
-
 def challenger_of(evaluation: Evaluation, today: ModelResult) -> ModelResult | None:
     """Return the shown model or else the first other one, provided that its decision is no default."""
     candidates = (evaluation.shown, *evaluation.model_results)
     return next((result for result in candidates if result is not today and not result.rule.is_default), None)
-
-
-def hidden_refusals(today: ModelResult) -> Obstacle | None:
-    """Return why these rows do not show what today's policy does, as when the refused have no outcome."""
-    return first_obstacle("better", obstacles.of_held_out_decisions(today))
 
 
 def swap_set(today: ModelResult, challenger: ModelResult) -> SwapSet | None:
@@ -140,20 +120,3 @@ def swap_set(today: ModelResult, challenger: ModelResult) -> SwapSet | None:
         both_refuse=group(refused_today & refused),
         sides=sides,
     )
-
-
-def as_many_as_today(evaluation: Evaluation, scored: ModelResult) -> Decision:
-    """Return the goal of flagging at most the share that today's policy flags, of the cases that both have."""
-    today = todays_policy(evaluation)
-    swaps = swap_set(today, scored) if today else None
-    if today is None or swaps is None:
-        raise Problem(Text("“As many as today” needs today's decisions, as a predicted column beside the score."))
-    if obstacle := hidden_refusals(today):
-        raise Problem(
-            Text(
-                "These rows do not show the share that {name:q} approves, since {reason}. Type that share as the goal.",
-                name=today.name,
-                reason=obstacle.reason,
-            )
-        )
-    return Decision.aiming("flag_share", swaps.swapped_in.share + swaps.both_refuse.share)

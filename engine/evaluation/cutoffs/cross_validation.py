@@ -13,8 +13,9 @@ from engine.base.text import Text
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cost_at
-from engine.evaluation.cutoffs.goals import best_step, goal_for_part
+from engine.evaluation.cutoffs.goals import VOLUME_GOALS, best_step, goal_for_part
 from engine.evaluation.cutoffs.held_out import held_out_folds
+from engine.evaluation.cutoffs.same_volume import at_same_volume
 from engine.evaluation.cutoffs.training_fold import StepSearch, TrainingFold
 from engine.settings import Goal
 
@@ -45,6 +46,7 @@ def cross_validated_cutoff(
 ) -> CrossValidatedCutoff | None:
     """Choose the cut-off without each stratified fold, and count its answers on that fold.
 
+    A goal that limits how many are flagged gets its figures for as many as its cut-off flags on all the cases.
     Return None where the goal is out of reach, or a class is too small for two folds.
     """
     return _cross_validated(sweep, goal, binary_costs, checkpoint=checkpoint)
@@ -64,6 +66,8 @@ def _cross_validated(
         fold = TrainingFold(sweep, positives, negatives)
         tested.append(fold.held_out(np.array([0, _chosen_step(fold, search), sweep.last_step])))
     pooled = _pooled(tested)
+    if goal.kind in VOLUME_GOALS:
+        pooled = at_same_volume(pooled, sweep, step)
     return CrossValidatedCutoff(
         goal=goal,
         folds=len(folds),

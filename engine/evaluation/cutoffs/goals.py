@@ -14,6 +14,8 @@ from engine.settings import Goal
 
 # Read off the hull or found by bisection, whatever the number of rows.
 QUICK_GOALS = ("cheapest", "cheapest_at", "youden", "sensitivity", "specificity", "flag_at_most", "flag_share")
+# These limit how many cases are flagged.
+VOLUME_GOALS = ("flag_at_most", "flag_share", "as_today")
 
 
 def youden_step(sweep: Sweep) -> int:
@@ -51,6 +53,13 @@ def goal_for_part(goal: Goal, cases: int, of_cases: int) -> Goal:
     return goal.but(target=goal.target * cases / of_cases) if goal.kind == "flag_at_most" else goal
 
 
+def most_flagged(sweep: Sweep, goal: Goal) -> float:
+    """Return how many of a sweep's cases one of the `VOLUME_GOALS` allows to be flagged, with room for rounding."""
+    assert goal.kind in VOLUME_GOALS
+    most = goal.target if goal.kind == "flag_at_most" else goal.target * sweep.weighted_cases
+    return most * (1 + TIE)
+
+
 def _f1_step(sweep: Sweep) -> int:
     """Return the step with the greatest F1. Lines of equal F1 are straight in ROC space, so it lies on the hull."""
     tp, fp = sweep.weighted(sweep.hull)
@@ -81,6 +90,4 @@ def _last_allowed_step(sweep: Sweep, goal: Goal) -> int:
         case "precision":
             caught, alarms = sweep.weighted(slice(None))
             return int(np.argmax(np.where(caught >= goal.target * (caught + alarms) * (1 - TIE), tp, -1)))
-    assert goal.kind in ("flag_at_most", "flag_share")
-    most = goal.target * sweep.weighted_cases if goal.kind == "flag_share" else goal.target
-    return bisect_right(range(len(tp)), most * (1 + TIE), key=sweep.flagged) - 1
+    return bisect_right(range(len(tp)), most_flagged(sweep, goal), key=sweep.flagged) - 1

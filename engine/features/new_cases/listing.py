@@ -18,7 +18,7 @@ from engine.data.arrays import as_batch, from_numpy, from_texts
 from engine.data.table import name_key
 from engine.features.blocks import Cell, Grid, Listing
 from engine.features.curves.names import band_name
-from engine.features.new_cases.wording import outcome_names
+from engine.features.new_cases.wording import outcome_names, outcome_title
 from engine.models.decisions import Decisions
 from engine.models.interface import UNDECIDED
 from engine.models.validated_table import free_name
@@ -77,7 +77,7 @@ def _header(decisions: Decisions, added: Sequence[_Added]) -> tuple[str, ...]:
 
 
 def _added_columns(decisions: Decisions) -> list[_Added]:
-    added = [_Added(Text("Answer"), _coded(outcome_names(decisions), decisions.outcome))]
+    added = [_Added(outcome_title(decisions), _coded(outcome_names(decisions), decisions.outcome))]
     if decisions.band is not None:
         added.append(_Added(Text("Band"), _coded(list(map(band_name, decisions.bands)), decisions.band)))
     if (probability := decisions.probability) is not None:

@@ -10,18 +10,44 @@ from engine.base.text import Joined, Plural, Text
 from engine.base.vocabulary import current_vocabulary
 from engine.data.classes import REST_SIGN
 from engine.evaluation.metrics.emphasis import is_put_away
-from engine.evaluation.wording import describe_cutoff, describe_decision, describe_rule, prevalence_note
+from engine.evaluation.wording import describe_cutoff, describe_decision, describe_goal, describe_rule, prevalence_note
 from engine.features.blocks import Cell, Grid
 from engine.features.curves.names import band_name, score_title
 from engine.models.decisions import Decisions, tally
 from engine.models.judged_decisions import rate_of, share_of
 
 _SHARES = (Text("New rows"), Text("Share now"), Text("Share when judged"))
+# In a field that acts on its answers: what is done to a flagged case, to one in the grey zone, and to any other.
+_ACTIONS = {
+    "credit": (Text("Refuse"), Text("Review"), Text("Approve")),
+    "campaign": (Text("Contact"), Text("Review"), Text("Do not contact")),
+}
+
+
+def outcome_title(decisions: Decisions) -> Text:
+    """Return the heading over the `outcome_names`."""
+    return Text("Decision") if _actions(decisions) else Text("Answer")
 
 
 def outcome_names(decisions: Decisions) -> Sequence[Cell]:
-    """Return the name of each class or, with two cut-offs, of each zone."""
-    return (Text("Ruled in"), Text("Grey zone"), Text("Ruled out")) if decisions.zone else decisions.answers.classes
+    """Name each class or, with two cut-offs, each zone. In a field that acts on them, say what is done instead."""
+    actions = _actions(decisions)
+    if decisions.zone:
+        return actions or (Text("Ruled in"), Text("Grey zone"), Text("Ruled out"))
+    classes = decisions.answers.classes
+    if actions is None:
+        return classes
+    flagged, _, other = actions
+    both = (flagged, other) if decisions.positive == 0 else (other, flagged)
+    return (*both, *classes[2:])  # a predicted column may have further answers of its own
+
+
+def _actions(decisions: Decisions) -> tuple[Text, Text, Text] | None:
+    """Return the field's actions, or None if it has none, or if the answers are not one class against the other."""
+    judged = decisions.judged
+    has_two_classes = judged.sample.classes.two_way if judged else len(decisions.answers.classes) == 2
+    is_two_way = decisions.zone is not None or (has_two_classes and decisions.positive is not None)
+    return _ACTIONS.get(current_vocabulary()) if is_two_way else None
 
 
 def zone_classes(decisions: Decisions) -> tuple[str, ...]:
@@ -43,7 +69,7 @@ def summary(decisions: Decisions) -> Text:
         file=decisions.table.name,
         totals=[Text("{n} {label:q}", n=count, label=name) for count, name in totals if count],
     )
-    return Joined(answered, _rule(decisions), _undecided(decisions), _shift(decisions))
+    return Joined(answered, _rule(decisions), _limit(decisions), _undecided(decisions), _shift(decisions))
 
 
 def probability_note(decisions: Decisions) -> Text | None:
@@ -64,7 +90,7 @@ def answers_grid(decisions: Decisions) -> Grid:
         answered = (judged.matrix.weighted_counts if judged.weights else judged.matrix.counts).sum(axis=0)
         before = (answered / answered.sum()).tolist()
     before += [0.0] * (len(totals) - len(before))
-    header = (Text("Answer"), *_SHARES)[: 4 if judged else 3]
+    header = (outcome_title(decisions), *_SHARES)[: 4 if judged else 3]
     rows = [
         (name, Number(count, "count"), Number(count / sum(totals), "percent"), Number(share, "percent"))[: len(header)]
         for name, count, share in zip(outcome_names(decisions), totals, before, strict=True)
@@ -97,14 +123,22 @@ def _rule(decisions: Decisions) -> Text | None:
         return None
     if decisions.zone:
         return Text("The rule: two cut-offs on {score:q}.", score=score_title(decisions.judged))
-    if decisions.cutoff is None:
+    if decisions.cutoff is None and decisions.tightened_for is None:
         return Text("The rule: {rule}.", rule=describe_rule(decisions.judged))
     label = decisions.answers.classes[0]
-    if current_vocabulary() in ("credit", "campaign"):
-        action = describe_decision(decisions.judged, decisions.cutoff)
-        return Text("The rule: {rule}, which is the answer {label:q}.", rule=action, label=label)
+    if _actions(decisions):
+        return Text("The rule: {rule}.", rule=describe_decision(decisions.judged, decisions.cutoff))
     return Text(
         "The rule: {label:q} where {rule}.", label=label, rule=describe_cutoff(decisions.judged, decisions.cutoff)
+    )
+
+
+def _limit(decisions: Decisions) -> Text | None:
+    if decisions.tightened_for is None:
+        return None
+    return Text(
+        "This cut-off is stricter than the judged one, to keep to the goal “{goal}”.",
+        goal=describe_goal(decisions.tightened_for),
     )
 
 

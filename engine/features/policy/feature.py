@@ -10,8 +10,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from engine.base.text import Text
-from engine.evaluation.comparison.swap_set import SwapSet, challenger_of, swap_set, todays_policy
+from engine.evaluation.comparison.swap_set import SwapSet, challenger_of, swap_set
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.policy import todays_policy
 from engine.features.feature import Feature, PageOneLine
 
 if TYPE_CHECKING:
@@ -35,13 +36,13 @@ class PolicyFeature(Feature):
 
     @property
     def why_not(self) -> Text:
-        if todays_policy(self.evaluation):
+        if todays_policy(self.evaluation.model_results):
             return Text("Choose a cut-off for the score, to see who would be swapped in and out.")
         return Text("Choose the column with today's decisions as the predicted column, beside the score.")
 
     @cached_property
     def _models(self) -> tuple[ModelResult, ModelResult] | None:
-        today = todays_policy(self.evaluation)
+        today = todays_policy(self.evaluation.model_results)
         challenger = challenger_of(self.evaluation, today) if today else None
         return (today, challenger) if today and challenger else None
 

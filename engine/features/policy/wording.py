@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text
-from engine.evaluation.comparison.swap_set import SwapSet, hidden_refusals
+from engine.evaluation.comparison.swap_set import SwapSet
 from engine.evaluation.conclusions.conclusion import Verdict
+from engine.evaluation.policy import hidden_refusals
 from engine.evaluation.tuning import held_out
 from engine.evaluation.wording import positive_title, prevalence_note
 from engine.features.blocks import Cell, Grid, ValueWithInterval

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from engine.analysis import Analysis
 from engine.base.text import Text
 from engine.base.vocabulary import current_vocabulary
-from engine.evaluation.comparison.swap_set import todays_policy
 from engine.evaluation.metrics.emphasis import is_put_away
+from engine.evaluation.policy import todays_policy
 from engine.settings import Decision
 from gui.actions import decide, match_today
 from gui.dialogs.dialog import Dialog
@@ -112,8 +112,10 @@ class GoalChooser(Panel):
         titles: dict[str | None, Text] = dict(_GOALS)
         if current_vocabulary() == "credit":
             titles.update(_LENDERS_GOALS.items())
-            if todays_policy(analysis.evaluation):
-                titles[_AS_TODAY] = Text("Approve as many as today")
+        if in_use == _AS_TODAY or (
+            current_vocabulary() == "credit" and todays_policy(analysis.evaluation.model_results)
+        ):
+            titles[_AS_TODAY] = Text("Approve as many as today")
         self.kind.fill(
             [(kind, title) for kind, title in titles.items() if kind == in_use or not is_put_away(kind or "")], in_use
         )

@@ -6,20 +6,29 @@ import pytest
 from matplotlib.figure import Figure
 
 import engine
+from engine.analysis import analyse
 from engine.analysis.new_cases import decisions_of
 from engine.api.options import Options
 from engine.api.run import run
+from engine.api.syntax import parse_condition
 from engine.base.date_format import shown_date, typed_date
 from engine.base.number_format import Number
 from engine.base.problems import Problem
 from engine.base.vocabulary import in_currency, worded
 from engine.data.currency import currency_of
 from engine.data.table import Column
+from engine.evaluation.tuning import held_out
 from engine.features.charts.theme import LIGHT
 from engine.features.cutoff.chart import cutoff_chart
+from engine.features.methods.facts import facts_grid
+from engine.features.new_cases.feature import NewCasesFeature
+from engine.features.new_cases.listing import decisions_preview
 from engine.features.new_cases.wording import summary
+from engine.features.outputs.document import origin
 from engine.features.overview.summary import one_sentence
 from engine.features.policy.feature import PolicyFeature
+from engine.settings import Decision, ModelColumns, TreeSettings
+from engine.workflow.editing import keeping_cutoffs, preparing
 
 WORDS = {"Approved": "good", "Refused": "bad"}
 
@@ -166,8 +175,81 @@ def test_a_cutoff_that_saves_nothing_is_set_against_what_a_lender_would_do(lende
     assert "e recusar todos custa" in told and "responder sempre" not in told
 
 
-def test_the_rule_for_new_applicants_says_what_is_done_to_them(lender, loans, tmp_path):
+@pytest.mark.parametrize(
+    "language, field, heading, flagged, other",
+    [
+        ("pt_BR", "credit", "Decisão", "Recusar", "Aprovar"),
+        ("en", "campaign", "Decision", "Contact", "Do not contact"),
+        ("en", "general", "Answer", "bad", "good"),
+    ],
+)
+def test_new_applicants_are_told_what_is_done_to_them(
+    lender, loans, tmp_path, language, field, heading, flagged, other
+):
     loans[["score"]].to_csv(tmp_path / "new.csv", index=False)
-    analysis = lender(analysis_of, threshold=550, apply=tmp_path / "new.csv")
+    analysis = lender(analysis_of, threshold=550, apply=tmp_path / "new.csv", field=field)
+    refused = loans.score <= 550
+    with worded(language, field):
+        table = decisions_preview(decisions_of(analysis), len(loans), ranked=False)
+        assert f"{refused.sum()} “{flagged}”" in str(summary(decisions_of(analysis)))
+        answers = NewCasesFeature(analysis).json()["applied"]["answers"]
+    assert table.header[0] == heading
+    assert [row[0] for row in table.rows] == np.where(refused, flagged, other).tolist()
+    assert answers == {"bad": refused.sum(), "good": (~refused).sum()}
+    assert "new.csv" not in str(origin(analysis))
+    assert "new.csv" in [value for _, value in facts_grid(analysis).rows]
+
+
+def test_a_campaign_contacts_no_more_new_cases_than_its_goal(lender, loans, tmp_path):
+    scores = np.repeat(np.arange(300, 700), 3)
+    pd.DataFrame({"score": scores}).to_csv(tmp_path / "new.csv", index=False)
+    options = {"goal": "flag-at-most=100", "prevalence": 0.05, "population": 1200, "apply": tmp_path / "new.csv"}
+    decisions = decisions_of(lender(analysis_of, **options))
+    assert decisions.cutoff == 332
+    assert (decisions.outcome == 0).tolist() == (scores <= 332).tolist()
+    assert "stricter than the judged one" in str(summary(decisions))
+
+
+def test_as_many_as_today_follows_the_rows_in_use(lender, loans):
+    loans.loc[loans.amount > 7000, "policy"] = "Refused"
+    loans["size"] = loans.amount
+    analysis = lender(analysis_of, goal="as-today")
+    filtered = analyse(analysis.inputs, preparing(analysis, where=(parse_condition("size<=7000"),)), analysis)
+    for each, rows in ((analysis, loans), (filtered, loans[loans.amount <= 7000])):
+        shown = each.evaluation.shown
+        today = (rows.policy == "Approved").mean()
+        assert shown.rule.goal.target == pytest.approx(1 - today)
+        assert today <= shown.metric("approval_rate").value < today + 0.02
+        assert held_out(shown).metric("approval_rate").value == shown.metric("approval_rate").value
+
+
+def test_a_kept_cutoff_is_held_against_what_the_policy_approves_with_added_rows(lender, loans, tmp_path):
+    analysis = lender(analysis_of, goal="as-today")
+    lenient = loans.assign(policy="Approved", score=loans.score + 1, amount=[f"R$ {one}" for one in loans.amount])
+    lenient.to_csv(tmp_path / "more.csv", index=False)
+    both = lender(analysis_of, goal="as-today", append=[tmp_path / "more.csv"])
+    kept = keeping_cutoffs(analysis.settings, analysis).by_model
+    evaluation = analyse(both.inputs, both.settings.but(by_model=kept), both).evaluation
+    assert evaluation.shown.rule.kept_from.target == pytest.approx((loans.policy == "Refused").mean() / 2)
     with worded("en", "credit"):
-        assert "The rule: refusing “score” ≤ 550, which is the answer “bad”." in str(summary(decisions_of(analysis)))
+        (missed,) = (str(finding.text) for finding in evaluation.findings() if finding.code == "target_missed")
+    assert f"it gives {evaluation.shown.metric('approval_rate').value:.1%}" in missed
+
+
+def test_as_many_as_today_is_among_the_cases_that_the_score_has(lender, loans):
+    loans.loc[:299, "score"] = np.nan
+    analysis = lender(analysis_of, threshold=500)
+    models = [ModelColumns("policy"), ModelColumns(score="score", lower_is_positive=True)]
+    settings = analysis.settings.with_models(models)
+    settings = settings.deciding(settings.setup.models[1].id, Decision.aiming("as_today"))
+    _, scored = analyse(analysis.inputs, settings, analysis).evaluation.model_results
+    assert scored.rule.goal.target == pytest.approx((loans.policy[300:] == "Refused").mean())
+    alone = analyse(analysis.inputs, settings.with_models(settings.setup.models[1:]), analysis).evaluation
+    assert "goal_unmet" in [finding.code for finding in alone.findings()]
+
+
+def test_a_policys_words_raise_no_warning_about_the_tree(lender):
+    analysis = lender(analysis_of)
+    grown = analyse(analysis.inputs, analysis.settings.but(tree=TreeSettings("outcome")), analysis)
+    assert "policy" in grown.fitted.attributes
+    assert "label_rule_names_attribute" not in [finding.code for finding in grown.evaluation.findings()]

@@ -175,6 +175,13 @@ def test_a_goal_is_met_at_the_real_prevalence():
         assert estimate.low < estimate.value < estimate.high
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_folds_flag_no_more_than_the_goal_allows(seed):
+    options = {"method": "pruned", "goal": "flag-at-most=3000", "prevalence": 0.05, "population": 20_000}
+    matrix = learnt(table(600, seed=seed), **options).evaluation.shown.matrix
+    assert 0 < matrix.weighted_counts[:, 0].sum() <= 3000
+
+
 def test_a_test_file_has_no_say_in_the_cutoff():
     first, second = (learnt(table(300), table(200, seed=seed), method="pruned", goal="youden") for seed in (1, 2))
     assert first.evaluation.shown.rule.cutoff == second.evaluation.shown.rule.cutoff

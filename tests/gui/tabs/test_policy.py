@@ -16,6 +16,8 @@ def test_a_lender_matches_todays_approvals_and_sees_who_is_swapped(user, table_f
     swapped = [line[:4] for line in cells(cutoff.policy.table.table)[1:3]]
     assert swapped == [["Swapped in", "2", "5.0%", "0"], ["Swapped out", "2", "5.0%", "2"]]
     user.tab(cutoff.one_cutoff)
-    assert (cutoff.goal.kind.currentText(), cutoff.goal.share.share) == ("Approval rate of at least", 0.75)
+    assert cutoff.goal.kind.currentText() == "Approve as many as today"
+    user.pick(cutoff.goal.kind, "Approval rate of at least")
+    assert cutoff.goal.share.share == 0.75
     user.type(cutoff.goal.share, "90")
     assert user.state.shown.metric("approval_rate").value == 0.9
