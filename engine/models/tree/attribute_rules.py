@@ -40,17 +40,9 @@ def spelling_findings(target: Labels, attributes: Sequence[Labels]) -> Iterator[
             yield finding
 
 
-def rule_findings(
-    target: Labels, table: Table, attributes: Sequence[Attribute], predicted: Sequence[Column]
-) -> Iterator[Finding]:
-    """Yield findings on the values that an attribute's rules change, and those that a class rule seems meant for.
-
-    A class rule has done its job if it names a value of the target or of a `predicted` column, such as a policy's own
-    word for a class.
-    """
-    stray = target.rules
-    for labelled in (target.columns[0], *predicted):
-        stray = rules_without(stray, labelled.spellings.values)
+def rule_findings(target: Labels, table: Table, attributes: Sequence[Attribute]) -> Iterator[Finding]:
+    """Yield findings on the values that an attribute's rules change, and those that a class rule seems meant for."""
+    stray = rules_without(target.rules, target.columns[0].spellings.values)
     changed = []
     spared = []
     for attribute in attributes:
@@ -58,7 +50,8 @@ def rule_findings(
         column = table.column(attribute.name)
         if values := _named(_met_in(column, attribute, attribute.label_rules)):
             changed.append(_values_in(column, values))
-        if _named(met := _met_in(column, attribute, rules_without(stray, values))):
+        met = _met_in(column, attribute, rules_without(stray, values))
+        if _named(met) and not _are_own_words_for_classes(met, column, target):
             spared.append((name, met))
     if changed:
         text = Text("The tree renames these values, or takes them as missing: {values}.", values=changed)
@@ -71,6 +64,17 @@ def rule_findings(
         )
         remedy = Remedy(Text("Edit these too"), partial(_adding, LabelRules(), tuple(spared)))
         yield Finding("label_rule_names_attribute", Severity.WARNING, text, remedy)
+
+
+def _are_own_words_for_classes(rules: LabelRules, column: Column, target: Labels) -> bool:
+    """Tell whether some rules only say which class each of a column's own words means, as "Refused" means "bad".
+
+    Such a column holds a model's or a policy's answers. The rules are for judging those, and a tree needs none of them.
+    """
+    classes = set(map(label_key, target.names))
+    meant = {label_key(new) for _, new in rules.renames}
+    has_own_words = classes.isdisjoint(map(label_key, column.spellings.values))
+    return has_own_words and len(meant) > 1 and meant <= classes and not rules.missing
 
 
 def _values_in(column: Column, values: Sequence[str]) -> Text:

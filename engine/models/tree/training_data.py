@@ -48,7 +48,6 @@ class TrainingData(LabelledRows):
 
     encoded: EncodedTable
     unfit: dict[str, Unfit]  # the columns left out without being asked
-    predicted: tuple[Column, ...]  # the answers of the file's own models, which the label rules also apply to
 
     def attribute_codes(self, other: Table | None = None) -> list[AttributeCodes]:
         if other is not None:
@@ -87,8 +86,7 @@ def read_training_data(table: Table, settings: TreeSettings, setup: Setup, check
             columns.append(as_categories(column, rules) if column.name in categorical else coded)
     _require_an_attribute(table, target, columns, unfit, labelled.rows)
     shared = {field.name: getattr(labelled, field.name) for field in fields(labelled)}
-    predicted = tuple(filter(None, (table.find(model.predicted) for model in setup.models if model.predicted)))
-    return TrainingData(**shared, encoded=EncodedTable(columns, len(table)), unfit=unfit, predicted=predicted)
+    return TrainingData(**shared, encoded=EncodedTable(columns, len(table)), unfit=unfit)
 
 
 def column_kinds(
@@ -113,7 +111,7 @@ def training_data_findings(data: TrainingData, test: EncodedTable | None) -> Ite
     """Yield what was changed or left out while reading the training rows, and a test file's attributes."""
     columns = (*data.encoded.columns, *(test.columns if test else ()))
     yield from spelling_findings(data.target, [column.labels for column in columns if column.labels is not None])
-    yield from rule_findings(data.target, data.table, data.encoded.attributes, data.predicted)
+    yield from rule_findings(data.target, data.table, data.encoded.attributes)
     for column in columns:
         yield from column.findings
     yield from _unfit_findings({name: why for name, why in data.unfit.items() if not data.table.column(name).is_origin})
