@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from engine.analysis.added_files import mismatch_warnings
-from engine.analysis.assumptions import assumption_notes, pooling_warnings
+from engine.analysis.assumptions.findings import assumption_notes, pooling_warnings
 from engine.analysis.fitting import JudgedFitting
 from engine.analysis.record import Analysis
 from engine.base.findings import Finding

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.analysis.added_files import guess_with_added_files, with_files_matched
-from engine.analysis.assumptions import with_next_assumption
+from engine.analysis.assumptions.choosing import with_next_assumption
 from engine.analysis.counts import at_real_prevalence, counts_of, reusable_counts, with_fitted_model
 from engine.analysis.record import Analysis, Inputs
 from engine.analysis.tables import check_awaited, first_file, with_tables

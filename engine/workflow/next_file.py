@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from engine.analysis import Analysis, Inputs, analyse_table
-from engine.analysis.assumptions import without_assumed_rows
+from engine.analysis.assumptions.edits import without_assumed_rows
 from engine.analysis.next_scale import asking_about_scale
 from engine.base.findings import Doubt, Finding, Severity
 from engine.base.problems import Problem
