@@ -11,15 +11,18 @@ _ACCURACY_GAP = 0.05
 
 
 def ten_million(bench):
-    ours, named, peer = _evaluate(bench, 10_000_000, repeats=5)
-    yield Ratio("`evaluate`, 10 million rows, against the script", ours.seconds, peer.seconds, 1 / 3)
+    ours, named, peer, fastest = _evaluate(bench, 10_000_000, repeats=5)
+    yield Ratio("`evaluate`, 10 million rows, against polars and rapidstats", ours.seconds, fastest.seconds, 0.7)
+    yield Ratio("The same, peak memory", ours.peak, fastest.peak, 3 / 4, of_memory=True)
+    yield Ratio("`evaluate`, 10 million rows, against pandas and scikit-learn", ours.seconds, peer.seconds, 1 / 3)
     yield Ratio("The same, peak memory", ours.peak, peer.peak, 3 / 4, of_memory=True)
     yield Ratio("The same, time with the columns named", named.seconds, peer.seconds, 1 / 3)
 
 
 def million(bench):
-    ours, named, peer = _evaluate(bench, 1_000_000, repeats=7)
-    yield Ratio("`evaluate`, 1 million rows, against the script", ours.seconds, peer.seconds, 0.6)
+    ours, named, peer, fastest = _evaluate(bench, 1_000_000, repeats=7)
+    yield Ratio("`evaluate`, 1 million rows, against polars and rapidstats", ours.seconds, fastest.seconds, 1)
+    yield Ratio("`evaluate`, 1 million rows, against pandas and scikit-learn", ours.seconds, peer.seconds, 0.6)
     yield Ratio("The same, with the columns named", named.seconds, peer.seconds, 0.6)
 
 
@@ -47,15 +50,16 @@ def learn(bench):
 def _evaluate(bench, rows, repeats):
     file = bench.file("screening", rows)
     guessing = bench.gabarito("evaluate", file, "--json")
-    ours, named, peer = bench.in_turns([guessing, [*guessing, *_NAMED], bench.program("peer_evaluate", file)], repeats)
+    scripts = [bench.program(name, file) for name in ("peer_evaluate", "peer_polars")]
+    ours, named, *peers = bench.in_turns([guessing, [*guessing, *_NAMED], *scripts], repeats)
     model, classes = _model(ours), ("healthy", "sick")
     _agree("the named columns' results", _model(named), model)
-    _agree(
-        "the matrix", [[model["confusion"][true][said] for said in classes] for true in classes], peer.answer["matrix"]
-    )
-    for metric, value in peer.answer["metrics"].items():
-        _agree(metric, model["metrics"][metric]["value"], value, 1e-9)
-    return ours, named, peer
+    matrix = [[model["confusion"][true][said] for said in classes] for true in classes]
+    for peer in peers:
+        _agree("the matrix", matrix, peer.answer["matrix"])
+        for metric, value in peer.answer["metrics"].items():
+            _agree(metric, model["metrics"][metric]["value"], value, 1e-9)
+    return ours, named, *peers
 
 
 def _model(run):

@@ -5,13 +5,14 @@ from timing.ratios import Ratio
 _GESTURES = (
     ("drag", "A drag step", 0.5),
     ("cost", "The longest pause after a cost edit", 2),
-    ("tab", "The longest pause after a change of tab", 4),
+    ("tab", "The longest pause after a change of tab", 3),
+    ("drop", "The longest pause after the first drop", 4),
 )
 
 
 def launch(bench):
     ours, empty = bench.in_turns([bench.program("empty_window", which) for which in ("gabarito", "qt")], 15)
-    yield Ratio("Launch, against an empty Qt window", ours.seconds, empty.seconds, 2.5)
+    yield Ratio("Launch, against an empty Qt window", ours.seconds, empty.seconds, 2)
 
 
 def gestures(bench):

@@ -8,8 +8,6 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
@@ -19,7 +17,7 @@ from gui.application import make_application
 # By its path, since putting the source tree on the import path would hide the installed copy.
 User = runpy.run_path(str(Path(__file__).parents[3] / "gui" / "user.py"))["User"]
 LEFT = Qt.MouseButton.LeftButton
-STEPS, PIXELS_A_STEP, WATCHED_SECONDS = 25, 4, 1.5
+STEPS, PIXELS_A_STEP, WATCHED_SECONDS, LOOKING_SECONDS = 25, 4, 1.5, 3
 
 
 def timed(*actions):
@@ -30,6 +28,10 @@ def timed(*actions):
 
 
 def plain_draws():
+    # Not before the first drop, which would find matplotlib loaded.
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
     canvas = FigureCanvasAgg(Figure((4.6, 4.8)))
     axes = canvas.figure.add_subplot(xlabel="False alarms", ylabel="Sensitivity")
     shares = [step / 500 for step in range(501)]
@@ -39,14 +41,30 @@ def plain_draws():
     return [timed(canvas.draw) for _ in range(15)]
 
 
-def longest_pause(user, gesture):
-    """The gesture itself, or any turn of the event loop while what it started arrives."""
-    pauses, end = [timed(gesture)], time.perf_counter() + WATCHED_SECONDS
+def watch(seconds):
+    """The longest turn of the event loop in so many seconds."""
+    pauses, end = [], time.perf_counter() + seconds
     while time.perf_counter() < end:
         pauses.append(timed(QApplication.processEvents))
         time.sleep(0.002)
-    user.settle()
     return max(pauses)
+
+
+def longest_pause(user, gesture):
+    """The gesture itself, or any turn of the event loop while what it started arrives."""
+    pause = max(timed(gesture), watch(WATCHED_SECONDS))
+    user.settle()
+    return pause
+
+
+def first_drop(user, path):
+    """The longest pause from the drop until the results are drawn, for a user who took a while to find the file."""
+    user.window.prepare()
+    watch(LOOKING_SECONDS)
+    pauses = [timed(partial(user.drop, path, wait=False))]
+    while user.work is None:
+        pauses.append(watch(0.1))
+    return max(*pauses, longest_pause(user, lambda: None))
 
 
 def drag_steps(user):
@@ -89,6 +107,6 @@ def measure(user):
 
 application = make_application()
 user = User()
-user.drop(sys.argv[1])
-print(json.dumps(measure(user)))
+dropping = first_drop(user, sys.argv[1])
+print(json.dumps(measure(user) | {"drop": dropping}))
 user.leave()
