@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from engine.settings.columns import ColumnName
 from engine.settings.preparation import Condition
+from engine.settings.setup import LabelRules
 from engine.settings.value import Value
 
 ValidationMethod = Literal["training", "test", "holdout", "cv", "loo"]
@@ -43,6 +44,7 @@ class LearningSettings(Value, frozen=True):
     stratified: bool = True
     included: tuple[ColumnName, ...] = ()  # used although they look like ids, or the file marks them as remarks
     as_categories: tuple[ColumnName, ...] = ()  # columns of numbers whose every value is a category
+    attribute_rules: tuple[tuple[ColumnName, LabelRules], ...] = ()  # the classes' rules never touch these
     name: str = ""  # of the model; empty for its kind's own
     no_copies: bool = False  # the user says that identical rows are separate cases, not duplicates
     no_leak: tuple[ColumnName, ...] = ()  # columns that the user says are no target leakage

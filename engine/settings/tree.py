@@ -7,7 +7,6 @@ from msgspec import Meta
 
 from engine.settings.columns import ColumnName
 from engine.settings.learning import LearningSettings, ValidationMethod
-from engine.settings.setup import LabelRules
 from engine.settings.value import Value
 
 Learner = Literal["id3", "pruned"]
@@ -68,7 +67,6 @@ class TreeSettings(LearningSettings, frozen=True):
     min_leaf: Annotated[int, Meta(ge=1, le=10**9)] = 1  # 1 leaves it to the learner
     chosen_depth: Depth | None = None  # picked from the validated errors, which makes them optimistic
     edits: tuple[Edit, ...] = ()
-    attribute_rules: tuple[tuple[ColumnName, LabelRules], ...] = ()  # the classes' rules never touch these
     learner: Learner = "id3"
     kept: Annotated[tuple["TreeSettings", ...], Meta(max_length=MOST_KEPT)] = ()  # earlier trees, to compare with
     attempt: Attempt | None = None  # while the tree is set as an exercise

@@ -15,9 +15,9 @@ from engine.data.labels import label_key
 from engine.data.missing import is_missing
 from engine.data.numbers import read_numbers
 from engine.data.table import Column, Table
+from engine.models.attribute_rules import rules_without
+from engine.models.attributes import as_categories, as_numbers, is_identifier
 from engine.models.labelled_rows import read_labels
-from engine.models.tree.attribute_rules import rules_without
-from engine.models.tree.attributes import as_categories, as_numbers, is_identifier
 from engine.settings import LabelRules, Settings, Setup, TreeSettings
 
 _STRAY_WORDS = 0.1  # format 1 allowed a numeric column this many words for each number

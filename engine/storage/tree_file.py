@@ -13,7 +13,8 @@ from engine.base.files import write_bytes
 from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.data.case_columns import MOST_CASES
-from engine.models.tree.attributes import ABOVE, Attribute
+from engine.models.attributes import Attribute
+from engine.models.tree.branches import ABOVE
 from engine.models.tree.gains import Joins
 from engine.models.tree.nodes import LEAF, Nodes
 from engine.models.tree.tree import Tree

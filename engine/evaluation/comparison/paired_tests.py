@@ -123,7 +123,14 @@ def _each_pair(sides: Sequence[Side], checkpoint: Checkpoint) -> Iterator[Compar
     pairs = list(combinations(range(len(sides)), 2))
     for done, (a, b) in enumerate(pairs):
         checkpoint(_COMPARING, done / len(pairs))
-        yield _compared(sides[a], sides[b], covariances[np.ix_([a, b], [a, b])])
+        # Only a pair with a refitted model is widened for it, so that adding one changes no other pair's test.
+        widening = max(_refit_effect(sides[a]), _refit_effect(sides[b]))
+        yield _compared(sides[a], sides[b], widening * covariances[np.ix_([a, b], [a, b])])
+
+
+def _refit_effect(side: Side) -> float:
+    """Return what a model's variances are multiplied by, which is above 1 only if Gabarito cross-validated it."""
+    return side.result.uncertainty.refit_effect or 1
 
 
 def _compared(first: Side, second: Side, auc_covariance: Floats) -> Comparison:
@@ -153,7 +160,7 @@ def _compared(first: Side, second: Side, auc_covariance: Floats) -> Comparison:
 
 
 def _auc_covariances(sides: Sequence[Side], checkpoint: Checkpoint) -> Floats:
-    """Return the covariance matrix of the models' AUCs, with NaN where a pair of them cannot be tested."""
+    """Return the covariance matrix of the models' AUCs, unwidened, with NaN where a pair cannot be tested."""
     uncertainty = sides[0].result.uncertainty
     rows = sides[0].rows
     if sides[0].placements is not None:
@@ -177,7 +184,7 @@ def _auc_covariances(sides: Sequence[Side], checkpoint: Checkpoint) -> Floats:
             covariances[np.ix_(places, places)] = covariance
 
     if len(scored) > 1:
-        fill(list(scored), uncertainty.auc_covariances(list(scored.values()), checkpoint))
+        fill(list(scored), uncertainty.auc_covariances(list(scored.values()), checkpoint) / _refit_effect(sides[0]))
     if len(by_class) > 1:
         influences = np.array([mean_auc_influence(model, checkpoint) for model in by_class.values()])
         fill(list(by_class), uncertainty.covariance_of_sums(rows, influences))

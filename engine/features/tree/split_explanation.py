@@ -6,7 +6,7 @@ from engine.base.number_format import Number
 from engine.base.text import Joined, Text
 from engine.features.blocks import Cell, Grid
 from engine.features.tree.wording import branch_label, size_title, where
-from engine.models.tree.attributes import AT_MOST
+from engine.models.tree.branches import AT_MOST
 from engine.models.tree.rules import condition
 from engine.models.tree.split_explanation import CandidateSplit, ClassCounts, SplitExplanation
 from engine.models.tree.tree import Tree

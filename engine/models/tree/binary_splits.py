@@ -3,7 +3,8 @@
 import numpy as np
 
 from engine.base.array_types import Floats, Ints
-from engine.models.tree.attributes import ABOVE, AT_MOST, MISSING, EncodedColumn
+from engine.models.attributes import MISSING, EncodedColumn
+from engine.models.tree.branches import ABOVE, AT_MOST
 from engine.models.tree.gains import EQUAL, BestSplits, Joins, OpenNodes, SortedCounts
 
 _POWER_ITERATIONS = 8  # to approximate the principal component in `_positions`

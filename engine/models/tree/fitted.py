@@ -15,12 +15,12 @@ from engine.models.costs import AnswerCosts
 from engine.models.findings import sample_findings
 from engine.models.fitted import FittedModel
 from engine.models.prevalence import Prevalence
+from engine.models.training_data import TrainingData, training_data_findings
 from engine.models.tree.findings import method_findings, stale_edits, unseen_values
 from engine.models.tree.growing import GrownTrees
 from engine.models.tree.learner import TreeFolds, fewest_in_a_leaf
 from engine.models.tree.nodes import Cutoff
 from engine.models.tree.pruning import prune_for_cost
-from engine.models.tree.training_data import TrainingData, training_data_findings
 from engine.models.tree.tree import Tree
 from engine.models.validation import FoldBatch, Validation
 from engine.models.validation_result import FoldScore, ValidationResult

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.base.array_types import Floats, Ints
-from engine.models.tree.attributes import MISSING, EncodedColumn
+from engine.models.attributes import MISSING, EncodedColumn
 
 EQUAL = 1e-12  # gains closer than this are a tie
 _CELLS_A_ROW = 8  # a full table of counts is used up to this many cells for each row

@@ -14,10 +14,11 @@ from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.data.threads import in_parallel
 from engine.models.labelled_rows import Sample
+from engine.models.training_data import TrainingData
+from engine.models.tree.branches import branches_taken
 from engine.models.tree.gains import Joins, OpenNodes, tally, x_log_x
 from engine.models.tree.nodes import BRANCH_BITS, LEAF, NO_JOINS, Nodes, find_children, joined
 from engine.models.tree.questions import Questions, ask, best_questions, split_of
-from engine.models.tree.training_data import TrainingData
 
 Route = tuple[tuple[int, int], ...]
 """The way to a node: (attribute, branch) at each step."""
@@ -193,7 +194,7 @@ class _Growth:
         """Make the children that the questions call for, and move the training and followed rows into them."""
 
         def branches(rows: Ints, node: Ints) -> Ints:
-            values = self.data.encoded.branches(rows, attribute.take(node), asked.threshold.take(node))
+            values = branches_taken(self.data.encoded, rows, attribute.take(node), asked.threshold.take(node))
             return joined(asked.joins, node, values)
 
         attribute = asked.attribute

@@ -7,13 +7,13 @@ import numpy as np
 
 from engine.base.array_types import Floats, Ints
 from engine.evaluation.counts.sweep import Sweep
+from engine.models.attributes import EncodedTable, encode_like, require_columns
 from engine.models.costs import AnswerCosts
 from engine.models.labelled_rows import LabelledRows, Sample
-from engine.models.tree.attributes import EncodedTable, encode_like, require_columns
+from engine.models.training_data import TrainingData
 from engine.models.tree.growing import GrownTrees, GrowthRules
 from engine.models.tree.nodes import Cutoff
 from engine.models.tree.pruning import FEWEST_IN_A_LEAF, grow_and_prune
-from engine.models.tree.training_data import TrainingData
 from engine.models.tree.tree import Tree, routes_of
 from engine.settings import TreeSettings
 

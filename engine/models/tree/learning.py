@@ -13,9 +13,9 @@ from engine.models.fitted import FittedModel
 from engine.models.labelled_rows import learning_setup
 from engine.models.prevalence import Prevalence
 from engine.models.separation import Separation, require_test_file, separate
+from engine.models.training_data import TrainingData, read_training_data
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.learner import TreeLearner, growth_rules
-from engine.models.tree.training_data import TrainingData, read_training_data
 from engine.models.validation import estimate_time, validate
 from engine.settings import Costs, Setup, TreeSettings
 

@@ -11,8 +11,9 @@ from engine.base.array_types import Flags, Floats, Ints
 from engine.data.sample_design import SampleDesign
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.counts.sweep import Sweep
+from engine.models.attributes import MISSING, EncodedTable
 from engine.models.costs import AnswerCosts
-from engine.models.tree.attributes import MISSING, EncodedTable
+from engine.models.tree.branches import branches_taken
 from engine.models.tree.gains import Joins
 
 LEAF = -1
@@ -129,7 +130,7 @@ class Nodes:
 
     def branches(self, encoded: EncodedTable, rows: Ints, node: Ints) -> Ints:
         """Return the branch that each row takes at its node."""
-        return joined(self.joins, node, encoded.branches(rows, self.attribute[node], self.threshold[node]))
+        return joined(self.joins, node, branches_taken(encoded, rows, self.attribute[node], self.threshold[node]))
 
     def ancestors_at(self, nodes: Ints, depth: int) -> Ints:
         """Return each node or, if it is deeper than `depth`, its ancestor there."""

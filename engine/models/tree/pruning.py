@@ -8,9 +8,9 @@ import numpy as np
 from engine.base.array_types import Flags, Floats, Ints
 from engine.models.costs import AnswerCosts
 from engine.models.labelled_rows import Sample
+from engine.models.training_data import TrainingData
 from engine.models.tree.growing import GrownTrees, GrowthRules, grow
 from engine.models.tree.nodes import Nodes
-from engine.models.tree.training_data import TrainingData
 
 SMOOTHING = 1.0  # the m of the m-estimate: the largest that cannot overturn a leaf's commonest class
 FEWEST_IN_A_LEAF = 2

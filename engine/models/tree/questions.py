@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.base.array_types import Flags, Floats, Ints
-from engine.models.tree.attributes import ABOVE, AT_MOST, EncodedColumn, EncodedTable
+from engine.models.attributes import EncodedColumn, EncodedTable
 from engine.models.tree.binary_splits import binary_split
+from engine.models.tree.branches import ABOVE, AT_MOST
 from engine.models.tree.gains import EQUAL, BestSplits, Joins, OpenNodes, first_best, midpoints, tally
 from engine.models.tree.nodes import LEAF, NO_JOINS
 

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine.models.tree.attributes import ABOVE, AT_MOST, MISSING, Attribute
+from engine.models.attributes import MISSING, Attribute
+from engine.models.tree.branches import ABOVE, AT_MOST
 from engine.models.tree.tree import Tree
 
 

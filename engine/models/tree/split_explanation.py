@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.base.array_types import Ints
-from engine.models.tree.attributes import MISSING, Attribute
+from engine.models.attributes import MISSING, Attribute
+from engine.models.tree.branches import branches_taken
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.gains import EQUAL, BestSplits, Joins, OpenNodes, tally, x_log_x
 from engine.models.tree.learner import growth_rules
@@ -103,7 +104,7 @@ class SplitExplanation:
         joins = candidate.joins
         asked = np.full(size, candidate.place)
         threshold = np.full(size, candidate.threshold)
-        taken = joined(joins, np.zeros(size, np.int64), data.encoded.branches(self.rows, asked, threshold))
+        taken = joined(joins, np.zeros(size, np.int64), branches_taken(data.encoded, self.rows, asked, threshold))
         present = np.flatnonzero(np.bincount(taken))
         shown = (np.roll(present, -1) if present[0] == MISSING else present)[:most]
         places = np.full(present[-1] + 1, len(shown))

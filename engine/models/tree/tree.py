@@ -11,21 +11,13 @@ from engine.base.findings import Finding, Severity
 from engine.base.text import Plural, Text
 from engine.data.left_out import LeftOut
 from engine.data.table import Table
+from engine.models.attributes import MISSING, Attribute, EncodedColumn, EncodedTable, encode_like, require_columns
 from engine.models.costs import AnswerCosts
 from engine.models.interface import Answers, Description
-from engine.models.tree.attributes import (
-    ABOVE,
-    AT_MOST,
-    MISSING,
-    Attribute,
-    EncodedColumn,
-    EncodedTable,
-    encode_like,
-    require_columns,
-)
+from engine.models.training_data import TrainingData
+from engine.models.tree.branches import ABOVE, AT_MOST
 from engine.models.tree.growing import GrownTrees, Route
 from engine.models.tree.nodes import LEAF, Nodes
-from engine.models.tree.training_data import TrainingData
 from engine.settings.tree import Edit, Step
 
 _SIDES = {AT_MOST: "<=", ABOVE: ">"}

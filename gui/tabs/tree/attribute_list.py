@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTab
 
 from engine.base.text import Plural, Text, shorten
 from engine.data.table import Table, name_key
-from engine.models.tree.training_data import AttributeKind, column_kinds
+from engine.models.training_data import AttributeKind, column_kinds
 from engine.settings import Setup, TreeSettings
 from gui.style import theme
 from gui.widgets.basics import button, column, label, row, tooltip

@@ -16,8 +16,8 @@ from engine.models.cutoff import CutoffLearner
 from engine.models.interface import UNDECIDED, PlainLearner
 from engine.models.labelled_rows import read_training_rows
 from engine.models.separation import Separation, separate
+from engine.models.training_data import read_training_data
 from engine.models.tree.learner import TreeLearner, growth_rules
-from engine.models.tree.training_data import read_training_data
 from engine.models.validation import cross_validate, validate
 from engine.models.validation_result import ValidationResult
 from engine.settings import Decision, Goal, ModelColumns, Setup, TreeSettings

@@ -1,4 +1,4 @@
-"""Columns as a tree sees them: whole-number codes, for categories and for numbers alike."""
+"""Columns as a model that learns sees them: whole-number codes, for categories and for numbers alike."""
 
 import re
 from collections.abc import Sequence
@@ -21,9 +21,7 @@ from engine.data.scale import Scores, with_limits
 from engine.data.table import Column, Table, code_type, name_key
 from engine.settings import LabelRules
 
-MISSING = 0  # the code, and the branch, of a missing value
-AT_MOST = 1  # a number's branches
-ABOVE = 2
+MISSING = 0  # the code of a missing value
 _SERIAL = 0.9  # a column is a serial number if it rises by 1 on this share of the steps from row to row
 _FEW_VALUES = 12  # up to this many distinct values are typical of a true category
 _GLANCE = 1000  # the first rows, which are searched for numbers such as 125K
@@ -67,20 +65,9 @@ class EncodedTable:
         widest = max((column.width for column in columns), default=0)
         self.codes = np.array([c.codes for c in columns], code_type(widest + 1)).reshape(len(columns), rows)
 
-    def branches(self, rows: Ints, attribute: Ints, threshold: Floats) -> Ints:
-        """Return the branch that each row takes at its own question. The threshold of a category is NaN."""
-        attribute = attribute.astype(np.int64)
-        code = self.codes.take(attribute * self.codes.shape[1] + rows).astype(np.int64)
-        is_category = np.isnan(threshold)
-        if is_category.all():
-            return code
-        numbers, starts = self._numbers
-        above = numbers.take(starts.take(attribute) + code, mode="clip") > threshold
-        # A number's branch is MISSING (0), AT_MOST (1) or ABOVE (2). A missing value is NaN, so never above.
-        return np.where(is_category, code, np.minimum(code, AT_MOST) + above)
-
     @cached_property
-    def _numbers(self) -> tuple[Floats, Ints]:
+    def numbers(self) -> tuple[Floats, Ints]:
+        """Every column's numbers by code, end to end, and the place where each column's start."""
         numbers = [column.numbers for column in self.columns]
         return np.concatenate(numbers), np.cumsum([0, *map(len, numbers)])
 
@@ -112,7 +99,7 @@ def encode_like(attribute: Attribute, table: Table) -> EncodedColumn:
         read = _read(table, column, rules)
         if read.words and np.isnan(read.values).all():
             text = Text(
-                "The tree takes {name:q} as a number, but in {file} that column holds only words. "
+                "The model takes {name:q} as a number, but in {file} that column holds only words. "
                 "Check that it is the right column.",
                 name=attribute.name,
                 file=table.name,
@@ -131,10 +118,8 @@ def encode_like(attribute: Attribute, table: Table) -> EncodedColumn:
 def require_columns(table: Table, names: Sequence[str]) -> None:
     if lacking := [name for name in names if table.find(name) is None]:
         text = Plural(
-            "{file} lacks the column {names:q}, which the tree needs. Add it under that name, or grow "
-            "the tree without it.",
-            "{file} lacks the columns {names:q}, which the tree needs. Add them under those names, or grow "
-            "the tree without them.",
+            "{file} lacks the column {names:q}, which the model needs. Add it under that name.",
+            "{file} lacks the columns {names:q}, which the model needs. Add them under those names.",
             len(lacking),
             file=table.name,
             names=lacking,
@@ -196,8 +181,8 @@ def _read(table: Table, column: Column, rules: LabelRules) -> Scores:
         words = min(words, int(np.count_nonzero(np.isnan(values) & ~missing)))
     if words:
         text = Plural(
-            "In {file}, {n} cell of {name:q} is not a number. The tree takes it as missing.",
-            "In {file}, {n} cells of {name:q} are not numbers. The tree takes them as missing.",
+            "In {file}, {n} cell of {name:q} is not a number. The model takes it as missing.",
+            "In {file}, {n} cells of {name:q} are not numbers. The model takes them as missing.",
             words,
             file=table.name,
             name=column.name,

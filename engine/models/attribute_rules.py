@@ -13,13 +13,14 @@ from engine.data.labels import Labels, label_key
 from engine.data.missing import is_missing
 from engine.data.personal import value_of
 from engine.data.table import Column, Table, name_key
-from engine.models.tree.attributes import Attribute
-from engine.settings import LabelRules, Settings, TreeSettings
+from engine.models.attributes import Attribute
+from engine.settings import LabelRules, Settings
+from engine.settings.learning import LearningSettings
 
 ByColumn = tuple[tuple[str, LabelRules], ...]
 
 
-def rules_for(column: Column, settings: TreeSettings, target: Labels) -> LabelRules:
+def rules_for(column: Column, settings: LearningSettings, target: Labels) -> LabelRules:
     """Return the rules by which an attribute's cells are read.
 
     Declared categories are values as they stand: NA is not missing, nor is Aa the same as AA.
@@ -54,12 +55,12 @@ def rule_findings(target: Labels, table: Table, attributes: Sequence[Attribute])
         if _named(met) and not _are_own_words_for_classes(met, column, target):
             spared.append((name, met))
     if changed:
-        text = Text("The tree renames these values, or takes them as missing: {values}.", values=changed)
+        text = Text("The model renames these values, or takes them as missing: {values}.", values=changed)
         remedy = Remedy(Text("Use the file's values"), _cleared)
         yield Finding("attribute_values_changed", Severity.NOTE, text, remedy)
     if spared:
         text = Text(
-            "Label edits apply to the classes only, so the tree takes these values as they are: {values}.",
+            "Label edits apply to the classes only, so the model takes these values as they are: {values}.",
             values=[_values_in(table.column(name), _named(met)) for name, met in spared],
         )
         remedy = Remedy(Text("Edit these too"), partial(_adding, LabelRules(), tuple(spared)))
@@ -125,11 +126,11 @@ def _merges(labels: Labels) -> LabelRules:
 
 
 def _adding(for_classes: LabelRules, by_column: ByColumn, settings: Settings) -> Settings:
-    tree = settings.tree
+    learning = settings.learning
     added = tuple(pair for pair in by_column if _named(pair[1]))
-    settings = settings.but(tree=tree and tree.but(attribute_rules=tree.attribute_rules + added))
+    settings = settings.with_learning(learning and learning.but(attribute_rules=learning.attribute_rules + added))
     return settings.with_labels(_joined(settings.setup.labels, for_classes)) if for_classes.renames else settings
 
 
 def _cleared(settings: Settings) -> Settings:
-    return settings.but(tree=settings.tree and settings.tree.but(attribute_rules=()))
+    return settings.with_learning(settings.learning and settings.learning.but(attribute_rules=()))

@@ -1,4 +1,4 @@
-"""What a tree learns from: the rows that have a class, and the columns worth asking about."""
+"""What a model learns from: the rows that have a class, and the columns worth learning from (its attributes)."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
@@ -15,9 +15,8 @@ from engine.base.progress import Checkpoint
 from engine.base.text import Plural, Text
 from engine.data.case_columns import read_case_columns
 from engine.data.table import Column, Table
-from engine.models.labelled_rows import AttributeCodes, LabelledRows, has_a_role, read_labels, read_training_rows
-from engine.models.tree.attribute_rules import rule_findings, rules_for, spelling_findings
-from engine.models.tree.attributes import (
+from engine.models.attribute_rules import rule_findings, rules_for, spelling_findings
+from engine.models.attributes import (
     MISSING,
     EncodedColumn,
     EncodedTable,
@@ -27,7 +26,9 @@ from engine.models.tree.attributes import (
     is_identifier,
     require_columns,
 )
-from engine.settings import LabelRules, Settings, Setup, TreeSettings
+from engine.models.labelled_rows import AttributeCodes, LabelledRows, has_a_role, read_labels, read_training_rows
+from engine.settings import LabelRules, Settings, Setup
+from engine.settings.learning import LearningSettings
 
 Unfit = Literal["identifier", "meta", "role"]
 """Why a column is no attribute unless the user asks for it. A count or a subject's id (`role`) never is."""
@@ -35,7 +36,7 @@ Unfit = Literal["identifier", "meta", "role"]
 
 @dataclass(frozen=True)
 class AttributeKind:
-    """How a tree takes a column unless it is told otherwise."""
+    """How a model takes a column unless it is told otherwise."""
 
     is_number: bool
     unfit: Unfit | None
@@ -62,7 +63,7 @@ class TrainingData(LabelledRows):
         ]
 
 
-def read_training_data(table: Table, settings: TreeSettings, setup: Setup, checkpoint: Checkpoint) -> TrainingData:
+def read_training_data(table: Table, settings: LearningSettings, setup: Setup, checkpoint: Checkpoint) -> TrainingData:
     """Read the target and the attributes, or raise a Problem if there is nothing to learn or to learn from."""
     ignored, included, categorical = (
         {table.column(name).name for name in names}
@@ -90,9 +91,9 @@ def read_training_data(table: Table, settings: TreeSettings, setup: Setup, check
 
 
 def column_kinds(
-    table: Table, settings: TreeSettings, setup: Setup, checkpoint: Checkpoint
+    table: Table, settings: LearningSettings, setup: Setup, checkpoint: Checkpoint
 ) -> dict[str, AttributeKind]:
-    """Return how a tree takes each column unless it is told otherwise."""
+    """Return how a model takes each column unless it is told otherwise."""
     target, design, left_out = read_labels(table, settings.target, setup)
     rows = left_out.used_rows()
     kinds = {}
@@ -117,8 +118,8 @@ def training_data_findings(data: TrainingData, test: EncodedTable | None) -> Ite
     yield from _unfit_findings({name: why for name, why in data.unfit.items() if not data.table.column(name).is_origin})
     if len(data.left_out):
         text = Plural(
-            "The tree did not learn from {n} row of {file}: {reasons}.",
-            "The tree did not learn from {n} rows of {file}: {reasons}.",
+            "The model did not learn from {n} row of {file}: {reasons}.",
+            "The model did not learn from {n} rows of {file}: {reasons}.",
             len(data.left_out),
             file=data.table.name,
             reasons=data.left_out.reasons(),
@@ -141,7 +142,7 @@ def _in_codes_of(known: EncodedColumn, table: Table) -> Ints:
 def _refuse_continuous(table: Table, target: Column, setup: Setup) -> None:
     if _is_continuous(table, target, setup):
         text = Text(
-            "{target:q} holds continuous numbers, and a tree predicts classes. Choose a column of classes "
+            "{target:q} holds continuous numbers, and the model predicts classes. Choose a column of classes "
             "as the target, or group the numbers into ranges first.",
             target=target.name,
         )
@@ -177,17 +178,17 @@ def _unfit_findings(unfit: dict[str, Unfit]) -> Iterator[Finding]:
         names = tuple(name for name in unfit if unfit[name] == why)
         if why == "identifier":
             text = Plural(
-                "{names:q} was left out of the tree: its values mostly differ, like names or codes, "
-                "so a split on it would fit these rows and few new ones.",
-                "{names:q} were left out of the tree: their values mostly differ, like names or codes, "
-                "so a split on them would fit these rows and few new ones.",
+                "{names:q} was left out of the model: its values mostly differ, like names or codes, "
+                "so it would fit these rows and few new ones.",
+                "{names:q} were left out of the model: their values mostly differ, like names or codes, "
+                "so they would fit these rows and few new ones.",
                 len(names),
                 names=names,
             )
         else:
             text = Plural(
-                "{names:q} was left out of the tree: it is a remark about each row (meta), and no attribute.",
-                "{names:q} were left out of the tree: they are remarks about each row (meta), and no attributes.",
+                "{names:q} was left out of the model: it is a remark about each row (meta), and no attribute.",
+                "{names:q} were left out of the model: they are remarks about each row (meta), and no attributes.",
                 len(names),
                 names=names,
             )
@@ -196,8 +197,8 @@ def _unfit_findings(unfit: dict[str, Unfit]) -> Iterator[Finding]:
 
 
 def _including(names: tuple[str, ...], settings: Settings) -> Settings:
-    tree = settings.tree
-    return settings if tree is None else settings.but(tree=tree.but(included=(*tree.included, *names)))
+    learning = settings.learning
+    return settings.with_learning(learning and learning.but(included=(*learning.included, *names)))
 
 
 def _require_an_attribute(
