@@ -21,8 +21,11 @@ from engine.evaluation.conclusions.conclusion import Conclusion, Flaw, Obstacle,
 from engine.evaluation.metrics import METRICS, Metric
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.no_result import NO_RESULT, no_result, share_with_no_result
-from engine.evaluation.statistic import Estimate, OnLogScale, Proportion, RatioOfProportions, TotalCost
-from engine.evaluation.study_size import USUAL_POWER, cases_to_pass
+from engine.evaluation.planning.auc import class_sizes, rarer_to_pass
+from engine.evaluation.planning.proportions import cases_to_pass
+from engine.evaluation.planning.search import USUAL_POWER
+from engine.evaluation.statistic import Auc, Estimate, Gini, OnLogScale, Proportion, RatioOfProportions, TotalCost
+from engine.evaluation.uncertainty import delong
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.uncertainty.intervals import Z
 from engine.evaluation.uncertainty.reweighted import depends_on_mix
@@ -32,7 +35,7 @@ REQUIRABLE = {**METRICS, NO_RESULT.key: NO_RESULT}  # what a criterion can be ab
 _RELATIONS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 _WRITTEN = re.compile(r"(\w+?)(?:\.(low|high|value))?(>=|<=|>|<)([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?)(%?)")
 _SPELLINGS = str.maketrans({"≥": ">=", "≤": "<=", ",": ".", "−": "-", " ": ""})
-_OTHER_NAMES = {"ppv": "precision", "recall": "sensitivity"}
+OTHER_NAMES = {"ppv": "precision", "recall": "sensitivity"}
 _COMPLEMENTS = {"false_negative_rate": "sensitivity", "false_positive_rate": "specificity", "error_rate": "accuracy"}
 _OF_NO_DECISION = (NO_RESULT.key, "bad_rate")
 _MOST_CASES = 1e15
@@ -77,7 +80,7 @@ def parse_criterion(typed: str) -> Criterion:
     key, bound, relation, number, percent = match.groups()
     target = float(Decimal(number) / (100 if percent else 1))
     return checked(
-        Criterion(_OTHER_NAMES.get(key, key), cast(Bound, bound or "value"), cast(Relation, relation), target)
+        Criterion(OTHER_NAMES.get(key, key), cast(Bound, bound or "value"), cast(Relation, relation), target)
     )
 
 
@@ -166,7 +169,8 @@ def _holds(criterion: Criterion, observed: float) -> bool:
 def _more_needed(model_result: ModelResult, judged: Judgement) -> int | None:
     """Return the further cases with which the bound would reach the mark four times in five, were the value true.
 
-    More cases draw a bound towards the value, so they can be counted only where the value is beyond the mark.
+    More cases draw a bound towards the value, so they can be counted only where the value is beyond the mark. For a
+    proportion or an AUC, they are a study planned at that value, less the cases in hand.
     """
     value = judged.estimate.value
     bound = judged.observed
@@ -176,15 +180,19 @@ def _more_needed(model_result: ModelResult, judged: Judgement) -> int | None:
         return None
     if not _holds(judged.criterion, value) or math.isclose(value, target, rel_tol=1e-12):
         return None
+    cases = model_result.matrix.cases
     if is_share_as_counted(model_result, judged.metric):
         cases = cases_counted(model_result, judged.metric)
         growth = _growth_of_a_proportion(model_result.uncertainty, value, bound, target)
+    elif isinstance(statistic, Auc) and 0.5 <= target < value:
+        growth = _growth_of_an_auc(model_result, value, target)
+    elif isinstance(statistic, Gini) and 0 <= target < value:
+        growth = _growth_of_an_auc(model_result, (value + 1) / 2, (target + 1) / 2)
     else:  # any other interval narrows about as the square root of all the cases
         scale = math.log if isinstance(statistic, RatioOfProportions | OnLogScale) else float
-        cases = model_result.matrix.cases
         error = (scale(bound) - scale(value)) / Z
         growth = ((Z + NormalDist().inv_cdf(USUAL_POWER)) * error / (scale(target or 1e-300) - scale(value))) ** 2
-    return max(1, math.ceil(cases * growth * (1 - 1e-11)) - cases)
+    return None if growth is None else max(1, math.ceil(cases * growth * (1 - 1e-11)) - cases)
 
 
 def is_share_as_counted(model_result: ModelResult, metric: Metric) -> bool:
@@ -203,11 +211,33 @@ def cases_counted(model_result: ModelResult, metric: Metric) -> int:
     return int(metric.statistic.counts(model_result.one_vs_rest)[1])
 
 
-def _growth_of_a_proportion(uncertainty: Uncertainty, value: float, bound: float, target: float) -> float:
+def _growth_of_an_auc(model_result: ModelResult, auc: float, target: float) -> float | None:
+    """Return the size of a study that would pass, divided by the effective sample size of the cases in hand.
+
+    Further cases are taken to have the same share of positives, and the same design effect: the AUC's variance over
+    what it would be with independent cases. None means that no study is large enough.
+    """
+    ranking = model_result.model.ranking
+    assert ranking
+    sweep = ranking.sweep
+    cases = sweep.positives + sweep.negatives
+    prevalence = sweep.positives / cases
+    rarer = rarer_to_pass(auc, target, prevalence)
+    if rarer is None:
+        return None
+    uncertainty = model_result.uncertainty
+    if if_independent := delong.auc_variance(ranking):
+        effect = (uncertainty.auc_variance(ranking) or 0) / if_independent
+    else:  # a perfect ranking has no variance, and its interval rests on the number of subjects
+        effect = min(sweep.positives, sweep.negatives) / min(uncertainty.independent_sides(ranking))
+    return sum(class_sizes(rarer, prevalence)) * max(1.0, effect) / cases
+
+
+def _growth_of_a_proportion(uncertainty: Uncertainty, value: float, bound: float, target: float) -> float | None:
     """Return the size of a study that would pass, divided by the effective sample size of the cases in hand.
 
     The effective size is recovered from the interval's width. With several cases a subject it is less than the count,
-    and further cases are taken to be clustered alike.
+    and further cases are taken to be clustered alike. None means that no study is large enough.
     """
     if target > value:  # an upper bound on a share is a lower bound on the rest
         return _growth_of_a_proportion(uncertainty, 1 - value, 1 - bound, 1 - target)
@@ -215,7 +245,8 @@ def _growth_of_a_proportion(uncertainty: Uncertainty, value: float, bound: float
     def reach(size: float) -> float:
         return value - uncertainty.proportion_interval(value * size, size)[0]
 
-    return cases_to_pass(value, target, exact=uncertainty.exact) / _size_within(reach, value - bound)
+    enough = cases_to_pass(value, target, exact=uncertainty.exact)
+    return None if enough is None else enough / _size_within(reach, value - bound)
 
 
 def _size_within(reach: Callable[[float], float], distance: float) -> float:

@@ -1,0 +1,171 @@
+"""The window's form for a study's plan: what an open result fills in, and how what is typed becomes an `Aim`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from engine.base.number_format import Number
+from engine.base.problems import Problem
+from engine.base.text import Text
+from engine.base.vocabulary import current_vocabulary
+from engine.data.numbers import TwoReadings, parse_typed
+from engine.evaluation.conclusions.conclusion import Verdict
+from engine.evaluation.criteria import REQUIRABLE, Judgement, is_of_decisions, judge
+from engine.evaluation.metrics import Metric
+from engine.evaluation.metrics.emphasis import is_put_away
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.no_result import NO_RESULT
+from engine.evaluation.planning.plan import COUNTED_ON, Aim, as_typed
+from engine.evaluation.planning.search import USUAL_POWER
+from engine.evaluation.tuning import held_out_estimate
+from engine.settings import Criterion, Settings
+
+# A value that a result fills in keeps so many digits, with which the plan agrees with the criterion's further cases.
+_DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Form:
+    """The form's content, with each number as its text. `goal` is the pass mark or, with `by_width`, the half-width."""
+
+    key: str = "sensitivity"
+    expected: str = ""
+    goal: str = ""
+    by_width: bool = False
+    power: str = f"{USUAL_POWER:.0%}"
+    prevalence: str = ""
+    exact: bool = False
+
+    def aim(self) -> Aim:
+        """Return what the form asks for, or raise a Problem that says what is missing or wrong."""
+        if not (self.expected.strip() and self.goal.strip()):
+            if self.by_width:
+                raise Problem(Text("Type the value that you expect, and how far its interval may reach on each side."))
+            raise Problem(Text("Type the value that you expect, and the pass mark that the study must prove."))
+        in_percent = REQUIRABLE[self.key].style == "percent"
+        expected = _read(self.expected, in_percent=in_percent)
+        goal = _read(self.goal, in_percent=in_percent)
+        prevalence = _read(self.prevalence, in_percent=True) if self.prevalence.strip() else None
+        if self.by_width:
+            return Aim(self.key, expected, half_width=goal, prevalence=prevalence, exact=self.exact)
+        power = _read(self.power, in_percent=True) if self.power.strip() else USUAL_POWER
+        return Aim(self.key, expected, mark=goal, power=power, prevalence=prevalence, exact=self.exact)
+
+
+def metrics_to_plan(filled: Sequence[Form]) -> list[Metric]:
+    """List the metrics to offer: those of the current field, and any other that a result filled in."""
+    vocabulary = current_vocabulary()
+    keys = {form.key for form in filled}
+    return [
+        metric
+        for metric in map(REQUIRABLE.__getitem__, COUNTED_ON)
+        if metric.key in keys or (metric.only_in in (None, vocabulary) and not is_put_away(metric.key))
+    ]
+
+
+def examples(metric: Metric, *, by_width: bool) -> tuple[Text, Text]:
+    """Return an example of an expected value and one of a goal, which show how this metric is typed."""
+    expected = 0.95 if metric.higher_is_better else 0.05
+    mark = 0.9 if metric.higher_is_better else 0.1
+    goal = 0.05 if by_width else mark
+    return (
+        Text("such as {value}", value=as_typed(metric, expected)),
+        Text("such as {value}", value=as_typed(metric, goal)),
+    )
+
+
+def can_plan(criterion: Criterion) -> bool:
+    """Tell whether a criterion is what a plan aims at: a mark for the cautious end of a metric that can be planned."""
+    if criterion.metric not in COUNTED_ON:
+        return False
+    if REQUIRABLE[criterion.metric].higher_is_better:
+        return criterion.bound == "low" and criterion.relation in (">=", ">")
+    return criterion.bound == "high" and criterion.relation in ("<=", "<")
+
+
+def forms_from(model_result: ModelResult, settings: Settings) -> list[Form]:
+    """Return a form for each metric that a result has a value of, with its criterion's mark if there is one.
+
+    The form to start with comes first: an undecided criterion's, or else any criterion's.
+    """
+    judgements = sorted(judge(model_result, list(filter(can_plan, settings.criteria))), key=_urgency)
+    marks: dict[str, float] = {}
+    for judged in judgements:
+        marks.setdefault(judged.criterion.metric, judged.criterion.target)
+    forms = []
+    for key in dict.fromkeys([*marks, *COUNTED_ON]):
+        metric = REQUIRABLE[key]
+        expected = _to_expect(model_result, key, judgements)
+        if expected is None or not (key in marks or metric in metrics_to_plan(())):
+            continue
+        form = Form(
+            key,
+            _written(expected, metric),
+            goal=str(as_typed(metric, marks[key])) if key in marks else "",
+            prevalence=_prevalence(model_result, settings, key),
+            exact=settings.interval == "exact",
+        )
+        forms.append(form)
+    return forms
+
+
+def origin_note(model_result: ModelResult) -> Text:
+    """Say where the filled-in values came from, and what the plan does not carry over."""
+    if model_result.sample.design.has_subjects:
+        return Text(
+            "Filled in from {model:q}. The plan is for one case a subject, while these rows have several.",
+            model=model_result.name,
+        )
+    return Text("Filled in from {model:q}. The plan counts any cases that you already have.", model=model_result.name)
+
+
+def _urgency(judged: Judgement) -> tuple[bool, bool]:
+    """Sort first the criteria that more cases could meet, and then the other undecided ones."""
+    return not judged.more_needed, judged.verdict is not Verdict.UNDECIDED
+
+
+def _to_expect(model_result: ModelResult, key: str, judgements: Sequence[Judgement]) -> float | None:
+    """Return a metric's value here. Where these rows chose the cut-off, that flatters it, so it is cross-validated."""
+    if key == NO_RESULT.key:
+        return next((judged.estimate.value for judged in judgements if judged.criterion.metric == key), None)
+    if not model_result.applies(key):
+        return None
+    is_tuned = model_result.rule.is_tuned and is_of_decisions(Criterion(key, "value", ">=", 0))
+    held_out = held_out_estimate(model_result, key) if is_tuned else None
+    return (held_out or model_result.metric(key)).value
+
+
+def _prevalence(model_result: ModelResult, settings: Settings, key: str) -> str:
+    """Return the share of positives to plan for: that of real use if it was given, and else the sample's.
+
+    An AUC always takes the sample's, as its further cases do. Other metrics have no use for one.
+    """
+    if COUNTED_ON[key] not in ("positives", "negatives", "both_classes"):
+        return ""
+    counts = model_result.one_vs_rest
+    in_sample = (counts.tp + counts.fn) / counts.cases
+    real = None if COUNTED_ON[key] == "both_classes" else settings.real_prevalence
+    share = real or in_sample
+    return str(Number(_rounded(share), "share")) if 0 < share < 1 else ""
+
+
+def _written(value: float, metric: Metric) -> str:
+    return str(as_typed(metric, _rounded(value)))
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.{_DIGITS}g}")
+
+
+def _read(typed: str, *, in_percent: bool) -> float:
+    """Read a typed share. One that is shown as a percentage is typed as one, with or without its sign."""
+    try:
+        number = parse_typed(typed.rstrip("% "))
+    except TwoReadings as doubt:
+        number = doubt.readings[0]  # 95.833 is never ninety-five thousand here
+    if "%" not in typed and number <= 1:
+        if not in_percent or number <= 0:
+            return number
+        text = Text("Is that {whole}% or {typed:exact}%? Type it with the % sign.", whole=100 * number, typed=number)
+        raise Problem(text)
+    return float(Decimal(repr(number)) / 100)
