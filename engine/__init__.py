@@ -10,9 +10,9 @@ from engine.base.problems import Problem
 from engine.base.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from engine.api import evaluate, learn, tables
+    from engine.api import evaluate, learn, plan, tables
 
-__all__ = ["Problem", "__version__", "evaluate", "learn", "tables"]
+__all__ = ["Problem", "__version__", "evaluate", "learn", "plan", "tables"]
 
 
 def __getattr__(name: str) -> Any:

@@ -27,6 +27,14 @@ def learn(file: Rows, **options: Any) -> dict[str, Any]:
     return calls.result("learn", file, options)
 
 
+@with_options_of("plan")
+def plan(**options: Any) -> dict[str, Any]:
+    """Work out how many cases a study needs, and return what `gabarito plan --json` prints."""
+    from engine.api import calls
+
+    return calls.plan(options)
+
+
 @with_options_of("evaluate", "learn")
 def tables(file: Rows, *, rows: bool = True, **options: Any) -> "dict[str, DataFrame]":
     """Return the report's tables, under the names of their CSV files.

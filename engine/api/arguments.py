@@ -12,7 +12,7 @@ from engine.api.options import COMMANDS, Options, flags_of
 from engine.api.syntax import parse_pair
 from engine.base.language import LANGUAGES
 from engine.base.problems import Problem
-from engine.base.text import Text
+from engine.base.text import Joined, Text
 from engine.base.version import VERSION
 
 _NEGATIVE = re.compile(r"-([\d.,=]|inf)", re.IGNORECASE)
@@ -64,7 +64,7 @@ def window_parser() -> Parser:
         "Opens the window. Without it, “gabarito evaluate FILE” judges the predictions in a file, "
         "and “gabarito learn FILE --target COL” grows and validates a tree. Each has its own --help."
     )
-    parser = Parser("gabarito", description)
+    parser = Parser("gabarito", Joined(description, Text("So has “gabarito plan”, which sizes a study.")))
     general = _add_general_section(parser)
     general.add_argument("file", help=_help(_FILE_HELP), type=Path, nargs="?", metavar=_translated("FILE"))
     about = Text("Try every part of the program, and leave the results in this folder.")
@@ -76,7 +76,8 @@ def command_parser(command: Command) -> Parser:
     """Return the parser of a command, with a flag for each of its options."""
     parser = Parser(f"gabarito {command}", COMMANDS[command])
     general = _add_general_section(parser)
-    general.add_argument("file", help=_help(_FILE_HELP), type=Path, metavar=_translated("FILE"))
+    if command != "plan":
+        general.add_argument("file", help=_help(_FILE_HELP), type=Path, metavar=_translated("FILE"))
     for section, options in groupby(flags_of(command), key=lambda option: option.section):
         group = parser.add_argument_group(str(section.title))
         for option in options:
@@ -84,15 +85,15 @@ def command_parser(command: Command) -> Parser:
     return parser
 
 
-def parse_command(command: Command, arguments: Sequence[str]) -> tuple[Path, Options]:
-    """Return the file and the options that follow a command's name."""
+def parse_command(command: Command, arguments: Sequence[str]) -> tuple[Path | None, Options]:
+    """Return the file and the options that follow a command's name. Only `plan` has no file."""
     parsed = vars(command_parser(command).parse_args(_with_negative_values(arguments)))
     values: dict[str, Any] = {}
     for option in flags_of(command):
         value = parsed.get(option.name)
         if value is not None:
             values[option.name] = _as_dict(option, value) if option.takes_pairs else value
-    return parsed["file"], Options(**values)
+    return parsed.get("file"), Options(**values)
 
 
 def _add_general_section(parser: Parser) -> "argparse._ArgumentGroup":

@@ -28,6 +28,15 @@ def result(command: Command, file: object, keywords: Mapping[str, Any]) -> dict[
         return json_result(analysis)
 
 
+def plan(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """Return what `plan` prints with --json."""
+    from engine.api.planning import planned
+    from engine.report.plan_output import plan_json
+
+    with planned(_options("plan", keywords)) as study:
+        return plan_json(study)
+
+
 def tables(file: object, keywords: Mapping[str, Any], *, rows: bool) -> "dict[str, DataFrame]":
     """Return the report's tables: a tree's if the keywords name a target, and else those of the file's models."""
     from engine.api.frames import report_tables
@@ -39,6 +48,11 @@ def tables(file: object, keywords: Mapping[str, Any], *, rows: bool) -> "dict[st
 
 
 def _analysis(command: Command, file: object, keywords: Mapping[str, Any], *, keep_bytes: bool) -> Analysis:
+    options = _options(command, keywords)
+    return run(_file(file, "DataFrame"), options, learning=command == "learn", keep_bytes=keep_bytes)
+
+
+def _options(command: Command, keywords: Mapping[str, Any]) -> Options:
     known = {option.name: option for option in keywords_of(command)}
     values = {}
     for name, value in keywords.items():
@@ -47,7 +61,7 @@ def _analysis(command: Command, file: object, keywords: Mapping[str, Any], *, ke
         if name not in known:
             raise TypeError(f"{command}() has no option {name!r}")
         values[name] = _option_value(known[name], value)
-    return run(_file(file, "DataFrame"), Options(**values), learning=command == "learn", keep_bytes=keep_bytes)
+    return Options(**values)
 
 
 def _option_value(option: Option, value: Any) -> Any:

@@ -1,6 +1,7 @@
-"""What `evaluate` and `learn` do on the command line: analyse, write the files, and give what to print."""
+"""What each command does on the command line: analyse or plan, write the files, and give what to print."""
 
 import errno
+import json
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -20,8 +21,11 @@ from engine.report.json_result import json_text
 from engine.storage.saved_analysis import save_analysis
 
 
-def run_command(command: Command, file: Path, options: Options) -> str:
-    """Analyse the file, write what --out and --save ask for, and return the text to print."""
+def run_command(command: Command, file: Path | None, options: Options) -> str:
+    """Analyse the file or plan a study, write what --out and --save ask for, and return the text to print."""
+    if command == "plan":
+        return _plan(options)
+    assert file
     _check_outputs(options)
     learning = command == "learn"
     writes_files = bool(options.out or options.save)
@@ -29,6 +33,16 @@ def run_command(command: Command, file: Path, options: Options) -> str:
         analysis = run(file, options, learning=learning, keep_bytes=writes_files, checkpoint=checkpoint)
     with in_field(analysis.settings.vocabulary, analysis.currency):
         return _deliver(analysis, file, options)
+
+
+def _plan(options: Options) -> str:
+    from engine.api.planning import planned
+    from engine.report.plan_output import export_plan, plan_json, plan_summary
+
+    with planned(options) as plan:
+        if options.out:
+            export_plan(plan, options.out, overwrite=options.overwrite)
+        return json.dumps(plan_json(plan), indent=2) if options.json else plan_summary(plan)
 
 
 def _deliver(analysis: Analysis, file: Path, options: Options) -> str:

@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args
 from engine.base.text import Text
 from engine.settings import Settings
 
-Command = Literal["evaluate", "learn"]
+Command = Literal["evaluate", "learn", "plan"]
 Effect = Callable[[Settings, Any], Settings]
 
 
@@ -32,12 +32,13 @@ class Option:
     kind: Kind
     help: Text
     commands: tuple[Command, ...]
+    plan_help: Text | None = None  # with this, `plan` takes the option too, and explains it in these words
     metavar: str | None = None  # what stands for the value in --help
     choices: tuple[str, ...] | None = None
     parse: Callable[[str], object] = str  # reads a typed value. `Path` marks a file, for which a DataFrame may stand.
     listed_with: str | None = None  # another option whose list takes the typed values, to keep their order
     # Changes the settings before the file is read. An option with none works jointly with others, or needs the file,
-    # and is read by name in `applying.py`, `model_options.py`, `run.py` or `command_line.py`.
+    # and is read by name in `applying.py`, `model_options.py`, `run.py`, `planning.py` or `command_line.py`.
     effect: Effect | None = None
     name: str = ""  # this and the annotation come from the field that declares the option
     annotation: object = None

@@ -6,7 +6,7 @@ docs/command-line.md is its contract. `import engine` loads this module, so it i
 # ruff: noqa: RUF009 (each call below returns a dataclass field)
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import not_
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, get_args
@@ -35,17 +35,19 @@ Texts: TypeAlias = str | Sequence[str]
 COMMANDS: dict[Command, Text] = {
     "evaluate": Text("Judge the predictions in a file."),
     "learn": Text("Grow a decision tree and validate it."),
+    "plan": Text("Work out how many cases a study needs. Write each share as 0.96, 96 or 96%."),
 }
 
 _COLUMNS = Section(Text("columns (guessed when left out)"), commands=("evaluate",))
 _TREE = Section(Text("tree"), commands=("learn",))
 _ROWS = Section(Text("rows and files"))
 _CASES = Section(Text("what a row stands for"))
+_STUDY = Section(Text("study"), commands=("plan",))
 _CLASSES = Section(Text("classes, costs and decisions"))
 _CRITERIA = Section(Text("bands, criteria and intervals"))
 _NEW_CASES = Section(Text("new cases"))
 _READING = Section(Text("reading (found out when left out)"))
-_WORDING = Section(Text("wording"))
+_WORDING = Section(Text("wording"), commands=tuple(COMMANDS))
 _OUTPUT = Section(Text("output"), in_python=False)
 
 
@@ -197,6 +199,14 @@ class Options:
         "COL", Text("What a cost written with % is a share of."), effect=Sets("setup.amount")
     )
 
+    metric: str | None = _STUDY.single("ID", Text("What the study measures, such as sensitivity, specificity or auc."))
+    expected: float | str | None = _STUDY.single("X", Text("The value that you expect it to have."))
+    mark: float | str | None = _STUDY.single("X", Text("The pass mark, which its 95% bound must reach."))
+    power: float | str | None = _STUDY.single("X", Text("With --mark: the chance of passing. By default, 0.8."))
+    half_width: float | str | None = _STUDY.single(
+        "X", Text("In place of --mark: half the width that its 95% interval may have.")
+    )
+
     positive: str | int | None = _CLASSES.single(
         "LABEL", Text("The positive class."), effect=Sets("setup.positive", to=str)
     )
@@ -207,7 +217,8 @@ class Options:
     prevalence: float | None = _CLASSES.single(
         "X",
         Text("The share of positives where the model will be used."),
-        parse=syntax.parse_number,
+        plan_help=Text("The share of positives among the study's cases."),
+        parse=syntax.parse_share,
         effect=Sets("prevalence"),
     )
     population: int | None = _CLASSES.single(
@@ -264,7 +275,10 @@ class Options:
         effect=effects.set_criteria,
     )
     interval: str | None = _CRITERIA.choice(
-        IntervalMethod, Text("The intervals of proportions. By default, wilson."), effect=Sets("interval")
+        IntervalMethod,
+        Text("The intervals of proportions. By default, wilson."),
+        plan_help=Text("The interval that will judge a proportion. By default, wilson."),
+        effect=Sets("interval"),
     )
 
     apply: "File | None" = _NEW_CASES.single(
@@ -294,8 +308,13 @@ class Options:
         effect=effects.use_percent_agreement,
     )
 
-    json: bool = _OUTPUT.switch(Text("Print JSON in place of the summary."))
-    out: Path | None = _OUTPUT.single("DIR", Text("Write the report in this folder."), parse=Path)
+    json: bool = _OUTPUT.switch(Text("Print JSON in place of the summary."), commands=tuple(COMMANDS))
+    out: Path | None = _OUTPUT.single(
+        "DIR",
+        Text("Write the report in this folder."),
+        plan_help=Text("Write the chart and the paragraph for the protocol in this folder."),
+        parse=Path,
+    )
     formats: tuple[str, ...] | None = _OUTPUT.single(
         "LIST",
         Text("What --out writes, from {formats}.", formats=",".join(get_args(Format))),
@@ -312,7 +331,9 @@ class Options:
         "MARK", Text("The CSV files' decimal mark. A comma goes with semicolons."), effect=Sets("report.csv_decimal")
     )
     save: Path | None = _OUTPUT.single("FILE.gabarito", Text("Save the analysis."), parse=Path)
-    overwrite: bool = _OUTPUT.switch(Text("Let --out and --save replace files."))
+    overwrite: bool = _OUTPUT.switch(
+        Text("Let --out and --save replace files."), plan_help=Text("Let --out replace files.")
+    )
 
 
 OPTIONS = declared_in(Options)
@@ -320,9 +341,19 @@ OPTIONS = declared_in(Options)
 
 def flags_of(command: Command) -> list[Option]:
     """Return the options that a command takes on the command line."""
-    return [option for option in OPTIONS if command in option.commands]
+    options = map(_as_plan_has_it, OPTIONS) if command == "plan" else OPTIONS
+    return [option for option in options if command in option.commands]
 
 
 def keywords_of(*commands: Command) -> list[Option]:
     """Return the options that any of these commands takes in Python."""
-    return [option for option in OPTIONS if option.section.in_python and set(commands) & set(option.commands)]
+    taken = {option.name: option for command in commands for option in flags_of(command)}
+    return [taken[option.name] for option in OPTIONS if option.name in taken and option.section.in_python]
+
+
+def _as_plan_has_it(option: Option) -> Option:
+    """Return an option that `plan` borrows from the other commands in its own words, and any other as it is."""
+    if option.plan_help is None:
+        return option
+    section = _OUTPUT if option.section is _OUTPUT else _STUDY
+    return replace(option, section=section, help=option.plan_help, commands=("plan",))

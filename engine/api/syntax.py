@@ -2,6 +2,7 @@
 
 import math
 import re
+from decimal import Decimal
 from typing import cast, get_args
 
 from engine.base.problems import Problem
@@ -41,6 +42,22 @@ def parse_number(typed: str) -> float:
     if math.isnan(number):
         raise Problem(Text("{typed:q} is not a number.", typed=typed))
     return number
+
+
+def parse_share(typed: str) -> float:
+    """Read a number, or a percentage with its sign."""
+    digits = typed.strip().removesuffix("%")
+    if digits == typed.strip():
+        return parse_number(typed)
+    percentage = parse_number(digits)
+    if not 0 <= percentage <= 100:
+        raise Problem(Text("{typed:q} is not a percentage from 0 to 100.", typed=typed))
+    return as_share(percentage)
+
+
+def as_share(percentage: float) -> float:
+    """Divide by 100 in decimal, so that 99.9% is the same float as 0.999."""
+    return float(Decimal(repr(percentage)) / 100)
 
 
 def parse_cutoff(typed: str) -> float | str:

@@ -40,7 +40,7 @@ def file(saved_as_csv):
 
 
 def test_the_names_in_the_package():
-    assert sorted(engine.__all__) == ["Problem", "__version__", "evaluate", "learn", "tables"]
+    assert sorted(engine.__all__) == ["Problem", "__version__", "evaluate", "learn", "plan", "tables"]
 
 
 def test_the_keys_of_an_evaluation(file):

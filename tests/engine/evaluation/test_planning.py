@@ -31,7 +31,10 @@ def answers(tp, fn, fp=2, tn=20):
 def scores(random, positives, negatives, auc):
     is_positive = np.arange(positives + negatives) < positives
     shift = np.sqrt(2) * ndtri(auc)
-    return {"y": is_positive.astype(int), "s": (10 + random.normal(size=len(is_positive)) + shift * is_positive).round(4)}
+    return {
+        "y": is_positive.astype(int),
+        "s": (10 + random.normal(size=len(is_positive)) + shift * is_positive).round(4),
+    }
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -51,7 +54,9 @@ def test_a_proportion_s_size_lies_just_past_the_last_dip_in_power(seed):
 def test_the_most_errors_pass_and_one_more_does_not(judged, exact):
     plan = plan_study(Aim("sensitivity", 0.96, 0.9, exact=exact))
     for errors, passes in ((plan.most_errors, True), (plan.most_errors + 1, False)):
-        shown = judged(answers(plan.cases - errors, errors), positive="1", interval="exact" if exact else "wilson").shown
+        shown = judged(
+            answers(plan.cases - errors, errors), positive="1", interval="exact" if exact else "wilson"
+        ).shown
         assert one(shown, "sensitivity.low>=0.9").met == passes
 
 
