@@ -14,8 +14,9 @@ from engine.data.cases import Cases
 from engine.data.grouping.split import RowGroup, RowGrouping, group_rows
 from engine.evaluation.calibration.faults import CLEAR, Fault
 from engine.evaluation.conclusions import obstacles
-from engine.evaluation.conclusions.conclusion import Kind, conclude
+from engine.evaluation.conclusions.conclusion import Conclusion, Kind, conclude
 from engine.evaluation.counts.confusion_matrix import OneVsRest
+from engine.evaluation.counts.ranking import Ranking
 from engine.evaluation.counts.subset import count_subset
 from engine.evaluation.groups.awaiting import GroupCases, awaiting_by_group
 from engine.evaluation.groups.differences import (
@@ -43,7 +44,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate, undefined
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.uncertainty.pairing import correlation
-from engine.evaluation.uncertainty.significance import holm
+from engine.evaluation.uncertainty.significance import SIGNIFICANT, holm, p_from_interval
 from engine.settings import Bands, Settings
 
 # A group is marked as small if it has fewer independent cases than these: in all, or in a tested share's denominator.
@@ -69,6 +70,7 @@ class Group:
     stability: PopulationStability | None = None
     risks_off: Fault | None = None  # as the calibration page would find it in these rows, allowing for the groups
     risks_differ: bool = False  # its observed over expected is also clearly other than the other groups'
+    risks: Ranking | None = field(default=None, compare=False)  # its probabilities, for its calibration curve
     awaiting: int = 0  # its further cases, which have no true class yet
     flagged: Estimate = _NO_OUTCOME  # of all its cases. Its stability counts those that are awaiting too.
 
@@ -88,6 +90,7 @@ class Groups:
     changes: tuple[Change, ...] = ()
     baseline: Group | None = None  # of the scores' stability
     gaps: Mapping[str, Estimate] = field(default_factory=dict)  # of just two groups: the second less the first
+    aucs_differ: Conclusion[float] | None = None  # of just two groups, with its p-value as the evidence
     at_same_mix: tuple[str, ...] = ()  # the tested metrics that are compared class by class
     reason: Text | None = None  # why these rows cannot show that the groups differ
 
@@ -105,6 +108,11 @@ class Groups:
     def judged(self) -> tuple[Group, ...]:
         """The groups in which some case has its outcome."""
         return tuple(group for group in self.groups if group.cases)
+
+    @property
+    def auc_p(self) -> float | None:
+        """The p-value of the difference between two groups' AUCs, or None where these rows cannot test it."""
+        return self.aucs_differ.evidence if self.aucs_differ and not self.aucs_differ.reason else None
 
     @property
     def differ(self) -> bool:
@@ -172,12 +180,14 @@ def split_into_groups(
             cells = None if everyone.positive is None else (0, 0, 0, 0)
             by_index[index] = _with_all_cases(Group(split.parts[index], 0, cells, estimates, small=False), whole[index])
     order = sorted(by_index)
+    gaps = _gaps(groups, counted, everyone)
     found = Groups(
         split,
         metrics=(*(metric.key for metric in model_result.shown("groups")), *of_risks),
         tested=(*shares, "auc") if model_result.applies("auc") else tuple(shares),
         groups=tuple(by_index[index] for index in order),
-        gaps=_gaps(groups, counted, everyone),
+        gaps=gaps,
+        aucs_differ=_aucs_differ(gaps.get("auc"), model_result),
         at_same_mix=tuple(key for key in shares if spans_classes(key, everyone)),
         reason=conclude("differs", None, obstacles.of_decisions(model_result), supports=False).reason,
     )
@@ -239,13 +249,13 @@ def _with_risks(
         faults.append(None if group.small else clearest_fault(counts, uncertainty))
     in_the_way = list(obstacles.of_scores(model_result))
     everyone = risk_totals(model_result.one_vs_rest, uncertainty)
-    marked = list(groups)
+    marked = [replace(group, risks=own.model and own.model.ranking) for group, own in zip(groups, counted, strict=True)]
     for place, fault in enumerate(corrected_faults(faults)):
         if conclude("miscalibrated", fault, in_the_way, supports=fault is not None and fault.p < CLEAR).is_supported:
             own = risk_totals(counted[place], uncertainty)
             apart = ratio_difference(own, everyone.less(own)) if own and everyone and len(groups) > 1 else None
             differ = apart is not None and _is_supported("differs", apart, model_result, STANDS_OUT / len(groups))
-            marked[place] = replace(groups[place], risks_off=fault, risks_differ=differ)
+            marked[place] = replace(marked[place], risks_off=fault, risks_differ=differ)
     return marked
 
 
@@ -261,6 +271,18 @@ def _gaps(groups: Sequence[Group], counted: Sequence[OneVsRest], everyone: OneVs
         return correlation(METRICS[key].statistic, counted[0], counted[1], subjects) if subjects else 0.0
 
     return {key: gap(first[key], second[key], paired(key)) for key in first if key != "total_cost"}
+
+
+def _aucs_differ(difference: Estimate | None, model_result: ModelResult) -> Conclusion[float] | None:
+    """Test the difference between two groups' AUCs, or return None if it has no interval.
+
+    The p-value is read from that interval, so the two always agree, and subjects in both groups are paired in both.
+    For independent groups with DeLong's intervals it is DeLong's unpaired test: z = difference / √(V₁ + V₂).
+    """
+    if difference is None or difference.value is None or difference.interval is None:
+        return None
+    p = p_from_interval(difference.value, difference.interval)
+    return conclude("differs", p, obstacles.of_scores(model_result), supports=p < SIGNIFICANT)
 
 
 def _over_time(

@@ -13,12 +13,11 @@ from engine.evaluation.metrics.of_positive import SENSITIVITY, SPECIFICITY
 from engine.evaluation.statistic import Estimate, Proportion
 from engine.evaluation.uncertainty import obuchowski
 from engine.evaluation.uncertainty.independent import Uncertainty
-from engine.evaluation.uncertainty.pairing import paired_p
+from engine.evaluation.uncertainty.pairing import MOST_CORRELATED, paired_p
 from engine.evaluation.uncertainty.significance import normal_p
 from engine.evaluation.uncertainty.stratified import Stratified
 
 _FEWEST_FOR_AUC = 15  # of each class; with fewer, the normal curve that its test rests on is a poor fit
-_MOST_CORRELATED = 0.99  # caps the correlation of AUCs that share subjects, so that their difference keeps some error
 
 
 class WeightedAuc(NamedTuple):
@@ -156,7 +155,7 @@ def auc_differences(groups: list[WeightedAuc | None]) -> list[Difference | None]
         others = (aucs - group.weight * group.auc) / others_weight
         covariance = with_others(group)
         of_sum = max(0.0, variances + between_groups - group.weight * (group.weight * group.variance + 2 * covariance))
-        correlation = min(_MOST_CORRELATED, covariance / math.sqrt(group.variance * of_sum)) if of_sum else 0.0
+        correlation = min(MOST_CORRELATED, covariance / math.sqrt(group.variance * of_sum)) if of_sum else 0.0
         own_error = math.sqrt(group.variance) / (group.auc * (1 - group.auc))
         others_error = math.sqrt(of_sum) / (others_weight * others * (1 - others))
         log_odds_ratio = math.log(group.auc / (1 - group.auc) * (1 - others) / others)

@@ -16,6 +16,7 @@ from engine.evaluation.uncertainty import obuchowski, reweighted
 from engine.evaluation.uncertainty.significance import normal_p
 from engine.evaluation.uncertainty.subject_sums import TALLIES, subject_tallies
 
+MOST_CORRELATED = 0.99  # caps the correlation of AUCs that share subjects, so that their difference keeps some error
 _MOST_UNMATCHED = 0.2  # of the cases of both sides, for a paired test
 
 
@@ -46,13 +47,16 @@ def correlation(statistic: kinds.Statistic, first: OneVsRest, second: OneVsRest,
     """Return the correlation of a statistic between two groups, which is 0 if they share no subject.
 
     A positive one is lessened by a continuity correction, so that groups that agree fully still get an interval. For a
-    proportion with one case a subject that is the φ of Newcombe, Statistics in Medicine 17 (1998), method 10.
+    proportion with one case a subject that is the φ of Newcombe, Statistics in Medicine 17 (1998), method 10. An AUC
+    moves in far finer steps, and needs no such correction.
     """
     of_first = subject_influences(statistic, first, size)
     of_second = subject_influences(statistic, second, size)
     if of_first is None or of_second is None:
         return 0.0
     covariance = float((of_first * of_second).sum())
+    if covariance and isinstance(statistic, kinds.Auc | kinds.Gini):
+        return min(MOST_CORRELATED, covariance / math.sqrt((of_first**2).sum() * (of_second**2).sum()))
     if covariance > 0:
         covariance = max(0.0, covariance - float(np.ptp(of_first) * np.ptp(of_second)) / 2)
     return covariance / math.sqrt((of_first**2).sum() * (of_second**2).sum()) if covariance else 0.0

@@ -15,6 +15,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import cases_title, caveat, positive_title
 from engine.features.blocks import Cell, Chart, Grid, ValueWithInterval
+from engine.features.groups.calibration import calibration_chart
 from engine.features.groups.charts import groups_chart
 from engine.features.groups.measures import FLAGGED_TITLE, is_for_a_lender, shows_flagged, with_every_case_decided
 from engine.features.groups.wording import group_name, groups_sentence
@@ -41,6 +42,7 @@ class DescribedGroups:
     chart: Chart
     grid: Grid
     differences: Grid | None  # of just two groups
+    calibration: Chart | None  # where the score is a risk
 
 
 def describe_groups(groups: Groups, column: str, evaluation: Evaluation) -> DescribedGroups:
@@ -62,6 +64,7 @@ def describe_groups(groups: Groups, column: str, evaluation: Evaluation) -> Desc
         groups_chart(groups, shown, key),
         _grid(groups, shown, key, title),
         _differences(groups, shown, f"{key}_differences"),
+        calibration_chart(groups, shown.uncertainty, f"{key}_calibration"),
     )
 
 
@@ -157,14 +160,18 @@ def _differences(groups: Groups, model_result: ModelResult, key: str) -> Grid | 
     if groups.reason or not (gaps := groups.gaps):
         return None
     metrics = [METRICS["mean_cost" if key == "total_cost" else key] for key in groups.metrics]
-    rows: list[list[Cell]] = [
-        [
-            shown_metric(as_counted(metric, model_result), model_result).name,
-            metric_cell(metric, shown_estimate(metric, gaps[metric.key], model_result)),
-        ]
-        for metric in dict.fromkeys(metrics)
-    ]
+    # The Gini is 2 × AUC − 1, so the one test serves both.
+    tested = () if groups.auc_p is None else [key for key in ("auc", "gini") if key in groups.metrics]
+    rows: list[list[Cell]] = []
+    for metric in dict.fromkeys(metrics):
+        name = shown_metric(as_counted(metric, model_result), model_result).name
+        row: list[Cell] = [name, metric_cell(metric, shown_estimate(metric, gaps[metric.key], model_result))]
+        if tested:
+            row.append(Number(groups.auc_p, "p") if metric.key in tested else "")
+        rows.append(row)
     first, second = map(group_name, groups.judged[:2])
     note = Text("Percentages differ in points. An interval that includes 0 leaves open which group is higher.")
     direction = Text("{second:q} minus {first:q}.", first=first, second=second)
-    return Grid(key, Text("Difference"), (Text("Metric"), Text("Second minus first")), rows, Joined(direction, note))
+    on_p = Text("The p is for that one comparison; standing out takes stronger evidence.") if tested else None
+    header = (Text("Metric"), Text("Second minus first"), *([Text("p")] if tested else []))
+    return Grid(key, Text("Difference"), header, rows, Joined(direction, note, on_p))

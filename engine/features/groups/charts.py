@@ -22,7 +22,7 @@ from engine.features.blocks import Chart
 from engine.features.charts.drawing import FONT_SIZE, in_percent, literal, style_axes
 from engine.features.charts.theme import Theme
 from engine.features.groups.measures import APPROVAL, FLAGGED, FLAGGED_TITLE, is_for_a_lender, shows_flagged
-from engine.features.groups.wording import as_shown, group_name, performance_changes
+from engine.features.groups.wording import as_shown, distinct_names, performance_changes
 from engine.features.overview.metrics import as_counted
 from engine.features.profit import profit_estimate, shown_estimate, shown_metric, shows_profit
 
@@ -103,12 +103,6 @@ def _title(model_result: ModelResult, key: str) -> Text:
     return metric.short_name or metric.name
 
 
-def _short_names(groups: Sequence[Group], usual: int) -> list[str]:
-    """Shorten the groups' names, but less where the usual length would make two of them alike."""
-    tried = ([literal(group_name(group), longest) for group in groups] for longest in (usual, 40, 56))
-    return max(tried, key=lambda names: len(set(names)))
-
-
 def _mark(group: Group, key: str, theme: Theme) -> dict[str, str]:
     stands_out = any(found.metric == ("auc" if key == "gini" else key) for found in group.stands_out)
     colour, marker = (theme.wrong, "D") if stands_out else (theme.right, "o")
@@ -132,7 +126,7 @@ def _side_by_side(
         axes.locator_params(axis="x", nbins=3)
         if METRICS[key].style == "percent":
             in_percent(axes.xaxis)
-    names = dict(enumerate(_short_names(groups, 28)))
+    names = dict(enumerate(map(literal, distinct_names(groups, 28))))
     panels[0].yaxis.set_major_locator(_Roomy(list(names), FONT_SIZE))
     panels[0].yaxis.set_major_formatter(FuncFormatter(lambda place, _: names.get(place, "")))
     panels[0].set_ylim(len(groups) - 0.5, -0.5)
@@ -144,7 +138,7 @@ def _side_by_side(
 def _time_line(model_result: ModelResult, groups: Groups, keys: Sequence[str], figure: Figure, theme: Theme) -> None:
     periods = groups.periods
     moments = [float(group.part.moment or 0) for group in periods]
-    names = dict(zip(moments, _short_names(periods, 18), strict=True))
+    names = dict(zip(moments, map(literal, distinct_names(periods, 18)), strict=True))
     count = len(keys) + any(group.stability for group in periods)
     across = 1 if count < 3 else 2 if count < 5 else 3
     places = figure.add_gridspec(math.ceil(count / across), across)

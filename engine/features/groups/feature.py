@@ -25,7 +25,7 @@ class GroupsFeature(Feature):
 
     key = "groups"
     title = Text("Groups")
-    main_files = ("groups.png", "groups.csv")
+    main_files = ("groups.png", "groups.csv", "groups_calibration.png")
 
     @property
     def is_asked(self) -> bool:
@@ -83,6 +83,7 @@ class GroupsFeature(Feature):
             yield grouping.chart
             yield grouping.grid
             yield grouping.differences
+            yield grouping.calibration
 
     def in_terminal(self) -> TerminalBlocks:
         for grouping in self.described:
@@ -104,6 +105,13 @@ class GroupsFeature(Feature):
             yield Text("Subjects that were in more than one group were paired.")
         if any(sum(part.name is not None for part in split.parts) == 2 for split in splits):
             yield Text("Intervals for the difference of two groups were recovered from the groups' own (MOVER).")
+        if any(grouping.groups.auc_p is not None for grouping in self.described):
+            yield Text(
+                "The p-value for two groups' AUCs was derived from that interval. For independent groups with "
+                "DeLong's intervals, this is DeLong's unpaired test."
+            )
+        if any(grouping.calibration for grouping in self.described):
+            yield Text("Each group's calibration curve was a restricted cubic spline, fitted to that group alone.")
         if any(split.parts[0].moment is not None for split in splits):
             yield Text(
                 "Change over time was tested at the break between periods that best parted each metric, with "
@@ -127,11 +135,18 @@ def _grouping_json(groups: Groups, model: ModelResult) -> Json:
         "model": model.name,
         "bands": {"by": groups.split.bands.by, "edges": list(groups.split.bands.edges)},
         "each": list(map(_group_json, groups.groups)),
-        "differences": {key: estimate_json(gap) for key, gap in groups.gaps.items()} or None,
+        "differences": _differences_json(groups) or None,
         "over_time": _over_time_json(groups) if groups.periods else None,
         "not_verifiable": groups.reason and str(groups.reason),
         "findings": [{"code": finding.code, "text": str(finding.text)} for finding in groups.split.findings],
     }
+
+
+def _differences_json(groups: Groups) -> Json:
+    differences = {key: estimate_json(gap) for key, gap in groups.gaps.items()}
+    if "auc" in differences:
+        differences["auc"]["p"] = groups.auc_p
+    return differences
 
 
 def _over_time_json(groups: Groups) -> Json:

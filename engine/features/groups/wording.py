@@ -1,8 +1,10 @@
 """The groups are named here, and one sentence says what they show."""
 
+from collections.abc import Sequence
+
 from engine.base.date_format import shown_date
 from engine.base.number_format import Number
-from engine.base.text import Joined, Plural, Private, Text
+from engine.base.text import Joined, Plural, Private, Text, shorten
 from engine.data.grouping.split import RowGroup
 from engine.evaluation.calibration.verdict import FAULT_NAMES
 from engine.evaluation.groups.breakdown import Group, Groups
@@ -20,6 +22,12 @@ _MOST_NAMED = 2
 def group_name(group: Group) -> str | Text:
     """Return a group's value, range or period as the reader sees it."""
     return part_title(group.part)
+
+
+def distinct_names(groups: Sequence[Group], usual: int) -> list[str]:
+    """Shorten the groups' names, but less where the usual length would make two of them alike."""
+    tried = ([shorten(str(group_name(group)), longest) for group in groups] for longest in (usual, 40, 56))
+    return max(tried, key=lambda names: len(set(names)))
 
 
 def part_title(part: RowGroup) -> str | Text:

@@ -1,4 +1,7 @@
-"""This page shows the results in each group. A few groups show their chart and table together, and more take turns."""
+"""This page shows the results in each group. A few groups show their chart and table together, and more take turns.
+
+A risk's calibration curves are one more view.
+"""
 
 from functools import partial
 
@@ -17,6 +20,7 @@ from gui.widgets.reflow import Reflow
 
 _FEW_GROUPS = 4
 _NOTES = 1  # the index of the table's column of notes
+_CHART, _TABLE, _CALIBRATION = range(3)  # the views
 _LOWEST_TIME_LINE = 320  # it has three rows of plots
 _SIDE_BY_SIDE = 900  # the width that the chart and the differences need
 
@@ -24,26 +28,30 @@ _SIDE_BY_SIDE = 900  # the width that the chart and the differences need
 class BreakdownPage(QWidget):
     """The page shows the sentence, the chart and the tables that the Groups tab has calculated."""
 
-    def __init__(self, state: State, chart: ChartView) -> None:
+    def __init__(self, state: State, chart: ChartView, calibration: ChartView) -> None:
         super().__init__()
         self.sentence = paragraph(role="lead")
         self.findings = FindingsList(state)
         self.chart = chart
+        self.calibration = calibration
         self.grid = GridView(Text("Groups"), sortable=True)
         self.differences = GridView(Text("Difference"))
         self.views = accessible(QTabBar(expanding=False, drawBase=False), Text("Views of the groups"))
-        for title in (Text("Chart"), Text("Table")):
+        for title in (Text("Chart"), Text("Table"), Text("Calibration")):
             self.views.addTab(caption(title))
         self._differences_card = card((self.differences, 1))
         self._grid_card = card((self.grid, 1))
         self._charts = Reflow((card(chart), 5), (self._differences_card, 3), needs=partial(scaled, _SIDE_BY_SIDE))
         top = card(self.sentence, self.findings)
-        self.setLayout(column(top, self.views, (self._charts, 1000), (self._grid_card, 1), gap=6))
+        self._calibration_card = card(calibration)
+        views = ((self._charts, 1000), (self._grid_card, 1), (self._calibration_card, 1000))
+        self.setLayout(column(top, self.views, *views, gap=6))
         self._together = True
         self.views.currentChanged.connect(self._arrange)
 
     def show_groups(self, found: DescribedGroups) -> None:
         """Show one column's groups."""
+        view = self.views.currentIndex()
         self.sentence.setText(str(found.sentence))
         self.findings.show_findings(found.groups.split.findings)
         self.chart.show_chart(found.chart)
@@ -55,9 +63,18 @@ class BreakdownPage(QWidget):
             self.differences.show_grid(found.differences, on_one_line=True)
         self._together = len(found.groups.groups) <= _FEW_GROUPS and not found.groups.periods
         self.grid.fit_height(_FEW_GROUPS if self._together else None)
+        if found.calibration:
+            self.calibration.show_chart(found.calibration)
+        self.views.setTabText(_CHART, caption(Text("Chart and table") if self._together else Text("Chart")))
+        self.views.setTabVisible(_TABLE, not self._together)
+        self.views.setTabVisible(_CALIBRATION, found.calibration is not None)
+        if not self.views.isTabVisible(view):
+            self.views.setCurrentIndex(_CHART)
         self._arrange()
 
     def _arrange(self) -> None:
-        self.views.setVisible(not self._together)
-        self._charts.setVisible(self._together or self.views.currentIndex() == 0)
-        self._grid_card.setVisible(self._together or self.views.currentIndex() == 1)
+        view = self.views.currentIndex()
+        self.views.setVisible(not self._together or self.views.isTabVisible(_CALIBRATION))
+        self._charts.setVisible(view == _CHART)
+        self._grid_card.setVisible(view == (_CHART if self._together else _TABLE))
+        self._calibration_card.setVisible(view == _CALIBRATION)

@@ -51,7 +51,7 @@ class GroupsTab(Panel):
             (row(self._offers, self.edges, self._against, None, self.keep, self._back), 1),
         )
         self._picker = card(how, self.edges.inline_error)
-        self.breakdown = BreakdownPage(state, self.chart_view())
+        self.breakdown = BreakdownPage(state, self.chart_view(), self.chart_view())
         self.spots = WeakSpotsPage(state, self.chart_view())
         self.page = AsyncPage(framed(column(self.breakdown, self.spots)))
         self.setLayout(column(self._picker, (self.page, 1)))
