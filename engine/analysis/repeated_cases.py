@@ -15,14 +15,15 @@ import pyarrow.compute as pc
 from engine.base.array_types import Ints
 from engine.base.findings import Answer, Doubt
 from engine.base.text import Joined, Plural, Text
+from engine.data.awaiting import times_of
 from engine.data.guessing.names import read_name_hints
 from engine.data.labels import code_classes
 from engine.data.preparing import Prepared
 from engine.data.preparing.repeats import case_codes
 from engine.data.preparing.results import JoinMatches, files_named, keeping_rows
 from engine.data.table import Column, Table
-from engine.data.unverified import times_of
 from engine.settings import Settings
+from engine.settings.setup import Assumption
 
 _ROWS_INSPECTED = 1000
 _MOST_COLUMNS = 40  # that are looked at
@@ -51,11 +52,49 @@ def with_repeats_settled(prepared: Prepared, settings: Settings) -> Settings:
         for matches in prepared.joins:
             if matches.reruns and matches.keep is None:
                 raise _reruns_doubt(matches)
+            if _are_reruns(matches, prepared, settings):
+                return _with_runs_by(matches.ids[:1], matches.places, settings)
         return settings
     keep = settings.preparation.added[overlap.place].keep
     if keep is None and not _brings_only_late_outcomes(overlap, prepared.combined, settings):
         raise _overlap_doubt(overlap, prepared, settings)
     return _keeping(overlap.place, overlap.key, keep or "last", settings)
+
+
+def _are_reruns(matches: JoinMatches, prepared: Prepared, settings: Settings) -> bool:
+    """Tell whether the table's rows that share a joined row are newly found to be runs of one sample.
+
+    They are where an instrument's file was opened first, and the join brought the true class. If most ids repeat, the
+    study has several rows for each subject, unless the user said which run counts.
+    """
+    how = settings.preparation.added[matches.places[0]]
+    setup = settings.setup
+    if how.case_key or not matches.shared_partners or settings.preparation.stacking:
+        return False
+    truth = settings.truth or ""
+    brings_truth = prepared.files[matches.places[0] + 1].find(truth) and not prepared.files[0].find(truth)
+    has_subjects = setup.subject == matches.ids[0] or Assumption("subject", matches.ids[0]) in setup.assumed
+    if not brings_truth or has_subjects:
+        return False
+    are_few = 2 * matches.shared_partners <= matches.partners
+    if matches.keep:  # which may have been chosen for the joined file's own reruns
+        return are_few or not matches.reruns
+    return are_few and how.is_matched
+
+
+def _with_runs_by(key: tuple[str, ...], places: Sequence[int], settings: Settings) -> Settings:
+    """Take the rows that share a partner in these joined files as runs of one sample or, with no `key`, as cases."""
+    for place in places:
+        settings = settings.with_added(place, settings.preparation.added[place].but(case_key=key))
+    return settings
+
+
+def _counting_every_run(matches: JoinMatches, settings: Settings) -> Settings:
+    """Judge all the rows of an id, as those of one subject."""
+    setup = settings.setup
+    made = Assumption("subject", matches.ids[0])
+    setup = setup.but(subject=setup.subject or made.column, assumed=(*setup.assumed, made))
+    return _with_runs_by((), matches.places, settings.but(setup=setup))
 
 
 def _overlaps(prepared: Prepared, settings: Settings) -> Iterator[_Overlap]:
@@ -225,7 +264,10 @@ def _reruns_doubt(matches: JoinMatches) -> Doubt:
         Answer(Text("Use the last row"), partial(keeping_rows, matches.places, "last"), "--keep last"),
         Answer(Text("Use the first row"), partial(keeping_rows, matches.places, "first"), "--keep first"),
     ]
-    if matches.reruns_span_files:
+    if matches.has_own_runs:
+        every = partial(_counting_every_run, matches)
+        answers.append(Answer(Text("Count all, as rows of one subject"), every, f'--subject "{matches.ids[0]}"'))
+    elif matches.reruns_span_files:
         apart = partial(keeping_rows, matches.places[-1:], "all")
         answers.append(Answer(Text("Keep the columns of {file} apart", file=matches.files[-1]), apart, "--as-is"))
     how_many = matches.reruns_summary if matches.reruns > 1 else None

@@ -16,7 +16,7 @@ from engine.data.derived import as_read
 from engine.data.guessing import check_scored_class
 from engine.data.label_findings import label_findings
 from engine.data.labels import Labels, code_classes
-from engine.data.left_out import Exclusion, LeftOut, without_label, without_score
+from engine.data.left_out import Exclusion, LeftOut, awaiting_outcome, without_label, without_score
 from engine.data.missing_codes import check_codes
 from engine.data.no_result import SetAside, set_aside, without_result
 from engine.data.predictions import Predictions, gather_predictions, model_names
@@ -70,6 +70,7 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
     checkpoint(Text("Reading the classes"))
     per_row = read_case_columns(table, setup)
     exclusions = (
+        *awaiting_outcome(table, labels, per_row.design.counts),
         *without_label(labels),
         *per_row.exclusions,
         *without_result(table, setup, labels, numbers),
@@ -83,7 +84,12 @@ def build_cases(table: Table, setup: Setup, checkpoint: Checkpoint = unwatched, 
         _check_guessed_class(table, setup, classes)
     findings += code_findings
     findings += scale_findings(numbers)
-    findings += [*classes.findings, *label_findings(labels), *table.findings, *per_row.findings]
+    findings += [
+        *classes.findings,
+        *label_findings(labels),
+        *_table_findings(table, labels, exclusions),
+        *per_row.findings,
+    ]
     findings += [finding for read in numbers.values() for finding in read.findings]
 
     columns_read = _ColumnsRead(table, setup, labels, numbers, per_row.design, classes, class_of_label)
@@ -149,6 +155,14 @@ class _ColumnsRead:
         true_counts = _label_counts(labels, 0, [part], self.design)
         if np.count_nonzero(true_counts) == 1:
             yield _one_class(labels.names[int(np.argmax(true_counts))])
+
+
+def _table_findings(table: Table, labels: Labels, exclusions: tuple[Exclusion, ...]) -> Iterator[Finding]:
+    """Yield what reading and preparing found. A join does not warn of a month whose outcomes no file has yet."""
+    absences = labels.columns[0].absences
+    is_expected = any(gap.searched and gap.rows[one.rows].any() for one in exclusions if one.awaits for gap in absences)
+    for finding in table.findings:
+        yield replace(finding, severity=Severity.NOTE) if is_expected and finding.code == "rows_unmatched" else finding
 
 
 def _beside_others(cases: Cases, of_file: tuple[Finding, ...]) -> Cases:

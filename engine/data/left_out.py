@@ -22,6 +22,8 @@ _A_LARGE_SHARE = 0.05
 _MOST_CELLS_NAMED = 10
 # These causes lose no case: rows with no result are reported separately, and `no_case` rows have a count of 0.
 _NO_LOSS = ("no_result", "no_case")
+_AWAITING = Text("no outcome yet")
+_FEWEST_AWAITING = 5  # cases; fewer may be the latest by chance
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Exclusion:
     rows: Ints  # ascending
     reason: Callable[[int], Text]  # for one of those rows
     column: Column | None = None  # where the reason follows the cell. Else it is the same for every row.
+    awaits: bool = False  # they lack a true class only because they are too recent to have one
 
     def holds(self, row: int) -> bool:
         """Return whether this row is one of those left out."""
@@ -77,6 +80,31 @@ def without_label(labels: Labels) -> Iterator[Exclusion]:
         if (labels.spelling_codes[place] < 0).any():
             rows = np.flatnonzero(labels.codes(place) < 0)
             yield Exclusion("no_label", rows, partial(_why_unusable, column, needs_number=False), column)
+
+
+def awaiting_outcome(table: Table, labels: Labels, counts: Ints | None) -> Iterator[Exclusion]:
+    """Yield the rows of the latest periods, if those have no true class yet.
+
+    Reading dates is slow, so that is only asked of added files, or where the gaps would raise a warning.
+    """
+    if not (labels.spelling_codes[0] < 0).any():
+        return
+    is_judged = labels.codes() >= 0
+    rows = np.flatnonzero(~is_judged)
+    total = len(table) if counts is None else int(counts.sum())
+    has_added_rows = any(column.is_origin for column in table.columns)
+    if not has_added_rows and _cases_in(rows, counts) <= _A_LARGE_SHARE * total:
+        return
+    from engine.data.awaiting import awaits_outcome
+
+    rows = rows[awaits_outcome(table, rows, is_judged)]
+    if _cases_in(rows, counts) >= _FEWEST_AWAITING:
+        yield Exclusion("no_label", rows, partial(_always, _AWAITING), awaits=True)
+
+
+def _cases_in(rows: Ints, counts: Ints | None) -> int:
+    """Return the number of cases that some rows stand for."""
+    return len(rows) if counts is None else int(counts[rows].sum())
 
 
 def without_score(column: Column, values: Floats) -> Exclusion:
@@ -165,21 +193,29 @@ class LeftOut:
         return sum(len(exclusion.rows) for exclusion in self.exclusions if exclusion.cause not in _NO_LOSS)
 
     def finding(self, *, words_among_scores: bool = False, counts: Ints | None = None) -> Finding:
-        """Return the note on the incomplete rows. It is a warning if they are many, or if a score held words."""
-        text: Text = Plural(
+        """Return the note on the incomplete rows. It is a warning if they are many, or if a score held words.
+
+        Rows that await their outcome are told apart from those, and raise no warning.
+        """
+        awaiting = sum(len(one.rows) for one in self.exclusions if one.awaits)
+        faulty = [one.rows for one in self.exclusions if one.cause not in _NO_LOSS and not one.awaits]
+        reasons = [one for one in self.removals if one.cause not in _NO_LOSS and one.reason is not _AWAITING]
+        lost = sum(_cases_in(rows, counts) for rows in faulty)
+        total = len(self.table) if counts is None else int(counts.sum())
+        waits = Plural(
+            "{n} row awaits its outcome, and is not judged yet.",
+            "{n} rows await their outcome, and are not judged yet.",
+            awaiting,
+        )
+        left_out = Plural(
             "{n} row of {total} was left out: {reasons}.",
             "{n} rows of {total} were left out: {reasons}.",
-            self.incomplete,
+            self.incomplete - awaiting,
             total=len(self.table),
-            reasons=describe_removals([removal for removal in self.removals if removal.cause not in _NO_LOSS]),
+            reasons=describe_removals(reasons),
         )
-        lost = self.incomplete
-        total = len(self.table)
-        if counts is not None:
-            rows = np.concatenate([one.rows for one in self.exclusions if one.cause not in _NO_LOSS])
-            lost = int(counts[rows].sum())
-            total = int(counts.sum())
-            text = Joined(text, Text("That is {n} of {total} cases.", n=lost, total=total) if lost else None)
+        in_cases = Text("That is {n} of {total} cases.", n=lost, total=total) if lost and counts is not None else None
+        text = Joined(left_out if faulty else None, in_cases, waits if awaiting else None)
         notable = words_among_scores or lost > _A_LARGE_SHARE * total
         severity = Severity.WARNING if notable else Severity.NOTE
         return Finding("rows_skipped", severity, text, Remedy(Text("List them"), "left_out"))

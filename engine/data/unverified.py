@@ -8,16 +8,12 @@ from engine.base.array_types import Flags, Floats, Ints
 from engine.data.case_columns import read_case_columns
 from engine.data.cases import Cases
 from engine.data.classes import class_named_by
-from engine.data.grouping.order import natural_places
 from engine.data.labels import Labels, code_classes
 from engine.data.no_result import no_result_labels
 from engine.data.predictions import Predictions
-from engine.data.preparing.column_values import ColumnValues
 from engine.data.sample_design import SampleDesign
 from engine.data.score_columns import read_score_column
-from engine.data.table import Column, Table
-
-_MOST_PERIODS = 1_000  # distinct values; a column with more tells time only if it holds dates
+from engine.data.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,20 +73,6 @@ def read_unverified(cases: Cases, predictions: Predictions) -> Unverified | None
     return found if found.design.total else None
 
 
-def awaits_outcome(cases: Cases, rows: Ints) -> Flags:
-    """Flag those of some rows that are dated after every row that has a true class."""
-    table = cases.table
-    awaits = np.zeros(len(rows), np.bool_)
-    for column in table.columns:
-        # A file that was added with no outcomes may hold the refused cases as well as a later month's.
-        if column.is_origin or (times := times_of(table, column)) is None:
-            continue
-        judged = times[cases.left_out.used()]
-        if not np.isnan(judged).all():
-            awaits |= times[rows] > np.nanmax(judged)
-    return awaits
-
-
 def _rows_without_truth(table: Table, labels: Labels) -> Ints:
     return np.setdiff1d(np.flatnonzero(labels.codes() < 0), table.totals_rows, assume_unique=True)
 
@@ -115,19 +97,3 @@ def _best_scored(cases: Cases, labels: Labels, predictions: Predictions, rows: I
     )
     answers = classes[np.argmax(-scores if columns.lower_is_positive else scores, axis=0)]
     return answers, (answers >= 0) & ~np.isnan(scores).any(axis=0)
-
-
-def times_of(table: Table, column: Column) -> Floats | None:
-    """Return each row's place on a time line, which is NaN for an empty cell, or None unless the column tells time."""
-    if not column.has_more_values_than(_MOST_PERIODS):
-        spellings = column.spellings
-        filled = [place for place, text in enumerate(spellings.values) if text.strip()]
-        names = [spellings.values[place].strip() for place in filled]
-        places, is_time, _ = natural_places(table, column, names, month_first=False)
-        if not is_time:
-            return None
-        times = np.full(len(spellings.values), np.nan)
-        times[filled] = places
-        return times[spellings.codes]
-    values = ColumnValues(table, column, month_first=False)
-    return np.where(np.isnat(values.days), np.nan, values.days.astype(np.float64)) if values.holds_dates else None

@@ -13,8 +13,9 @@ import numpy as np
 from engine.base.array_types import Ints
 from engine.base.remembered import remembered
 from engine.base.text import Text
+from engine.data.awaiting import awaits_outcome
 from engine.data.cases import Cases
-from engine.data.unverified import Unverified, awaits_outcome, lacks_some_truth, read_unverified, unverified_among
+from engine.data.unverified import Unverified, lacks_some_truth, read_unverified, unverified_among
 from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.counts.sweep import Sweep
@@ -128,7 +129,7 @@ def _uneven_truth(model: ModelCounts, *, cases: Cases) -> UnevenTruth | None:
     # Reading dates is slow, so they are only looked for once something needs explaining.
     if unverified is None or _find_uneven(verified, cases, unverified) is None:
         return None
-    overdue = unverified.among(~awaits_outcome(cases, unverified.rows))
+    overdue = unverified.among(~awaits_outcome(cases.table, unverified.rows, cases.left_out.used()))
     return _find_uneven(verified, cases, overdue) if overdue.design.total else None
 
 

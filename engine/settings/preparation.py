@@ -32,7 +32,9 @@ class AddedFile(Value, frozen=True):
     is_matched: bool = False  # its scales, labels and ids' zeros are matched to the earlier files', or asked about
     as_written: tuple[str, ...] = ()  # the columns that the user has excepted from that
     keep: Keep | Literal["all"] | None = None  # which row counts of a case that comes twice. With None, it is asked.
-    case_key: tuple[str, ...] = ()  # of an appended file: the columns that tell a case which is already there
+    # Of an appended file: the columns that tell a case which is already there. Of a joined one: the table's id column,
+    # where the table's rows that share a partner are runs of one sample.
+    case_key: tuple[str, ...] = ()
 
     def converts(self, column: str) -> bool:
         """Return whether this file's cells in a column are rescaled or relabelled."""
@@ -71,6 +73,7 @@ class Preparation(Value, frozen=True):
     month_first: bool = False  # how to read a column of dates in which no cell tells the day from the month
     missing_codes: tuple[tuple[ColumnName, str], ...] = ()  # each with a value that means "missing" in it
     awaited: tuple[str, ...] = ()  # columns of an inherited set-up that a file yet to be joined should bring
+    file_column: str = "file"  # names each row's file; the window gives it in the user's language
 
     def narrowed(self, conditions: tuple[Condition, ...]) -> "Preparation":
         """Return the preparation with further conditions.

@@ -1,31 +1,26 @@
 """Files that follow each other in time: their order, and the time line that they call for."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from engine.data.calendar_names import MONTHS
-from engine.data.preparing.appending import FILE_COLUMN
+from engine.data.awaiting import times_of
+from engine.data.calendar_names import MONTHS, NAME_WORD, YEAR, month_in_name
 from engine.data.preparing.column_values import ColumnValues
 from engine.data.table import Table
-from engine.data.unverified import times_of
 from engine.settings import Bands, Settings
 
-_WORD = re.compile(r"\d{1,20}|[^\W\d_]+")
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_YEAR_AND_MONTH = re.compile(r"(?<!\d)((?:19|20)\d\d[-_. ]?[01]\d|[01]\d[-_. ](?:19|20)\d\d)(?!\d)")
 _MOST_COLUMNS = 40  # only this many columns are searched for dates
 _MONTHLY = (20, 200)  # days between files that suggest monthly groups; wide, as the first may hold several months
 
 
 def name_order(name: str) -> tuple[int, list[tuple[int, str]]]:
     """Return the key that sorts files' names by their year, and then by their numbers, months and words."""
-    words = _WORD.findall(name.casefold())
+    words = NAME_WORD.findall(name.casefold())
     parts = [
         (int(word), "") if word.isdecimal() else (MONTHS[word], "") if word in MONTHS else (0, word) for word in words
     ]
-    year = _YEAR.search(name)
+    year = YEAR.search(name)
     return int(year[0]) if year else 0, parts
 
 
@@ -51,10 +46,7 @@ def with_time_line(settings: Settings, files: Sequence[Table]) -> Settings:
                 _MONTHLY[0] <= step <= _MONTHLY[1] and ColumnValues(first, column, month_first=False).holds_dates
             )
             return settings.with_bands(column.name, Bands("month" if is_monthly else "auto")).grouped_by(column.name)
-    if all(_names_a_month(file.name) and not file.find(FILE_COLUMN) for file in files):
-        return settings.grouped_by(FILE_COLUMN)
+    origin = settings.preparation.file_column
+    if all(month_in_name(file.name) and not file.find(origin) for file in files):
+        return settings.grouped_by(origin)
     return settings
-
-
-def _names_a_month(name: str) -> bool:
-    return bool(_YEAR_AND_MONTH.search(name)) or any(word in MONTHS for word in _WORD.findall(name.casefold()))

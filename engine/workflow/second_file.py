@@ -4,7 +4,7 @@ It can be joined (its columns are matched to the rows by an id), appended (its r
 answers its rows, which have no true class), or opened in place of the first.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -21,7 +21,7 @@ from engine.data.preparing.results import JoinMatches
 from engine.data.source import Source
 from engine.data.table import Table, name_key
 from engine.models.decisions import is_empty
-from engine.settings import AddedFile, ReadOptions, Settings
+from engine.settings import AddedFile, Preparation, ReadOptions, Settings
 from engine.workflow.editing import keeping_cutoffs, keeping_positive
 from engine.workflow.next_file import has_columns_in_use
 from engine.workflow.periods import with_time_line
@@ -143,7 +143,7 @@ def try_join(analysis: Analysis, other: Table, ids: tuple[str, str]) -> JoinMatc
     """Return how the rows would match if the files were joined by these ids."""
     assert analysis.prepared
     added = (*analysis.settings.preparation.added, AddedFile(ids, is_matched=True))
-    joins = combine((*analysis.prepared.files, other), added, unwatched).joins
+    joins = combine((*analysis.prepared.files, other), Preparation(added), unwatched).joins
     return next(matches for matches in joins if len(added) - 1 in matches.places)
 
 
@@ -167,8 +167,18 @@ def adding_files(analysis: Analysis, ways: Mapping[Source, AddedFile]) -> tuple[
         settings = keeping_cutoffs(settings, analysis)
     elif analysis.guessed and any(how.ids for how in ways.values()):
         settings = analysis.settings.but(setup=analysis.settings.setup.but(truth=None, models=(), derived=()))
-    preparation = settings.preparation.but(added=(*settings.preparation.added, *ways.values()))
+    preparation = with_added(settings.preparation, ways.values())
     return replace(analysis.inputs, added=(*analysis.inputs.added, *ways)), settings.but(preparation=preparation)
+
+
+def with_added(preparation: Preparation, ways: Iterable[AddedFile]) -> Preparation:
+    """Return the preparation with further files. The column of files is named in the user's language when it appears.
+
+    From then on it keeps its name, as any column does, since other settings may refer to it.
+    """
+    has_file_column = not all(how.ids for how in preparation.added)
+    name = preparation.file_column if has_file_column else str(Text("file"))
+    return preparation.but(added=(*preparation.added, *ways), file_column=name)
 
 
 def replacing_files(analysis: Analysis, sources: Mapping[int, Source]) -> tuple[Inputs, Settings]:
@@ -218,9 +228,9 @@ def removing_first_file(analysis: Analysis) -> tuple[Inputs, Settings]:
     ways = [added[place] for place in places]
     if own_ids := added[heir].ids:
         ways = [
-            how.but(ids=None, keep=None)
+            how.but(ids=None, keep=None, case_key=())
             if has_same_columns(files[heir], files[place]) or not how.ids
-            else how.but(ids=(own_ids[1], how.ids[1]))
+            else how.but(ids=(own_ids[1], how.ids[1]), case_key=())
             for place, how in zip(places, ways, strict=True)
         ]
     sources = analysis.inputs.added

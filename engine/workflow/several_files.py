@@ -17,7 +17,14 @@ from engine.data.table import Table
 from engine.settings import AddedFile, Preparation, Settings
 from engine.workflow.next_file import open_next
 from engine.workflow.periods import name_order, with_time_line
-from engine.workflow.second_file import adding_files, has_same_columns, is_alike, lacks_only_truth, replacing_files
+from engine.workflow.second_file import (
+    adding_files,
+    has_same_columns,
+    is_alike,
+    lacks_only_truth,
+    replacing_files,
+    with_added,
+)
 
 Read = dict[Source, Table]
 
@@ -51,7 +58,7 @@ def open_together(read: Read, earlier: Analysis | None = None, checkpoint: Check
     if earlier and (opened := open_next(leader, earlier, checkpoint, first)).inherited:
         inputs, settings = adding_files(opened, ways)
         return replace(analyse(inputs, with_time_line(settings, row_files), opened, checkpoint), inherited=True)
-    settings = with_time_line(Settings(preparation=Preparation(added=tuple(ways.values()))), row_files)
+    settings = with_time_line(Settings(preparation=with_added(Preparation(), ways.values())), row_files)
     return analyse_table(Inputs(leader, added=tuple(ways)), first, settings, checkpoint)
 
 

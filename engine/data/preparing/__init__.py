@@ -64,7 +64,7 @@ def prepare(
     elif preparation.added:
         from engine.data.preparing.combining import combine
 
-        combined, joins, repeated = combine(files, preparation.added, checkpoint)
+        combined, joins, repeated = combine(files, preparation, checkpoint)
     else:
         combined = files[0]
         joins = ()
@@ -87,7 +87,8 @@ def prepare(
 
 def _combines_alike(first: Preparation, second: Preparation) -> bool:
     """Return whether two preparations give the same table before their conditions apply."""
-    return first.added == second.added and first.missing_codes == second.missing_codes
+    has_same_files = (first.added, first.file_column) == (second.added, second.file_column)
+    return has_same_files and first.missing_codes == second.missing_codes
 
 
 def prepare_test_file(table: Table, preparation: Preparation, previous: Prepared | None, orders: Orders) -> Prepared:

@@ -14,8 +14,6 @@ from engine.data.layout.assembly import joined_chunks
 from engine.data.layout.table_layout import distinct_names
 from engine.data.table import Absence, Column, Table, name_key
 
-FILE_COLUMN = "file"
-
 
 def stacked(parts: Sequence[Table]) -> Table:
     """Put the tables' rows one under another. A column that a table lacks is empty in that table's rows."""
@@ -120,12 +118,12 @@ def _have_same_cells(one: Table, other: Table) -> bool:
     return all(ours.cells.cast(pa.string()).equals(theirs.cells.cast(pa.string())) for ours, theirs in pairs)
 
 
-def with_file_column(table: Table, files: Sequence[Table]) -> Table:
+def with_file_column(table: Table, files: Sequence[Table], title: str) -> Table:
     """Add a column that names the file which each row came from."""
     names = distinct_names(dict(enumerate(file.name for file in files)))
     codes = np.repeat(np.arange(len(files), dtype=np.int32), [len(file) for file in files])
     cells = pa.chunked_array([pa.DictionaryArray.from_arrays(from_numpy(codes), from_texts(names))])
-    name = distinct_names(dict(enumerate((*table.names, FILE_COLUMN))))[-1]
+    name = distinct_names(dict(enumerate((*table.names, title))))[-1]
     return replace(
         table, columns=(*table.columns, Column(name, cells, role="meta", categories=tuple(names), is_origin=True))
     )

@@ -8,6 +8,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.progress import Checkpoint
 from engine.base.text import Plural, Text
@@ -20,10 +22,10 @@ from engine.data.preparing.conversions import (
     with_points,
     write_numbers_alike,
 )
-from engine.data.preparing.repeats import without_repeats
+from engine.data.preparing.repeats import REASONS, without_repeats
 from engine.data.preparing.results import JoinMatches, keeping_the_other, taking_as_written
 from engine.data.table import Table
-from engine.settings import AddedFile, Settings
+from engine.settings import AddedFile, Preparation, Settings
 
 if TYPE_CHECKING:
     from engine.data.preparing.joining import Join
@@ -37,8 +39,9 @@ class Combined(NamedTuple):
     repeated: tuple[Removal, ...] = ()
 
 
-def combine(files: Sequence[Table], added: Sequence[AddedFile], checkpoint: Checkpoint) -> Combined:
+def combine(files: Sequence[Table], preparation: Preparation, checkpoint: Checkpoint) -> Combined:
     """Append and join the added files."""
+    added = preparation.added
     first, *others = with_own_date_orders(files, [name for how in added for name in how.ids or ()])
     appended = {place: how for place, how in enumerate(added) if not how.ids}
     if any(how.factors for how in appended.values()) or not write_numbers_alike(
@@ -64,13 +67,29 @@ def combine(files: Sequence[Table], added: Sequence[AddedFile], checkpoint: Chec
         first_row = len(table) if places[0] and added[places[0]].keep == "all" else 0
         table = stacked([table, *(rows_of[place] for place in places if place in appended)])
         if joined := {place: others[place] for place in places if place not in appended}:
-            table, made, notes = _with_joined(table, joined, added, first_row)
+            table, made, notes = _with_joined(table, joined, added, first_row, row_files)
             links += made
             findings += notes
     joins = tuple(link.matches_in(table) for link in links)
     findings += filter(None, (matches.finding for matches in joins))
     table = replace(table, findings=(*table.findings, *findings))
-    return Combined(with_file_column(table, row_files) if appended else table, joins, tuple(repeated))
+    if appended:
+        table = with_file_column(table, row_files, preparation.file_column)
+    table, other_runs = _without_other_runs(table, links)
+    return Combined(table, joins, (*repeated, *other_runs))
+
+
+def _without_other_runs(table: Table, links: Sequence["Join"]) -> tuple[Table, list[Removal]]:
+    """Return the table less the runs of a sample that the joins set aside, and the account of those."""
+    if not any(len(link.other_runs) for link in links):
+        return table, []
+    stays = np.ones(len(table), np.bool_)
+    removals = []
+    for link in links:
+        if count := int(np.count_nonzero(stays[link.other_runs])):
+            removals.append(Removal("repeated", REASONS[link.matches.keep or "last"], count))
+        stays[link.other_runs] = False
+    return table.take(np.flatnonzero(stays)), removals
 
 
 def _rounds(added: Sequence[AddedFile]) -> Iterator[list[int]]:
@@ -89,9 +108,9 @@ def _rounds(added: Sequence[AddedFile]) -> Iterator[list[int]]:
 
 
 def _with_joined(
-    table: Table, files: dict[int, Table], added: Sequence[AddedFile], first_row: int
+    table: Table, files: dict[int, Table], added: Sequence[AddedFile], first_row: int, row_files: Sequence[Table]
 ) -> tuple[Table, list["Join"], list[Finding]]:
-    """Join some files, given by their places, to the table's rows from `first_row` on."""
+    """Join some files, given by their places, to the rows from `first_row` on of a table made of `row_files`."""
     from engine.data.preparing.joining import join  # which loads pandas
     from engine.data.preparing.pools import pools
 
@@ -99,7 +118,7 @@ def _with_joined(
     findings: list[Finding] = []
     for pool in pools(files, added):
         before = table
-        table, link = join(before, pool, first_row)
+        table, link = join(before, pool, first_row, row_files)
         links.append(link)
         notes = (_disagreeing(before, pool.table, table), _zeros_note(link.matches), _reruns_note(link.matches))
         findings += filter(None, notes)

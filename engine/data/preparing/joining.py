@@ -3,6 +3,7 @@
 "Ours" is the table and "theirs" the joined file. A row's partner is the row of that file with the same id.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from engine.base.text import Joined, Text
 from engine.data.labels import label_key
 from engine.data.layout.table_layout import distinct_names
 from engine.data.preparing.pools import Pool
+from engine.data.preparing.reruns import differing_runs, files_holding, own_runs, rerun_example
 from engine.data.preparing.results import JoinMatches
 from engine.data.preparing.series import Cells, distinct, ids_of, series, take_rows, with_cells
 from engine.data.table import Absence, Column, Table
@@ -29,6 +31,7 @@ class Join:
     matches: JoinMatches  # by the ids alone
     unmatched: Flags
     columns: tuple[str, ...]  # that it brought or filled
+    other_runs: Ints  # the table's rows that give way to another run of their sample
 
     def matches_in(self, table: Table) -> JoinMatches:
         """Return the matches, given the final `table`, where later files may have filled some rows' cells."""
@@ -41,13 +44,16 @@ class Join:
         return replace(self.matches, served=served, only_here=distinct(ids))
 
 
-def join(table: Table, pool: Pool, first_row: int = 0) -> tuple[Table, Join]:
+def join(table: Table, pool: Pool, first_row: int, row_files: Sequence[Table]) -> tuple[Table, Join]:
     """Add the pooled files' columns to the table's rows from `first_row` on, matched by id.
 
-    A column that both have stays one column, unless they disagree on some row.
+    A column that both have stays one column, unless they disagree on some row. `row_files` brought the table's rows.
     """
     other = pool.table
     partners, matches = match_ids(table, pool, first_row)
+    other_runs = np.empty(0, np.int64)
+    if pool.how.case_key and matches.shared_partners:
+        other_runs, matches = own_runs(table, row_files, partners, matches)
     unmatched = partners < 0
     absences = (_not_in(unmatched, *pool.names),) if unmatched.any() else ()
     columns = {column.name: column for column in table.columns}
@@ -73,7 +79,7 @@ def join(table: Table, pool: Pool, first_row: int = 0) -> tuple[Table, Join]:
     to_match = unmatched.copy()
     to_match[:first_row] = False
     to_match[list(table.totals_rows)] = False
-    link = Join(matches, to_match, (*filled, *names[len(columns) :]))
+    link = Join(matches, to_match, (*filled, *names[len(columns) :]), other_runs)
     return replace(table, columns=tuple(named)), link
 
 
@@ -127,7 +133,8 @@ def match_ids(table: Table, pool: Pool, first_row: int = 0) -> tuple[Ints, JoinM
     is_spare[list(other.totals_rows)] = False
     is_spare = is_spare[counted]
     other_runs = repeated[~is_spare[repeated] & (counted[repeated] != repeated)]
-    differing = _differing(other, other_runs, counted[other_runs], names[1])
+    differing = differing_runs(other, other_runs, counted[other_runs], names[1])
+    rows_by_partner = np.bincount(partners[partners >= 0])
     matches = JoinMatches(
         pool.names,
         tuple(pool.files),
@@ -140,10 +147,15 @@ def match_ids(table: Table, pool: Pool, first_row: int = 0) -> tuple[Ints, JoinM
         without_zeros=int(np.count_nonzero(partners >= 0) - before_zeros),
         other_runs=len(other_runs),
         reruns=len(np.unique(counted[differing])),
+        partners=int(np.count_nonzero(rows_by_partner)),
+        shared_partners=int(np.count_nonzero(rows_by_partner > 1)),
         keep=pool.how.keep if pool.how.keep in ("first", "last") else None,
     )
     if len(differing):
-        matches = _with_example(matches, pool, np.flatnonzero(counted == counted[differing[0]]))
+        rows = np.flatnonzero(counted == counted[differing[0]])
+        files = files_holding(rows, list(pool.files.values()))
+        example = rerun_example(other, names[1], rows, files)
+        matches = replace(matches, rerun_example=example, reruns_span_files=len(files) > 1)
     if not matches.matched:
         text = Text(
             "No id of {first} is in {file}: {ours:q} holds {some:q}, and {theirs:q} holds {others:q}. "
@@ -157,33 +169,6 @@ def match_ids(table: Table, pool: Pool, first_row: int = 0) -> tuple[Ints, JoinM
         )
         raise Problem(Joined(text, matches.lost_zeros))
     return partners, matches
-
-
-def _differing(table: Table, rows: Ints, partners: Ints, id_column: str) -> Ints:
-    """Return those of some rows that differ from their partners in the table, in any cell but the id."""
-    differs = np.zeros(len(rows), np.bool_)
-    for column in table.columns if len(rows) else ():
-        if column.name != id_column:
-            differs |= (series(column.take(rows)) != series(column.take(partners))).to_numpy(bool)
-    return rows[differs]
-
-
-def _with_example(matches: JoinMatches, pool: Pool, rows: Ints) -> JoinMatches:
-    """Return the matches with the place of one id whose rows differ, given those rows."""
-    column = matches.ids[1]
-    one = pool.table.column(column).text(int(rows[0])).strip()
-    files = pool.files_of(rows)
-    if len(files) > 1:
-        text = Text("The id {id:q} is in {files}, with other values.", id=one, files=files)
-    else:
-        text = Text(
-            "{file} has the id {id:q} more than once in {column:q}, on lines {lines:plain}, with other values.",
-            file=files[0],
-            id=one,
-            column=column,
-            lines=pool.table.lines_of(rows).tolist(),
-        )
-    return replace(matches, rerun_example=text, reruns_span_files=len(files) > 1)
 
 
 def _partners(ours: Cells, theirs: Cells) -> tuple[Ints, Ints]:

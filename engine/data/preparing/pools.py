@@ -4,9 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from engine.base.array_types import Ints
 from engine.data.preparing.appending import stacked
 from engine.data.preparing.series import ids_of
 from engine.data.table import Table, name_key
@@ -27,11 +24,6 @@ class Pool:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(file.name for file in self.files.values())
-
-    def files_of(self, rows: Ints) -> list[str]:
-        """Return the names of the files that hold these rows of its table, each once."""
-        ends = np.cumsum([len(file) for file in self.files.values()])
-        return [self.names[number] for number in np.unique(np.searchsorted(ends, rows, "right"))]
 
     def is_continued_by(self, file: Table, how: AddedFile) -> bool:
         """Tell whether a file has the same columns, and mostly other ids. With the same ids, it is a second reading."""

@@ -18,7 +18,7 @@ from engine.data.table import Table
 from engine.settings import AddedFile
 
 _ENDING = 8  # bytes
-_REASONS = {"first": Text("the same case is in an earlier row"), "last": Text("the same case is in a later row")}
+REASONS = {"first": Text("the same case is in an earlier row"), "last": Text("the same case is in a later row")}
 
 
 def case_codes(files: Sequence[Table], key: Sequence[str]) -> Ints:
@@ -66,7 +66,7 @@ def without_repeats(
         for name in how.case_key:
             files[0].column(name)  # which refuses a column that it lacks
             files[number].column(name)
-        if how.case_key and how.keep in _REASONS:
+        if how.case_key and how.keep in REASONS:
             choices.setdefault((how.case_key, str(how.keep)), {})[number] = place
     files = list(files)
     removals = []
@@ -79,13 +79,13 @@ def without_repeats(
         for number, own in enumerate(np.split(goes, np.cumsum(list(map(len, reached)))[:-1])):
             if own.any():
                 files[number] = files[number].take(np.flatnonzero(~own))
-        removals.append(Removal("repeated", _REASONS[keep], count))
+        removals.append(Removal("repeated", REASONS[keep], count))
         text = Plural(
             "{n} row is left out, since by {key:q} {reason}.",
             "{n} rows are left out, since by {key:q} {reason}.",
             count,
             key=key,
-            reason=_REASONS[keep],
+            reason=REASONS[keep],
         )
         findings.append(Finding("ids_repeated", Severity.NOTE, text, keeping_the_other(tuple(places.values()), keep)))
     return files, removals, findings

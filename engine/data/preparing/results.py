@@ -32,6 +32,9 @@ class JoinMatches:
     reruns: int = 0  # the ids among those whose rows differ, so that it matters which counts
     rerun_example: Text | None = None
     reruns_span_files: bool = False
+    partners: int = 0  # the joined rows that were used
+    shared_partners: int = 0  # those of them that several of the table's rows have
+    has_own_runs: bool = False  # the example is of the table's own rows, which then count in `other_runs` and `reruns`
     keep: str | None = None  # "first" or "last", once the user has chosen
 
     @property

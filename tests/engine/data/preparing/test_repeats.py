@@ -4,9 +4,12 @@ import pytest
 
 import engine
 from engine.analysis import analyse
+from engine.base.vocabulary import worded
+from engine.data.source import Source
 from engine.features.outputs.document import build_document
 from engine.report.json_result import json_result
 from engine.storage.saved_analysis import load_analysis, save_analysis
+from engine.workflow.several_files import addition_of, open_together, read_in_order
 
 LOANS = {"truth": "outcome", "score": "score", "positive": "bad", "threshold": 0.5}
 
@@ -96,3 +99,80 @@ def test_a_saved_routine_keeps_its_choice_and_its_page_leads_with_the_period(pre
     assert str(document.title).endswith("from 2025-01 to 2025-03")
     assert document.page_one.time_line and str(document.page_one.answers[0].label) == "Over time"
     assert "SHA-256" not in str(document.origin)
+
+
+def instrument_and_diagnoses(reruns=slice(3, 9)):
+    whole = month(1)
+    repeated = whole[reruns].assign(score=1 - whole["score"])
+    controls = pd.DataFrame({"loan": ["QC"] * 2, "score": [0.1, 0.2]})
+    return pd.concat([whole, controls, repeated])[["loan", "score"]], whole[["loan", "outcome"]]
+
+
+def test_reruns_give_the_same_question_and_figures_whichever_file_is_opened_first(tmp_path):
+    paths = [tmp_path / "instrument.csv", tmp_path / "diagnoses.csv"]
+    for frame, path in zip(instrument_and_diagnoses(), paths, strict=True):
+        frame.to_csv(path, index=False)
+    figures = {}
+    for first, other in (paths, paths[::-1]):
+        asked = r"instrument.csv has the id “1003” .* lines 5 and 124, .* 6 ids have rows that differ. Which run counts"
+        with pytest.raises(engine.Problem, match=asked):
+            engine.evaluate(first, join=other, id="loan", **LOANS)
+        for keep in ("first", "last"):
+            result = engine.evaluate(first, join=other, id="loan", keep=keep, **LOANS)
+            assert result["rows"]["used"] == 120
+            model = next(iter(result["models"].values()))
+            assert figures.setdefault(keep, model["metrics"]) == model["metrics"]
+    assert figures["first"] == next(iter(engine.evaluate(month(1), **LOANS)["models"].values()))["metrics"]
+    assert figures["first"] != figures["last"]
+
+
+@pytest.mark.parametrize(("reruns", "options", "used"), [(slice(None), {}, 240), (slice(6), {"subject": "loan"}, 126)])
+def test_the_rows_of_a_subject_are_no_reruns(reruns, options, used):
+    instrument, diagnoses = instrument_and_diagnoses(reruns)
+    assert engine.evaluate(instrument, join=diagnoses, id="loan", **options, **LOANS)["rows"]["used"] == used
+
+
+def told_of_left_out(result):
+    return [(one["severity"], one["text"]) for one in result["findings"] if one["code"] == "rows_skipped"]
+
+
+AWAITING = [("note", "120 rows await their outcome, and are not judged yet.")]
+
+
+@pytest.mark.parametrize("outcome", ["", "pending"])
+def test_a_month_that_awaits_its_outcomes_is_told_calmly(outcome):
+    result = engine.evaluate(pd.concat([month(1), month(2).assign(outcome=outcome)]), **LOANS)
+    assert told_of_left_out(result) == AWAITING
+    assert [(reason["text"], reason["rows"]) for reason in result["rows"]["reasons"]] == [("no outcome yet", 120)]
+    earlier = engine.evaluate(pd.concat([month(1).assign(outcome=outcome), month(2)]), **LOANS)
+    assert [severity for severity, _ in told_of_left_out(earlier)] == ["warning"]
+
+
+def test_a_month_whose_diagnoses_have_not_come_raises_no_warning():
+    first, second = (month(number).drop(columns="outcome") for number in (1, 2))
+    result = engine.evaluate(first, append=second, join=month(1)[["loan", "outcome"]], id="loan", **LOANS)
+    assert told_of_left_out(result) == AWAITING
+    assert {one["severity"] for one in result["findings"] if one["code"] == "rows_unmatched"} == {"note"}
+
+
+@pytest.mark.parametrize(("name", "awaits"), [("april.csv", True), ("refused march.csv", False), ("b.csv", False)])
+def test_a_file_with_no_dates_awaits_if_it_is_named_for_another_month(tmp_path, name, awaits):
+    month(1).drop(columns="month").to_csv(tmp_path / "march.csv", index=False)
+    month(2).drop(columns=["month", "outcome"]).to_csv(tmp_path / name, index=False)
+    result = engine.evaluate(tmp_path / "march.csv", append=tmp_path / name, **LOANS)
+    assert (told_of_left_out(result) == AWAITING) == awaits
+
+
+def test_the_window_names_the_column_of_files_in_its_language_and_the_name_stays(tmp_path):
+    sources = [
+        Source(f"2025-0{number}.csv", month(number).drop(columns="month").to_csv(index=False).encode())
+        for number in (1, 2, 3)
+    ]
+    with worded("pt_BR", "laboratory"):
+        opened = open_together(read_in_order(sources[:2]))
+        assert engine.evaluate(month(1), append=month(2), group="file", **LOANS)["groups"]["column"] == "file"
+    save_analysis(opened, tmp_path / "months.gabarito")
+    loaded = analyse(*load_analysis(tmp_path / "months.gabarito"))
+    addition = addition_of(loaded, read_in_order(sources[2:]))
+    later = analyse(addition.inputs, addition.settings, loaded)
+    assert later.table.names[-1] == later.settings.group_by == "arquivo"

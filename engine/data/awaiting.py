@@ -1,0 +1,54 @@
+"""Find the rows that await their outcome: they have no true class, and come later than every row that has one.
+
+Such rows are a month that is too recent to be judged. They are no fault of the file, and no bias of the sample.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.base.array_types import Flags, Floats, Ints
+from engine.data.calendar_names import month_in_name
+from engine.data.grouping.order import natural_places
+from engine.data.preparing.column_values import ColumnValues
+from engine.data.table import Column, Table
+
+_MOST_PERIODS = 1_000  # distinct values; a column with more tells time only if it holds dates
+_MOST_COLUMNS = 200  # that are searched for dates; in a wider table, the others are features
+_ROWS_INSPECTED = 200  # enough to dismiss a column that tells no time, without a pass over all of it
+
+
+def awaits_outcome(table: Table, rows: Ints, judged: Flags | slice) -> Flags:
+    """Flag those of some rows that are dated after all the `judged` ones, which have a true class."""
+    awaits = np.zeros(len(rows), np.bool_)
+    for column in (column for place, column in enumerate(table.columns) if place < _MOST_COLUMNS or column.is_origin):
+        if not _may_date_the_rows(table, column) or (times := times_of(table, column)) is None:
+            continue
+        if not np.isnan(times[judged]).all():
+            awaits |= times[rows] > np.nanmax(times[judged])
+    return awaits
+
+
+def _may_date_the_rows(table: Table, column: Column) -> bool:
+    """Tell whether a column starts with dates or, if it names each row's file, whether each is another month's."""
+    if column.is_origin:  # with other names, a file that has no outcomes may hold the refused cases
+        months = list(map(month_in_name, column.categories or ()))
+        return all(months) and len(set(months)) == len(months)
+    head = replace(column, cells=column.cells.slice(0, _ROWS_INSPECTED), taken_from=None)
+    return times_of(table, head) is not None
+
+
+def times_of(table: Table, column: Column) -> Floats | None:
+    """Return each row's place on a time line, which is NaN for an empty cell, or None unless the column tells time."""
+    if not column.has_more_values_than(_MOST_PERIODS):
+        spellings = column.spellings
+        filled = [place for place, text in enumerate(spellings.values) if text.strip()]
+        names = [spellings.values[place].strip() for place in filled]
+        places, is_time, _ = natural_places(table, column, names, month_first=False)
+        if not is_time:
+            return None
+        times = np.full(len(spellings.values), np.nan)
+        times[filled] = places
+        return times[spellings.codes]
+    values = ColumnValues(table, column, month_first=False)
+    return np.where(np.isnat(values.days), np.nan, values.days.astype(np.float64)) if values.holds_dates else None

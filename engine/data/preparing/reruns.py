@@ -1,0 +1,65 @@
+"""Reruns: the rows of one sample that was measured more than once, of which only one counts in a join.
+
+They may be in the joined file or, where the instrument's file was opened first, in the table itself.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.base.array_types import Ints
+from engine.base.text import Text
+from engine.data.preparing.results import JoinMatches
+from engine.data.preparing.series import series
+from engine.data.table import Table
+
+
+def own_runs(table: Table, files: Sequence[Table], partners: Ints, matches: JoinMatches) -> tuple[Ints, JoinMatches]:
+    """Return the table's rows that give way to another with the same partner, and the matches with them counted.
+
+    `files` brought the table's rows, and `partners` has each row's row in the joined file, or -1.
+    """
+    matched = np.flatnonzero(partners >= 0)
+    # The last assignment to an index wins, so assigning in reverse leaves each partner's first row.
+    in_order = matched[::-1] if matches.keep == "first" else matched
+    row_of_partner = np.empty(int(partners.max()) + 1, np.int64)
+    row_of_partner[partners[in_order]] = in_order
+    others = matched[row_of_partner[partners[matched]] != matched]
+    differing = differing_runs(table, others, row_of_partner[partners[others]], matches.ids[0])
+    reruns = len(np.unique(partners[differing]))
+    matches = replace(matches, other_runs=matches.other_runs + len(others), reruns=matches.reruns + reruns)
+    if not reruns:
+        return others, matches
+    rows = np.flatnonzero(partners == partners[differing[0]])
+    example = rerun_example(table, matches.ids[0], rows, files_holding(rows, files))
+    return others, replace(matches, rerun_example=example, has_own_runs=True)
+
+
+def differing_runs(table: Table, rows: Ints, counted: Ints, id_column: str) -> Ints:
+    """Return those of some rows that differ, in any cell but the id, from the row that is `counted` for each."""
+    differs = np.zeros(len(rows), np.bool_)
+    for column in table.columns if len(rows) else ():
+        if column.name != id_column:
+            differs |= (series(column.take(rows)) != series(column.take(counted))).to_numpy(bool)
+    return rows[differs]
+
+
+def files_holding(rows: Ints, files: Sequence[Table]) -> list[str]:
+    """Return the name of each file that holds any of these rows, which are numbered on from one file to the next."""
+    ends = np.cumsum([len(file) for file in files])
+    return [files[number].name for number in np.unique(np.searchsorted(ends, rows, "right"))]
+
+
+def rerun_example(table: Table, id_column: str, rows: Ints, files: Sequence[str]) -> Text:
+    """Say where the rows of one id are, given those rows and the files that hold them."""
+    one = table.column(id_column).text(int(rows[0])).strip()
+    if len(files) > 1:
+        return Text("The id {id:q} is in {files}, with other values.", id=one, files=files)
+    return Text(
+        "{file} has the id {id:q} more than once in {column:q}, on lines {lines:plain}, with other values.",
+        file=files[0],
+        id=one,
+        column=id_column,
+        lines=table.lines_of(rows).tolist(),
+    )
