@@ -19,7 +19,9 @@ from gui.widgets.signs import icon
 class Welcome(QWidget):
     """This page stands in the window until an analysis is open, and whenever it is asked for."""
 
-    def __init__(self, files: Files, type_matrices: Callable[[], None], back: Action | None = None) -> None:
+    def __init__(
+        self, files: Files, type_matrices: Callable[[], None], plan: Callable[[], None], back: Action | None = None
+    ) -> None:
         """`back` leads to the analysis that is open behind the page, if there is one."""
         super().__init__()
         self.setProperty("role", "clear")
@@ -33,14 +35,14 @@ class Welcome(QWidget):
         if recent:
             lists.insert(0, _listed(Text("Recent files"), recent))
         page = framed(
-            column((_drop_area(files, type_matrices), 1), row(*((part, 1) for part in lists), gap=12), gap=12)
+            column((_drop_area(files, type_matrices, plan), 1), row(*((part, 1) for part in lists), gap=12), gap=12)
         )
         page.setMaximumSize(scaled(1080), scaled(600))
         way_back = [row(None, button(*back), None)] if back else []
         self.setLayout(column(None, *way_back, (row(None, (page, 100), None), 100), None, margin=16))
 
 
-def _drop_area(files: Files, type_matrices: Callable[[], None]) -> QFrame:
+def _drop_area(files: Files, type_matrices: Callable[[], None], plan: Callable[[], None]) -> QFrame:
     title = label(Text("Drop a table here"), "title")
     about = label(
         Text(
@@ -57,6 +59,7 @@ def _drop_area(files: Files, type_matrices: Callable[[], None]) -> QFrame:
     others = (
         button(Text("Paste a table"), files.paste, "link"),
         button(Text("Type a confusion matrix…"), type_matrices, "link"),
+        button(Text("Plan a study…"), plan, "link"),
     )
     return framed(
         column(None, sign, title, about, row(None, open_file, None), row(None, *others, None), None, margin=12, gap=10),

@@ -44,6 +44,7 @@ class Window(QMainWindow):
         self.files = Files(self.state, self.saving, self)
         self.recovery = Recovery(self.state, self.files, self)
         self.workspace: Workspace | None = None
+        self._library_loader = Runner(self)
         self._unseen: UnseenWorkspace | None = None  # what `prepare` has built so far
         self._theme = theme()
         self._vocabulary = preferences.with_field(self.state.settings).vocabulary
@@ -54,7 +55,7 @@ class Window(QMainWindow):
         self.commands = self._make_commands()
         self.message = MessageStrip(self.state.message_changed, Text("Dismiss"))
         self.recovery_offer = MessageStrip(self.recovery.offered, Text("Later"))
-        self._page = scrolling(Welcome(self.files, self.type_matrices))
+        self._page = scrolling(Welcome(self.files, self.type_matrices, self.plan_study))
         self._cover: QWidget | None = None  # stands in the page's place for a while
         self._contents = column(self.recovery_offer, self.message, (self._page, 1), gap=0)
         self.setCentralWidget(framed(self._contents))
@@ -79,7 +80,7 @@ class Window(QMainWindow):
         self._uncover()
         if wanted:
             back = (Text("Back to {name:q}", name=shorten(str(self.state.name), 40)), self._uncover)
-            self._cover_with(scrolling(Welcome(self.files, self.type_matrices, back)))
+            self._cover_with(scrolling(Welcome(self.files, self.type_matrices, self.plan_study, back)))
             self.commands.start.setChecked(True)
 
     def switch_language(self, code: str) -> None:
@@ -101,6 +102,16 @@ class Window(QMainWindow):
 
         typed = state.settings.typed
         TypedDialog(self, typed, changed if typed else self.files.open_typed).open()
+
+    def plan_study(self) -> None:
+        """Open the dialog that plans a study, once a worker has loaded the libraries that an empty window lacks."""
+
+        def open_dialog(_: None) -> None:
+            from gui.dialogs.plan import PlanDialog
+
+            PlanDialog(self, self.state).open()
+
+        self._library_loader.run(lambda _: load_libraries(), open_dialog, self.state.refuse)
 
     def show_help(self, topic: str = "") -> None:
         from gui.dialogs.guide import show_guide
@@ -190,7 +201,7 @@ class Window(QMainWindow):
             self.workspace.start_following(tab)
             page = unseen.page
         else:
-            page = scrolling(Welcome(self.files, self.type_matrices))
+            page = scrolling(Welcome(self.files, self.type_matrices, self.plan_study))
         self._contents.replaceWidget(self._page, page)
         self._page.hide()
         self._page.deleteLater()
@@ -233,6 +244,8 @@ class Window(QMainWindow):
             self._show_refused_file(place)
         elif place == "typed":
             self.type_matrices()
+        elif place == "plan":
+            self.plan_study()
         elif place == "new_cases":
             self.files.deciding.start()
         elif place == "opened_tree":

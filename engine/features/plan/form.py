@@ -116,7 +116,7 @@ def origin_note(model_result: ModelResult) -> Text:
             "Filled in from {model:q}. The plan is for one case a subject, while these rows have several.",
             model=model_result.name,
         )
-    return Text("Filled in from {model:q}. The plan counts any cases that you already have.", model=model_result.name)
+    return Text("Filled in from {model:q}. The size includes the cases that you have.", model=model_result.name)
 
 
 def _urgency(judged: Judgement) -> tuple[bool, bool]:

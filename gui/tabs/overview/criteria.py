@@ -11,6 +11,7 @@ from engine.analysis import Analysis
 from engine.base.text import Text
 from engine.evaluation.conclusions.conclusion import Verdict
 from engine.features.criteria.feature import CriteriaFeature
+from engine.features.plan.form import can_plan
 from gui.dragging import DragDebouncer
 from gui.state import State
 from gui.widgets.basics import button, clear_layout, column, framed, paragraph, row
@@ -21,7 +22,10 @@ _SIGNS: dict[Verdict, Sign] = {Verdict.SUPPORTED: "met", Verdict.CONTRADICTED: "
 
 
 class CriteriaStrip(QWidget):
-    """The strip stands at the top of the Overview, with a link to change the criteria."""
+    """The strip stands at the top of the Overview, with a link to change the criteria.
+
+    Where more cases could meet one, another link leads to the plan of that study.
+    """
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -29,11 +33,12 @@ class CriteriaStrip(QWidget):
         self.lines = column(gap=0)
         self._signed: list[SignedLine] = []
         change = button(Text("Change…"), partial(state.asked_for.emit, "criteria"), "link")
+        self.plan = button(Text("Plan a study…"), partial(state.asked_for.emit, "plan"), "link")
         self.groups = paragraph()
         self._groups_page = AsyncPage(self.groups)
         self._debouncer = DragDebouncer(self, state)
         words = column(self.verdict, self.lines, self._groups_page, gap=2)
-        self.setLayout(column(framed(row((words, 1), column(change, None), margin=6), "notice")))
+        self.setLayout(column(framed(row((words, 1), column(change, self.plan, None, gap=0), margin=6), "notice")))
         self.hide()
 
     def show_criteria(self, criteria: CriteriaFeature) -> None:
@@ -50,6 +55,7 @@ class CriteriaStrip(QWidget):
                 self.lines.addWidget(line)
         for line, sentence, judgement in zip(self._signed, sentences, criteria.judgements, strict=True):
             line.say(sentence, _SIGNS.get(judgement.verdict, "unknown"))
+        self.plan.setVisible(any(each.more_needed and can_plan(each.criterion) for each in criteria.judgements))
         self._debouncer.call(partial(self._judge_groups, criteria.analysis))
 
     def _judge_groups(self, analysis: Analysis) -> None:

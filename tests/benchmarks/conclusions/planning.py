@@ -1,5 +1,6 @@
-"""Whether a study of the planned size passes its criterion as often as the plan promised."""
+"""Whether a planned study, or a pilot with the further cases asked for, passes as often as was promised."""
 
+import math
 from functools import cache
 
 import numpy as np
@@ -68,3 +69,64 @@ def a_planned_auc_of_few_and_widely_spread_positives(random):
 @_as_promised
 def a_planned_auc_of_skewed_scores_under_newcombe_s_interval(random):
     return _auc_passes(_skewed(random, 0.95), 0.95, 0.8, prevalence=0.5)
+
+
+@cache
+def _pilot_of_answers(require, prevalence):
+    """Return a pilot with a sensitivity of 90% and a specificity of 92%, and the further cases that it needs."""
+    is_positive = np.repeat([True, True, False, False], [45, 5, 12, 138])
+    test = labels(np.repeat([True, False, True, False], [45, 5, 12, 138]))
+    result = evaluate(labels(is_positive), {"test": test}, predicted="test", require=require, prevalence=prevalence)
+    return is_positive, test, first_model(result)["criteria"][0]["more_needed"]
+
+
+def _passes_with_further_answers(random, require, prevalence=None):
+    is_positive, test, more = _pilot_of_answers(require, prevalence)
+    further = random.random(more) < is_positive.mean()
+    columns = {"test": np.append(test, answers(random, further, 0.9, 0.92))}
+    return _passes(np.append(is_positive, further), columns, predicted="test", require=require, prevalence=prevalence)
+
+
+@_as_promised
+def further_cases_for_a_precision_at_the_real_rate(random):
+    return _passes_with_further_answers(random, "precision.low>=0.3", prevalence=0.05)
+
+
+@_as_promised
+def further_cases_for_a_likelihood_ratio(random):
+    return _passes_with_further_answers(random, "lr_positive.low>=8")
+
+
+@_as_promised
+def further_cases_for_a_kappa(random):
+    return _passes_with_further_answers(random, "kappa.low>=0.72")
+
+
+def _three_cases_a_subject(random, subjects, auc):
+    """Return which cases are positive, and normal scores of which 70% of the variance is the subject's."""
+    is_positive = np.repeat(np.arange(subjects) % 2 == 0, 3)
+    noise = np.sqrt(0.7) * np.repeat(random.normal(size=subjects), 3) + np.sqrt(0.3) * random.normal(size=3 * subjects)
+    return is_positive, 20 + noise + np.sqrt(2) * ndtri(auc) * is_positive
+
+
+def _judged_by_subject(is_positive, marker, mark):
+    columns = {"marker": marker, "patient": np.arange(len(marker)) // 3}
+    result = evaluate(labels(is_positive), columns, score="marker", subject="patient", require=f"auc.low>={mark}")
+    return first_model(result)
+
+
+@cache
+def _pilot_of_subjects():
+    """Return a pilot, its AUC, a mark 0.05 under that, and the further cases that it needs."""
+    is_positive, marker = _three_cases_a_subject(np.random.default_rng(1), 60, 0.8)
+    auc = _judged_by_subject(is_positive, marker, 0.5)["metrics"]["auc"]["value"]
+    mark = auc - 0.05
+    return is_positive, marker, auc, mark, _judged_by_subject(is_positive, marker, mark)["criteria"][0]["more_needed"]
+
+
+@_as_promised
+def further_cases_for_an_auc_with_three_cases_a_subject(random):
+    is_positive, marker, auc, mark, more = _pilot_of_subjects()
+    further, further_marker = _three_cases_a_subject(random, math.ceil(more / 3), auc)
+    judged = _judged_by_subject(np.append(is_positive, further), np.append(marker, further_marker), mark)
+    return judged["criteria"][0]["met"]

@@ -40,6 +40,7 @@ def test_an_undecided_criterion_fills_the_plan_in(user, table_file):
     user.drop(table_file("\n".join(["truth,predicted", *rows])))
     criteria = (Criterion("sensitivity", "low", ">=", 0.9), Criterion("specificity", "low", ">=", 0.9))
     user.state.change(user.state.settings.but(criteria=criteria))
+    user.settle()
     strip = user.work.overview.headline.criteria
     assert "116 more cases" in user.words(strip)
     user.click(strip.plan)
