@@ -65,6 +65,7 @@ class Commands(QObject):
         self.labels = self._action(Text("Labels and names"), partial(state.asked_for.emit, "labels"), "Ctrl+L")
         self.reading = self._action(Text("How the file is read"), partial(state.asked_for.emit, "reading"), "Ctrl+I")
         self.rows = self._action(Text("Rows and cases"), partial(state.asked_for.emit, "rows"), "Ctrl+R")
+        self.grades = self._action(Text("Put the grades in order…"), partial(state.asked_for.emit, "grades"))
         self.costs = self._action(Text("Type the costs"), partial(state.asked_for.emit, "costs"), "Ctrl+K")
         self.criteria = self._action(Text("Pass or fail…"), partial(state.asked_for.emit, "criteria"))
         self.exact = self._action(Text("Exact intervals"), self._switch_intervals)
@@ -127,7 +128,7 @@ class Commands(QObject):
         file.addAction(self._action(Text("Quit"), window.close, "Ctrl+Q"))
         edit.addActions([self.undo, self.redo])
         edit.addSeparator()
-        edit.addActions([self.labels, self.rows, self.reading])
+        edit.addActions([self.labels, self.grades, self.rows, self.reading])
         edit.addSeparator()
         edit.addActions([self.costs, self.criteria, self.exact])
         languages = QActionGroup(self)
@@ -200,9 +201,19 @@ class Commands(QObject):
             action.setEnabled(analysis is not None and analysis.table is not None)
         for action in (self.costs, self.criteria, self.exact):
             action.setEnabled(state.evaluation is not None and not reading)
+        self.grades.setEnabled(_has_grades(state) and not reading)
         self.exact.setChecked(state.settings.interval == "exact")
         self.undo.setEnabled(state.can_undo)
         self.redo.setEnabled(state.can_redo)
+
+
+def _has_grades(state: State) -> bool:
+    """Tell whether the result has classes, or a score's grades, that can be put in order."""
+    if state.analysis is None or state.evaluation is None:
+        return False
+    from engine.features.sidebar.grade_lists import class_list, grade_lists  # the empty window does not wait for numpy
+
+    return bool(class_list(state.analysis) or grade_lists(state.analysis))
 
 
 def _fill(menu: QMenu, entries: Sequence[tuple[object, Callable[[], object]]]) -> None:

@@ -10,12 +10,14 @@ from engine.api.questions import require_evaluation
 from engine.api.syntax import parse_goal
 from engine.base.problems import Problem
 from engine.base.text import Text
+from engine.data.censored_risks import as_percentage
 from engine.data.table import name_key
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import checked_edges
 from engine.evaluation.policy import as_many_as_today, todays_policy
 from engine.features.cutoff.slider import typed_cutoff
 from engine.settings import Decision, ModelColumns, Settings, TwoCutoffs
+from engine.workflow.editing import keeping_positive
 from engine.workflow.suggestions import suggest
 
 _NEEDS_A_SCORE = Text("A cut-off needs a score column and a positive class. Use --score and --positive.")
@@ -113,13 +115,15 @@ def _with_reversed(analysis: Analysis, scores: Sequence[str]) -> Analysis:
 
 
 def _with_kind_of_score(analysis: Analysis, score: str, kind: str) -> Analysis:
-    if kind not in ("probability", "measurement"):
-        raise Problem(Text("A score is a “probability” or a “measurement”, not {kind:q}.", kind=kind))
+    if kind not in ("probability", "percent", "measurement"):
+        raise Problem(Text("A score is a “probability”, a “percent” or a “measurement”, not {kind:q}.", kind=kind))
     require_evaluation(analysis)
-    models = analysis.settings.setup.models
+    models = analysis.settings.setup.identified().models
     named = [model for model in models if model.score is not None and _is_among(score, [model.score])]
     if not named:
         raise Problem(Text("{score:q} is not one of the scores in use.", score=score))
+    if kind == "percent":
+        return _with_percentage(analysis, str(named[0].score), {model.id for model in named})
     is_probability = kind == "probability"
     models = tuple(model.but(is_probability=is_probability) if model in named else model for model in models)
     analysis = _with_models(analysis, models)
@@ -130,6 +134,15 @@ def _with_kind_of_score(analysis: Analysis, score: str, kind: str) -> Analysis:
     ):
         text = Text("{score:q} cannot be a probability: its values are not all plain numbers from 0 to 1.", score=score)
         raise Problem(text)
+    return analysis
+
+
+def _with_percentage(analysis: Analysis, score: str, identities: set[str]) -> Analysis:
+    """Return the analysis with a score, which these models use, read as a risk from 0 to 100."""
+    analysis = _reanalysed(analysis, as_percentage(score, keeping_positive(analysis)))
+    results = (result for result in require_evaluation(analysis).model_results if result.identity in identities)
+    if not all(result.model.gives_probabilities for result in results):
+        raise Problem(Text("{score:q} cannot be a risk in percent: its values are not all from 0 to 100.", score=score))
     return analysis
 
 

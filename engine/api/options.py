@@ -72,14 +72,16 @@ class Options:
     lower_is_positive: bool = _COLUMNS.switch(Text("A lower score means the positive class."))
     reverse: Texts = _COLUMNS.repeated("COL", Text("The same, for this score alone."))
     score_is: Mapping[str, str] = _COLUMNS.pairs(
-        "COL=KIND", Text("What a score from 0 to 1 is: “probability” or “measurement”.")
+        "COL=KIND", Text("What a score is: “probability”, a risk in “percent”, or “measurement”.")
     )
     all_markers: bool = _COLUMNS.switch(Text("Rank every column of measurements or grades too."))
     threshold: float | str | None = _COLUMNS.single(
         "X", Text("Decide by score ≥ X, not by the predicted column."), parse=syntax.parse_cutoff
     )
     grades: Mapping[str, Texts] = _COLUMNS.pairs(
-        "COL=A,B,C", Text("A score in grades, from the lowest."), effect=effects.order_grades
+        "COL=A,B,C",
+        Text("A score's grades, or the true column's classes, from the lowest."),
+        effect=effects.order_grades,
     )
     no_result: Texts = _COLUMNS.repeated(
         "LABEL",

@@ -58,6 +58,7 @@ FindingCode = Literal[
     # Scores
     "class_without_score",
     "grades_read",
+    "risks_censored",
     "limits_kept",
     "score_is_confidence",
     "score_is_measurement",

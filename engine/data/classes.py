@@ -11,6 +11,7 @@ from engine.base.findings import Finding, Remedy, Severity
 from engine.base.problems import Problem, Question
 from engine.base.text import Text
 from engine.data.labels import Labels, find_label
+from engine.data.ordered_classes import Grading, find_grading
 from engine.data.positive import guess_positive, is_negative, opposite
 from engine.data.table import code_type
 from engine.settings import Setup
@@ -28,6 +29,7 @@ class Classes:
     positive_reason: Text | None = None  # why it was guessed; None when the user chose it
     findings: tuple[Finding, ...] = ()
     merged: tuple[str, ...] = ()  # the classes that the second stands for, when they are taken as one
+    grading: Grading | None = None  # where they are grades, and so stand from the lowest
 
     @property
     def collapsed(self) -> bool:
@@ -81,17 +83,25 @@ def arrange_classes(labels: Labels, counts: Sequence[Ints], setup: Setup) -> tup
         return classes, np.array([name != chosen for name in labels.names], np.int8)
     only_predicted = set(everything) - set(known)
     names = (*sorted(known, key=natural_order), *sorted(only_predicted, key=natural_order))
-    positive = names.index(chosen) if chosen else None
-    return _with_codes(Classes(names, positive, two_way=False, positive_reason=reason, findings=findings), labels)
+    classes = _many_classes(names, chosen, setup)
+    return _with_codes(replace(classes, positive_reason=reason, findings=(*findings, *classes.findings)), labels)
 
 
 def typed_classes(names: Sequence[str], counts: Sequence[int], setup: Setup) -> Classes:
     """Return the classes of a typed matrix, given the number of true cases of each."""
     place = None if setup.positive is None else find_label(setup.positive, names, setup.labels)
-    if len(names) > 2:
-        return Classes(tuple(names), place, two_way=False)
     chosen = None if place is None else names[place]
+    if len(names) > 2:
+        return _many_classes(names, chosen, setup)
     return _two_classes(list(names), dict(zip(names, counts, strict=True)), chosen, setup)
+
+
+def _many_classes(names: Sequence[str], chosen: str | None, setup: Setup) -> Classes:
+    """Return three or more classes, from the lowest if they are grades, and else in the order given."""
+    grading, findings = find_grading(names, setup)
+    ordered = grading.classes if grading else tuple(names)
+    positive = ordered.index(chosen) if chosen else None
+    return Classes(ordered, positive, two_way=False, findings=findings, grading=grading)
 
 
 def _two_classes(pair: list[str], counts: dict[str, int], chosen: str | None, setup: Setup) -> Classes:

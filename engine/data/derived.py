@@ -12,6 +12,7 @@ from engine.base.findings import Finding, Severity
 from engine.base.text import Text
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.labels import EMPTY_LABEL, answer_digit, label_key
+from engine.data.notation import with_percent_signs
 from engine.data.numbers import read_numbers
 from engine.data.table import Column, Table
 from engine.settings import Derived, ReadOptions
@@ -77,7 +78,12 @@ def _derived_columns(table: Table, derived: Derived) -> list[Column]:
     if derived.kind == "softmax":
         values = _softmax(np.array([read_numbers(table, column).values for column in sources]))
     elif derived.kind == "percent":
-        values = np.array([(read_numbers(table, sources[0]).values / 100).round(14)])  # 12.3 / 100 is not 0.123
+        read = read_numbers(table, sources[0])
+        written = sources[0].cells.cast(pa.string())
+        if read.words or pc.any(pc.match_substring(written, "%")).as_py():
+            # As text, `<1` stays a limit, "invalid" stays no result, and `12%` is not divided twice.
+            return [replace(sources[0], name=derived.names[0], cells=with_percent_signs(written), role="meta")]
+        values = np.array([(read.values / 100).round(14)])  # 12.3 / 100 is not 0.123
     elif derived.kind in ("list", "logit_list"):
         pointed = replace(table, reading=ReadOptions(decimal="."))
         values = np.array([read_numbers(pointed, item).values for item in list_items(sources[0], len(derived.names))])

@@ -1,10 +1,12 @@
 """The usual ways of writing grades. Each has a fixed number, so that a cut-off means the same in any file."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 
 from engine.data.positive import fold_text
 
+UNUSED = ""  # on a ladder, a grade that no label stands for
 _NOTHING = r"neg|negativ[eoa]|absent|ausentes?|none|nenhuma?|nil|normal|(?:non|not|nao|no)[ -]?rea(?:ctive|gente|ctivo)"
 _POSITIVE = r"(?:pos|positiv[eoa]|reactiv[eo]|reagente)"
 _WEAK = r"(?:weak(?:ly)?|frac[oa]|fracamente|debil)"
@@ -21,10 +23,15 @@ _LEVELS = (
     rf"{_VERY}{_HIGH}|critical|extreme|critic[oa]|extrem[oa]|gravissim[oa]|altissim[oa]",
 )
 _TITLE = re.compile(
-    r"^(?:grade|grau|grado|g(?=\d)|stage|estagio|estadio|level|nivel|risco|riesgo|bi-?rads)\W*"
+    r"^(?:grade|grau|grado|g(?=\d)|stage|estagio|estadio|level|nivel|risco|riesgo|(?:[blpt]i|lung|o)[ -]?rads)[\W_]*"
     r"|[ _-](?:risk|risco|riesgo)$"
 )
 _ROMAN = ("0", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
+_NUMBER = re.compile(r"[-+]?\d{1,9}(?:[.,]\d{1,6})?")
+_SEVERITY = re.compile(r"mild|leve|moderate|moderad[oa]|severe|sever[oa]|grave")
+_SEVERITY_LEVELS = (0, 2, 3, 4)  # none, mild, moderate and severe, among the `_LEVELS`
+_MEDIUM = 3  # among the `_LEVELS`
+_LONGEST_RATING = 10  # whole numbers up to this are taken to count grades one by one
 
 
 def _crosses(text: str) -> float | None:
@@ -41,7 +48,7 @@ def _crosses(text: str) -> float | None:
 
 def _numeral(text: str) -> float | None:
     """Return the number of a grade such as `III` or `3`, or None. `IIIa` and `IIIb` come just after `III`."""
-    found = re.fullmatch(rf"({'|'.join(_ROMAN)}|\d)\s?([a-d]?)", text)
+    found = re.fullmatch(rf"({'|'.join(_ROMAN)}|10|\d)\s?([a-d]?)", text)
     if found is None:
         return None
     number = int(found[1]) if found[1].isdigit() else _ROMAN.index(found[1])
@@ -56,9 +63,14 @@ def _level(text: str) -> float | None:
 _NOTATIONS: tuple[Callable[[str], float | None], ...] = (_crosses, _numeral, _level)
 
 
+def _bare(label: str) -> str:
+    """Return a label without letter case, accents or a title such as "grade"."""
+    return _TITLE.sub("", fold_text(label))
+
+
 def known_grades(labels: Iterable[str]) -> dict[str, float]:
     """Return the number of each label that is a grade, in the notation that fits most of the labels."""
-    bare = {label: _TITLE.sub("", fold_text(label)) for label in labels}
+    bare = {label: _bare(label) for label in labels}
     readings = ({label: notation(text) for label, text in bare.items()} for notation in _NOTATIONS)
     return max(({label: float(n) for label, n in read.items() if n is not None} for read in readings), key=len)
 
@@ -68,3 +80,50 @@ def grade_order(labels: Iterable[str]) -> list[str] | None:
     labels = list(labels)
     numbers = known_grades(labels)
     return sorted(labels, key=numbers.__getitem__) if labels and numbers.keys() == set(labels) else None
+
+
+def are_numbers(labels: Iterable[str]) -> bool:
+    """Return whether every label is a bare number."""
+    return all(_NUMBER.fullmatch(label.strip()) for label in labels)
+
+
+def usual_ladder(labels: Sequence[str]) -> list[str] | None:
+    """Return the labels from the lowest, with `UNUSED` for each grade that their notation has between them.
+
+    It is None unless all are numbers, or grades in one notation, and no two of them mean the same.
+    """
+    bare = {label: _bare(label) for label in labels}
+    if are_numbers(bare.values()):
+        numbers = {label: float(text.replace(",", ".")) for label, text in bare.items()}
+        expected = _expected_numbers(sorted(numbers.values()))
+    elif len(numbers := known_grades(labels)) < len(labels):
+        return None
+    elif any(_crosses(text) is None and _numeral(text) is None for text in bare.values()):  # they are words
+        if {"low", "baixo", "baixa", "bajo", "baja"} & set(bare.values()) and _MEDIUM not in numbers.values():
+            numbers |= {label: _MEDIUM for label, text in bare.items() if text == "normal"}  # low, normal, high
+        expected = list(_SEVERITY_LEVELS) if any(map(_SEVERITY.fullmatch, bare.values())) else []
+    else:
+        # IVa and IVb stand for IV, while "trace" is no kind of "neg", which being the lowest is never added.
+        expected = [whole for whole in range(_LONGEST_RATING + 1) if whole not in map(int, numbers.values())]
+    label_at = {number: label for label, number in numbers.items()}
+    if len(label_at) < len(labels):
+        return None
+    between = (number for number in expected if min(label_at) < number < max(label_at))
+    return [label_at.get(number, UNUSED) for number in sorted({*label_at, *between})]
+
+
+def _expected_numbers(used: Sequence[float]) -> list[float]:
+    """Return the evenly spaced scale that some rising numbers come from, or nothing if they show none.
+
+    A rating such as 1, 2, 5 counts one by one. Other numbers must fill most of their scale, as 0, 25, 75, 100 do.
+    Doublings such as the titres 1, 2, 4, 8 are one step each.
+    """
+    if len(used) > 3 and all(higher == 2 * lower for lower, higher in pairwise(used) if lower):
+        return []
+    if all(number.is_integer() and abs(number) <= _LONGEST_RATING for number in used) and used[1] - used[0] != 10:
+        return list(range(int(used[0]), int(used[-1])))
+    step = min(higher - lower for lower, higher in pairwise(used))
+    places = [round((number - used[0]) / step, 6) for number in used] if step else []
+    if not places or not all(place.is_integer() for place in places) or places[-1] + 1 >= 1.5 * len(used):
+        return []
+    return [used[0] + place * step for place in range(int(places[-1])) if place not in places]

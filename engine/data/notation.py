@@ -58,6 +58,11 @@ def normalise_numbers(cells: pa.Array) -> tuple[Flags, pa.Array]:
     return likely, texts
 
 
+def with_percent_signs(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Return the cells with a percent sign after each one that ends in a digit."""
+    return pc.replace_substring_regex(cells, r"(\d)\s*$", r"\1%")
+
+
 def written_with(texts: pa.Array, mark: Mark) -> Flags:
     """Return which normalised cells are numbers if this is the decimal mark."""
     point = re.escape(mark)

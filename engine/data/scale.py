@@ -9,14 +9,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.base.array_types import Flags
+from engine.base.array_types import Flags, Floats
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text
 from engine.data.arrays import from_numpy
 from engine.data.grades import known_grades
 from engine.data.labels import label_key
 from engine.data.missing import is_missing
-from engine.data.notation import matches
+from engine.data.notation import matches, with_percent_signs
 from engine.data.numbers import Numbers, read_numbers
 from engine.data.table import Column, Table
 
@@ -24,6 +24,7 @@ MOST_GRADES = 50
 _BELOW = r"(?i)^\s*(?:<=?|≤|＜|less than|below|menor (?:do )?que|menor (?:de|a)|inferior a)\s*"
 _ABOVE = r"(?i)^\s*(?:>=?|≥|＞|(?:greater|more) than|above|ma[iy]or (?:do )?que|mayor (?:de|a)|superior a)\s*"
 _UNSTATED = r"(?i)^(?:[lu]?lo[dq]|l[dq]|[md]?dl|mdl|ldm)\s*$"  # `<LOD` names a limit without its value
+_ROWS_INSPECTED = 1000  # rows enough to see how a column writes its numbers
 _MOSTLY = 0.8  # the least share of the filled cells that must be grades
 _STRAY_SHARE = 0.02  # of the values beyond a limit; one that fewer cells give is too rare to bias the ranking
 
@@ -66,6 +67,15 @@ class Scale:
     def in_order(self) -> Text:
         """The names of the grades from the lowest, joined by `<`."""
         return Joined(*(Text("{text:q}", text=name) for _, name in self.grades), between=" < ")
+
+    @property
+    def on_common_limits(self) -> Text | None:
+        """The sentence on the values that were made to tie with a limit, or None if none was."""
+        common = [limit.words for limit in self.common_limits]
+        text = Text(
+            "Other values beyond {limits:q} cannot be ranked against it, so they count as that too.", limits=common
+        )
+        return text if common else None
 
     def limit_at(self, value: float) -> MeasuringLimit | None:
         """Return the measuring limit that this number stands for, or None."""
@@ -174,6 +184,7 @@ def with_limits(table: Table, column: Column, read: Numbers) -> Scores:
     if not sides.any():
         return as_read
     bare = pc.replace_substring_regex(column.cells.cast(pa.string()), f"{_BELOW}|{_ABOVE}", "")
+    bare = _in_the_unit_of_the_rest(bare, read.values)
     read = read_numbers(table, replace(column, cells=bare))
     values = read.values.copy()
     unstated: Flags = matches(bare.take(from_numpy(rows)).combine_chunks(), _UNSTATED) & (sides != 0)
@@ -186,3 +197,15 @@ def with_limits(table: Table, column: Column, read: Numbers) -> Scores:
         values[beyond] = np.nextafter(values[beyond], side * np.inf)
     words = read.words - int(np.count_nonzero(unstated & ~np.isnan(values[rows])))
     return Scores(values, words, read.findings, Scale(limits=tuple(limits)) if limits else None)
+
+
+def _in_the_unit_of_the_rest(cells: pa.ChunkedArray, plain: Floats) -> pa.ChunkedArray:
+    """Give the limits a percent sign if the plain numbers have one, and take it away if they are percentages without.
+
+    `plain` is NaN for every other cell. Otherwise `<1` beside `12%` would be 100%, and `>99%` beside `12` under 1.
+    """
+    rows = np.flatnonzero(~np.isnan(plain))[:_ROWS_INSPECTED]
+    has_sign = matches(cells.take(from_numpy(rows)).combine_chunks(), "%")
+    if has_sign.all():
+        return with_percent_signs(cells)
+    return cells if has_sign.any() or np.nanmax(plain) <= 1 else pc.replace_substring(cells, "%", "")

@@ -7,8 +7,9 @@ import numpy as np
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.problems import Problem, Question
 from engine.base.text import Joined, Text
+from engine.data.censored_risks import as_risks, percentage_offer
 from engine.data.classes import natural_order
-from engine.data.grades import grade_order
+from engine.data.grades import UNUSED, grade_order
 from engine.data.labels import label_key
 from engine.data.missing import is_missing
 from engine.data.no_result import is_no_result
@@ -19,7 +20,8 @@ from engine.settings import Setup
 
 def chosen_order(setup: Setup, column: str) -> tuple[str, ...] | None:
     """Return the order that the user gave to a column's grades, or None."""
-    return next((order for name, order in reversed(setup.grades) if name_key(name) == name_key(column)), None)
+    order = next((order for name, order in reversed(setup.grades) if name_key(name) == name_key(column)), ())
+    return tuple(grade for grade in order if grade != UNUSED) or None
 
 
 def read_score_column(table: Table, name: str, setup: Setup) -> Scores:
@@ -30,7 +32,7 @@ def read_score_column(table: Table, name: str, setup: Setup) -> Scores:
         _check_order(column, order, setup)
     read = read_scores(table, column, order)
     if not np.isnan(read.values).all():
-        return at_common_limits(read)
+        return as_risks(at_common_limits(read), name, setup)
     if 1 < len(words := possible_grades(column, setup)) < len(table):
         text = Text(
             "{column:q} holds no numbers, but {words:q}. If those are grades, put them in order.",
@@ -79,7 +81,8 @@ def scale_findings(scores: dict[str, Scores]) -> Iterator[Finding]:
     scales = {name: read.scale for name, read in scores.items() if read.scale}
     if limited := [_limits_kept(name, scale) for name, scale in scales.items() if scale.limits]:
         how = Text("They are ranked just beyond their limit, and equal ones tie.")
-        yield Finding("limits_kept", Severity.NOTE, Joined(*limited, how))
+        offers = (percentage_offer(scores[name], name) for name, scale in scales.items() if scale.limits)
+        yield Finding("limits_kept", Severity.NOTE, Joined(*limited, how), next(filter(None, offers), None))
     if graded := [_grades_read(name, scale) for name, scale in scales.items() if scale.grades]:
         yield Finding("grades_read", Severity.NOTE, Joined(*graded), Remedy(Text("Change the order"), "grades"))
 
@@ -87,11 +90,7 @@ def scale_findings(scores: dict[str, Scores]) -> Iterator[Finding]:
 def _limits_kept(name: str, scale: Scale) -> Text:
     limits = [limit.words for limit in scale.limits]
     text = Text("{column:q} has values beyond a measuring limit: {limits:q}.", column=name, limits=limits)
-    if not scale.common_limits:
-        return text
-    common = [limit.words for limit in scale.common_limits]
-    tied = Text("Other values beyond {limits:q} cannot be ranked against it, so they count as that too.", limits=common)
-    return Joined(text, tied)
+    return Joined(text, scale.on_common_limits)
 
 
 def _grades_read(name: str, scale: Scale) -> Text:

@@ -122,11 +122,12 @@ class ModelResult:
         """Return those of a view's metrics that apply. A cost is shown once costs are typed.
 
         Where the field has no measure of performance for this model, as a laboratory has none for three classes, the
-        general ones stand in.
+        general ones stand in. Numbers that may be mere codes are not shown as grades.
         """
         metrics = [metric for metric in shown_in(view) if self.applies(metric.key)]
-        if all(metric.is_cost for metric in metrics):
+        if all(metric.is_cost or metric.needs == "grades" for metric in metrics):
             metrics = [metric for metric in shown_in(view, "general") if self.applies(metric.key)]
+        metrics = [metric for metric in metrics if self.matrix.is_of_grades or metric.needs != "grades"]
         return [metric for metric in metrics if self.matrix.has_own_costs or not metric.is_cost]
 
     @cached_property
@@ -197,6 +198,7 @@ def _matrix(
         shares=prices.shares,
         weights=model.weights,
         has_typed_costs=prices.are_typed,
+        grading=sample.classes.grading,
         **others,
     )
 

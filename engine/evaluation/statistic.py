@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from engine.base.array_types import Floats
+from engine.base.array_types import Floats, Ints
 from engine.base.text import Text
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.margins import Margins
@@ -114,6 +114,25 @@ class OfMatrix(Statistic):
             if math.isnan(value)
             else Estimate(value, None, self.working(one_vs_rest))
         )
+
+
+@dataclass(frozen=True)
+class OfGrades(Statistic):
+    """A function of the cells of ordered classes and of their distances, which also serves a stack of matrices."""
+
+    measure: Callable[[Floats, Ints], Floats]
+    working: Wording
+
+    def point(self, one_vs_rest: OneVsRest) -> Estimate:
+        matrix = one_vs_rest.matrix
+        value = float(self.measure(matrix.weighted_counts, matrix.distances))
+        if math.isnan(value):
+            return undefined(Text("only one class occurs"))
+        return Estimate(value, None, self.working(one_vs_rest))
+
+
+class ShareOfGrades(OfGrades):
+    """The share of all the cases that some cells of ordered classes hold."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from engine.base.array_types import Floats, Ints
 from engine.base.problems import Problem
 from engine.base.text import Plural, Text
 from engine.data.case_columns import read_case_columns
+from engine.data.censored_risks import as_risks
 from engine.data.classes import Classes
 from engine.data.derived import with_derived
 from engine.data.labels import LabelFinder, Labels, code_labels
@@ -79,7 +80,7 @@ class ColumnModel:
         column = table.column(name)
         order = chosen_order(self.setup, name)
         if order is not None or not (self.scale and self.scale.grades):
-            return read_scores(table, column, order)
+            return as_risks(read_scores(table, column, order), name, self.setup)
         grades = np.array([self.scale.grade(cell) for cell in column.spellings.values], np.float64)
         return Scores(grades[column.spellings.codes], 0)
 

@@ -91,7 +91,9 @@ class Setup(Value, frozen=True):
     count: ColumnName | None = None  # the column that says how many cases each row stands for
     subject: ColumnName | None = None  # rows that share this column's value come from one subject
     amount: ColumnName | None = None  # what a cost that is a share is a share of
-    grades: tuple[tuple[ColumnName, tuple[str, ...]], ...] = ()  # each score with its grades, from the lowest
+    # Each score with its grades, from the lowest. Under the true column they are the classes, where an empty name is a
+    # grade that nobody used, and an empty list says that the classes have no order.
+    grades: tuple[tuple[ColumnName, tuple[str, ...]], ...] = ()
     no_result: tuple[str, ...] = ()  # answers that are no verdict, beside the usual words that `labels` does not keep
     real_values: tuple[tuple[ColumnName, str], ...] = ()  # each with a value that only looks like a missing code
     as_is: bool = False  # assume and ask no subject, filter, unstacking or missing code; only offer them

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from itertools import filterfalse
 
 from engine.analysis import Analysis
+from engine.data.censored_risks import as_percentage
 from engine.data.labels import label_key
 from engine.data.missing import is_missing, says_no_result
 from engine.data.table import name_key
 from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.direction import looking_for_the_other
-from engine.settings import Derived, ModelColumns, ModelSettings, Settings
+from engine.settings import ModelColumns, ModelSettings, Settings
 
 
 def shown_place(analysis: Analysis) -> int | None:
@@ -102,16 +103,13 @@ def reading_as_percent(analysis: Analysis) -> Settings | None:
     place = shown_place(analysis)
     settings = keeping_positive(analysis)
     sweep = analysis.evaluation.shown.model.sweep if analysis.evaluation else None
-    if place is None or sweep is None or sweep.scale or sweep.sign < 0:
+    if place is None or sweep is None or (sweep.scale and sweep.scale.grades) or sweep.sign < 0:
         return None
     model = settings.setup.models[place]
     ends = (sweep.cutoff(1) or 0, sweep.cutoff(sweep.last_step) or 0)
     if model.score is None or model.is_confidence or not (min(ends) >= 0 and 1 < max(ends) <= 100):
         return None
-    name = f"{model.score} ÷ 100"
-    derived = dict.fromkeys((*settings.setup.derived, Derived("percent", (name,), (model.score,))))
-    settings = settings.but(setup=settings.setup.but(derived=tuple(derived)))
-    return with_model(settings, place, model.but(score=name))
+    return as_percentage(model.score, settings)
 
 
 def without_model(settings: Settings, identity: str) -> Settings:
@@ -154,8 +152,10 @@ def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label
         model.but(class_scores=tuple((new(name), column) for name, column in model.class_scores))
         for model in setup.models
     )
+    scores = {name_key(model.score or "") for model in models if model.score}  # no label rule applies to their grades
+    grades = tuple((of, order if name_key(of) in scores else tuple(map(new, order))) for of, order in setup.grades)
     return settings.but(
-        setup=setup.but(positive=setup.positive and new(setup.positive), models=models),
+        setup=setup.but(positive=setup.positive and new(setup.positive), models=models, grades=grades),
         costs=settings.costs.renamed(new),
     )
 

@@ -1,48 +1,62 @@
-"""In this dialog the user puts a score's grades in order.
+"""In this dialog the user puts grades in order: the classes, or those of a score.
 
 A graded score has ordered words in place of numbers, such as "neg", "+" and "++".
 """
 
-from PySide6.QtWidgets import QAbstractItemView, QListWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QWidget
 
 from engine.base.text import Text
-from engine.features.sidebar.grade_lists import grade_lists
+from engine.data.grades import UNUSED
+from engine.data.ordered_classes import with_class_order
+from engine.features.sidebar.grade_lists import class_list, grade_lists
 from engine.workflow import editing
 from gui.dialogs.dialog import Dialog
 from gui.state import State
-from gui.widgets.basics import accessible, button, column, label, paragraph, row
+from gui.widgets.basics import accessible, button, column, framed, label, paragraph, row
 from gui.widgets.drop_down import DropDown
+
+_GRADE = Qt.ItemDataRole.UserRole
+_CLASSES = None  # their key among the orders, where a score's is its column's name
 
 
 class GradesDialog(Dialog):
-    """The dialog keeps an order for each graded score, and applies them together."""
+    """The dialog keeps an order for the classes and for each graded score, and applies them together."""
 
     def __init__(self, state: State, parent: QWidget) -> None:
-        super().__init__(parent, Text("Order of the grades"), 420, 380)
+        super().__init__(parent, Text("Order of the grades"), 520, 420)
         assert state.analysis
         self._state = state
-        self._orders = grade_lists(state.analysis)
+        self._classes = class_list(state.analysis)
+        self._orders: dict[str | None, list[str]] = {_CLASSES: self._classes.ladder} if self._classes else {}
+        self._orders.update(grade_lists(state.analysis).items())
         self._before = dict(self._orders)
         self._shown = next(iter(self._orders), None)
-        self.score = DropDown(Text("Score"))
-        self.score.fill_names(list(self._orders), self._shown)
+        self.whose = DropDown(Text("Grades of"))
+        self.whose.fill([(name, name or Text("the classes")) for name in self._orders], self._shown)
         self.grades = accessible(QListWidget(), Text("Grades, from the lowest"))
         self.grades.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
+        self.grades.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.up = button(Text("Move up"), lambda: self._move(-1))
         self.down = button(Text("Move down"), lambda: self._move(1))
+        tip = Text("A grade of the scale that nobody used still parts its neighbours by a step.")
+        self.add = button(Text("Add an unused grade"), self._add_unused, tip=tip)
+        self.remove = button(Text("Remove"), self._remove_unused)
+        self.no_order = button(Text("They have no order"), self._drop_order)
+        self._of_classes = framed(column(self.add, self.remove, None, self.no_order))
         self.use = button(Text("Use this order"), self._use, "primary")
         self.use.setDefault(True)
         about = Text("Drag the grades, or move them, until the lowest is first and the highest last.")
         self.setLayout(
             column(
-                row(label(Text("Score")), (self.score, 1)),
+                row(label(Text("Grades of")), (self.whose, 1)),
                 paragraph(about, "faint"),
-                (row((self.grades, 1), column(self.up, self.down, None)), 1),
+                (row((self.grades, 1), column(self.up, self.down, (self._of_classes, 1000), None)), 1),
                 self.ending(self.use),
                 margin=12,
             )
         )
-        self.score.picked.connect(self._show)
+        self.whose.picked.connect(self._show)
         self.grades.currentRowChanged.connect(self._enable)
         self.grades.model().rowsMoved.connect(self._enable)
         self._fill()
@@ -50,22 +64,26 @@ class GradesDialog(Dialog):
 
     def _fill(self) -> None:
         self.grades.clear()
-        self.grades.addItems(self._orders.get(self._shown or "", []))
+        for grade in self._orders.get(self._shown, []):
+            self.grades.addItem(_item(grade))
         self.grades.setCurrentRow(0)
+        self._of_classes.setVisible(self._classes is not None and self._shown is _CLASSES)
 
     def _keep(self) -> None:
         """Note the order that the list shows."""
-        if self._shown is not None:
-            self._orders[self._shown] = [self.grades.item(place).text() for place in range(self.grades.count())]
+        if self._shown in self._orders:
+            self._orders[self._shown] = [self.grades.item(place).data(_GRADE) for place in range(self.grades.count())]
 
-    def _show(self, name: str) -> None:
+    def _show(self, name: str | None) -> None:
         self._keep()
         self._shown = name
         self._fill()
 
     def _enable(self) -> None:
-        self.up.setEnabled(self.grades.currentRow() > 0)
-        self.down.setEnabled(self.grades.currentRow() < self.grades.count() - 1)
+        place = self.grades.currentRow()
+        self.up.setEnabled(place > 0)
+        self.down.setEnabled(place < self.grades.count() - 1)
+        self.remove.setEnabled(place >= 0 and self.grades.item(place).data(_GRADE) == UNUSED)
 
     def _move(self, by: int) -> None:
         place = self.grades.currentRow()
@@ -73,12 +91,37 @@ class GradesDialog(Dialog):
         self.grades.setCurrentRow(place + by)
         self._enable()
 
+    def _add_unused(self) -> None:
+        place = self.grades.currentRow() + 1
+        self.grades.insertItem(place, _item(UNUSED))
+        self.grades.setCurrentRow(place)
+
+    def _remove_unused(self) -> None:
+        self.grades.takeItem(self.grades.currentRow())
+        self._enable()
+
+    def _drop_order(self) -> None:
+        self._orders[_CLASSES] = []
+        self._apply()
+
     def _use(self) -> None:
-        """Apply the orders that were changed or, while there is no result yet, all of them as they stand."""
         self._keep()
+        self._apply()
+
+    def _apply(self) -> None:
+        """Apply the orders that were changed, the classes' if it is on show, and all while there is no result yet."""
         settings = self._state.settings
         for name, order in self._orders.items():
-            if self._state.evaluation is None or order != self._before[name]:
+            is_changed = self._state.evaluation is None or order != self._before[name]
+            if name is not None and is_changed:
                 settings = editing.with_grades(settings, name, order)
+            elif name is None and self._classes and (is_changed or self._shown is _CLASSES):
+                settings = with_class_order(self._classes.truth, order, settings)
         self._state.change(settings)
         self.accept()
+
+
+def _item(grade: str) -> QListWidgetItem:
+    item = QListWidgetItem(grade or str(Text("(a grade that nobody used)")))
+    item.setData(_GRADE, grade)
+    return item

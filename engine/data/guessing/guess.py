@@ -148,8 +148,9 @@ def _propose(sample: RowSample, known: Setup, choice: TruthGuess) -> Proposal:
     proposal = Proposal(sample, known, known.but(truth=known.truth or (truth and truth.name)), choice.may_be_a_check)
     if known.models:
         return proposal
-    if ordered := [column.name for name, _ in known.grades if (column := sample.table.find(name))]:
-        # Whoever orders a column's grades means it as the score.
+    graded = (sample.table.find(name) for name, order in known.grades if any(order))
+    if ordered := [column.name for column in graded if column and column.name != (truth and truth.name)]:
+        # Whoever orders the grades of a column other than the true one means it as the score.
         return replace(proposal, setup=proposal.setup.but(models=(ModelColumns(score=ordered[0]),)))
     found = find_models(sample, truth, predictions_of(sample, truth) if truth else evident_predictions(sample))
     if (model := _first_model(sample, truth, found)) is None:

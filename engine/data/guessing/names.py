@@ -51,6 +51,7 @@ CONFIDENCE = word_set("confidence conf confianca confianza certainty certeza")
 _PROBABILITY = CONFIDENCE | word_set(
     "prob probs proba probas probability probabilities yprob yproba phat posterior probabilidade probabilidad"
 )
+_RISK = word_set("risk risks risco riesgo chance pd propensity")
 _SCORE = _PROBABILITY | word_set(
     "score scores yscore logit logits risk propensity likelihood distribution escore escores pontuacao "
     "risco chance puntuacion puntaje riesgo"
@@ -134,6 +135,11 @@ class NameHints:
     @property
     def names_a_probability(self) -> bool:
         return not _PROBABILITY.isdisjoint(self.words)
+
+    @property
+    def names_a_risk(self) -> bool:
+        """Whether it names a probability, or a word such as `risk` that means one if the values allow."""
+        return self.names_a_probability or not _RISK.isdisjoint(self.words)
 
     @property
     def says_only_correct(self) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 
 from engine.base.array_types import Flags, Floats, Ints
 from engine.data.class_weights import ClassWeights
+from engine.data.ordered_classes import Grading
 from engine.evaluation.costs.cost_matrix import default_costs
 from engine.evaluation.counts.margins import Margins
 from engine.evaluation.counts.model_counts import ModelCounts
@@ -50,6 +51,18 @@ class ConfusionMatrix:
     # Each row's answer by a fitted model as it is delivered, where `decided` came from the models of the folds.
     delivered: Callable[[], Ints] | None = None
     has_typed_costs: bool = False  # the user gave a cost for some mistake, even if it equals the default of 1
+    grading: Grading | None = None  # where its classes are ordered
+
+    @cached_property
+    def distances(self) -> Ints:
+        """The steps between each cell's true class and its answer, for ordered classes."""
+        assert self.grading
+        return self.grading.distances
+
+    @property
+    def is_of_grades(self) -> bool:
+        """Whether its classes are evidently grades, and not only numbers that may be codes."""
+        return self.grading is not None and self.grading.is_evident
 
     @cached_property
     def true_totals(self) -> list[int]:

@@ -14,6 +14,7 @@ from engine.data.cases import Cases
 from engine.data.classes import Classes, typed_classes
 from engine.data.labels import label_key
 from engine.data.matrix_file import matrix_finding
+from engine.data.ordered_classes import as_borne_out, grading_note
 from engine.data.predictions import model_names
 from engine.data.sample_design import SampleDesign
 from engine.evaluation.counts.model_counts import ModelCounts, count_model
@@ -68,7 +69,7 @@ def count_cases(cases: Cases, checkpoint: Checkpoint = unwatched) -> Counts:
     }
     models = tuple(counted[name] for name in model_names(cases.setup.models, cases.table))
     apart = {predictions.name: (own, own_rows) for own, own_rows in others for predictions in own.models}
-    return Counts(cases.classes, models, cases, cases.findings, rows, apart)
+    return _with_order_told(Counts(cases.classes, models, cases, cases.findings, rows, apart), cases.setup)
 
 
 def count_matrices(typed: TypedMatrices, setup: Setup) -> Counts:
@@ -89,7 +90,19 @@ def count_matrices(typed: TypedMatrices, setup: Setup) -> Counts:
             each=Joined(*each, between="; "),
         )
         findings += (Finding("class_totals_differ", Severity.WARNING, text),)
-    return Counts(classes, models, None, findings)
+    return _with_order_told(Counts(classes, models, None, findings), setup)
+
+
+def _with_order_told(sample: Counts, setup: Setup) -> Counts:
+    """Return the sample with a note of its classes' order, if their names or the first model's mistakes show one."""
+    counts = sample.models[0].counts
+    if sample.classes.grading is None or counts is None:
+        return sample
+    grading = as_borne_out(sample.classes.grading, counts)
+    if not grading.is_evident:
+        return sample
+    findings = (*sample.findings, grading_note(grading, setup))
+    return replace(sample, classes=replace(sample.classes, grading=grading), findings=findings)
 
 
 def check_matrices(typed: TypedMatrices) -> None:

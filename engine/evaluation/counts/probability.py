@@ -7,7 +7,6 @@ from engine.data.guessing.names import Hint, read_name_hints
 from engine.data.predictions import Predictions
 from engine.evaluation.counts.sweep import Sweep
 
-_RISK_WORDS = frozenset({"risk", "risks", "risco", "riesgo", "chance", "pd", "propensity"})
 # A unit of concentration such as ng/mL, and the names of measurements that often stay under 1.
 _UNIT = re.compile(r"(?<![a-z])([mµμunp]?(g|mol|iu|ui|eq)|[mk]?u)\s?[/_]\s?[mdµμu]?l(?![a-z])", re.IGNORECASE)
 _MEASUREMENT = re.compile(
@@ -29,7 +28,7 @@ def is_probability(predictions: Predictions, sweep: Sweep) -> bool:
         return True
     name = predictions.score_name or ""
     hints = read_name_hints(name)
-    if hints.names_a_probability or hints.score >= Hint.FAIR or not _RISK_WORDS.isdisjoint(hints.words):
+    if hints.names_a_risk or hints.score >= Hint.FAIR:
         return True
     if hints.score and (hints.names_a_method or hints.names_a_rating or hints.prediction is Hint.CLEAR):
         return True

@@ -207,7 +207,8 @@ def split_into_groups(
 def _metrics_of_any_field(model_result: ModelResult) -> list[Metric]:
     """Return the metrics that any field shows by group, so that the JSON has the same keys in each."""
     metrics = dict.fromkeys(metric for field in get_args(Vocabulary) for metric in shown_in("groups", field))
-    return [metric for metric in metrics if model_result.applies(metric.key)]
+    applying = (metric for metric in metrics if model_result.applies(metric.key))
+    return [metric for metric in applying if model_result.matrix.is_of_grades or metric.needs != "grades"]
 
 
 def _is_supported(kind: Kind, difference: Difference, model_result: ModelResult, level: float) -> bool:

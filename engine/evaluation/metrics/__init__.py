@@ -3,11 +3,12 @@
 import math
 
 from engine.base.vocabulary import Vocabulary, current_vocabulary
-from engine.evaluation.metrics import of_credit, of_matrix, of_positive, of_risks, of_scores
+from engine.evaluation.metrics import of_credit, of_grades, of_matrix, of_positive, of_risks, of_scores
 from engine.evaluation.metrics.definition import Metric, View
 from engine.evaluation.metrics.emphasis import EMPHASIS, is_put_away
 
-_DEFINED = (*of_matrix.METRICS, *of_positive.METRICS, *of_scores.METRICS, *of_risks.METRICS, *of_credit.METRICS)
+_MODULES = (of_matrix, of_grades, of_positive, of_scores, of_risks, of_credit)
+_DEFINED: list[Metric] = [metric for module in _MODULES for metric in module.METRICS]
 METRICS = {metric.key: metric for metric in sorted(_DEFINED, key=lambda metric: metric.places.get("all", math.inf))}
 PER_CLASS = [metric for metric in METRICS.values() if metric.by_class]
 

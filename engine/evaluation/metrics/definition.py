@@ -10,7 +10,7 @@ from engine.base.text import Text
 from engine.base.vocabulary import Vocabulary
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.margins import Margins
-from engine.evaluation.statistic import Estimate, FScore, MeanCost, OfMatrix, Statistic, TotalCost, undefined
+from engine.evaluation.statistic import Estimate, FScore, MeanCost, OfGrades, OfMatrix, Statistic, TotalCost, undefined
 from engine.evaluation.uncertainty.independent import Uncertainty
 
 # "all" is the full list, where a metric with no place comes last. "…_classes" is for when no class is looked for.
@@ -18,7 +18,7 @@ View = Literal[
     "all", "main", "main_classes", "compare", "compare_classes", "cutoffs", "every_cutoff", "calibration", "groups"
 ]
 # "risks" are probabilities of the positive class, while "probabilities" may also be one for each of many classes.
-Needs = Literal["matrix", "positive", "score", "class_scores", "probabilities", "risks"]
+Needs = Literal["matrix", "positive", "score", "class_scores", "probabilities", "risks", "grades"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,13 +47,15 @@ class Metric:
     @property
     def has_slow_interval(self) -> bool:
         """Whether its interval may take random draws, and so is too slow for a long table."""
-        return self.is_cost or isinstance(self.statistic, FScore | OfMatrix)
+        return self.is_cost or isinstance(self.statistic, FScore | OfMatrix | OfGrades)
 
     def lacks(self, one_vs_rest: OneVsRest) -> Text | None:
         """Return what the set-up would need for this metric to apply, or None if it applies."""
         model = one_vs_rest.model
         if self.needs in ("probabilities", "risks") and not (model and model.gives_probabilities):
             return Text("it needs scores that are probabilities")
+        if self.needs == "grades" and one_vs_rest.matrix.grading is None:
+            return Text("it needs three or more classes that have an order")
         if self.needs == "class_scores" and not (model and model.class_rankings):
             return Text("it needs one score column for each class")
         if self.needs in ("positive", "score", "risks") and one_vs_rest.positive is None:

@@ -31,6 +31,8 @@ _EFFECTS: Mapping[type[Statistic], Callable[[Any, OneVsRest], float | None]] = {
     kinds.Proportion: effects.proportion_design_effect,
     kinds.RatioOfProportions: effects.ratio_design_effect,
     kinds.OfMatrix: lambda statistic, t: effects.margins_design_effect(statistic.measure, t.matrix),
+    kinds.OfGrades: lambda statistic, t: effects.grades_design_effect(statistic.measure, t.matrix),
+    kinds.ShareOfGrades: lambda statistic, t: effects.grades_design_effect(statistic.measure, t.matrix),
     kinds.FScore: lambda _, t: effects.f1_design_effect(t),
     kinds.MeanCost: lambda _, t: effects.cost_design_effect(t.matrix),
     kinds.TotalCost: lambda _, t: effects.cost_design_effect(t.matrix),

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.base.array_types import Floats
+from engine.base.array_types import Floats, Ints
 from engine.base.text import Text
 from engine.data.sample_design import SampleDesign
 from engine.evaluation.counts.confusion_matrix import ConfusionMatrix, OneVsRest
@@ -30,6 +30,7 @@ from engine.evaluation.uncertainty.subject_sums import (
 
 _FEWEST_SUBJECTS = 1.5  # two of unequal sizes are worth less than 2
 _MOST_CLASSES_DIFFERENTIATED = 200
+_STEP = 1e-7  # of the cases, for a derivative: small beside one case in a million, and large beside rounding
 _JACCARD_INDEX = Proportion(lambda t: (t.tp, t.tp + t.fn + t.fp), lambda _: Text("there are no rows"))
 _UNIT = dict(zip(TALLIES, np.eye(len(TALLIES)), strict=True))
 # Put through a proportion's counts, these give the weights with which it adds up the tallies.
@@ -122,17 +123,32 @@ def margins_design_effect(measure: Callable[[Margins], Floats], matrix: Confusio
     """
     rows = matrix.rows
     assert rows
-    cluster_size = rows.design.mean_cluster_size
-    correction = rarest_class_correction(rows)
     if len(matrix.names) > _MOST_CLASSES_DIFFERENTIATED:
-        return _design_effect(0, 0, 1, cluster_size, correction)
+        return _design_effect(0, 0, 1, rows.design.mean_cluster_size, rarest_class_correction(rows))
+    return _cells_design_effect(_cell_slopes(measure, matrix.margins), matrix)
+
+
+def grades_design_effect(measure: Callable[[Floats, Ints], Floats], matrix: ConfusionMatrix) -> float | None:
+    """Return the design effect of a function of ordered classes' cells, or None with under two subjects.
+
+    A cell's influence is the measure's derivative in its count, by central differences.
+    """
+    step = _STEP * matrix.cases
+    moves = step * np.eye(matrix.counts.size).reshape(-1, *matrix.counts.shape)
+    up, down = (measure(matrix.counts + sign * moves, matrix.distances) for sign in (1, -1))
+    return _cells_design_effect(np.nan_to_num((up - down) / (2 * step)).reshape(matrix.counts.shape), matrix)
+
+
+def _cells_design_effect(influences: Floats, matrix: ConfusionMatrix) -> float | None:
+    """Return the design effect of a statistic, given the influence of a case in each cell of the matrix."""
+    rows = matrix.rows
+    assert rows
     margins = matrix.margins
-    influences = _cell_slopes(measure, margins)
     clustered = squared_sums(matrix, influences)
     independent = float((matrix.counts * influences**2).sum())
     answers = margins.occurs | (margins.predicted > 0)
     largest = float(np.abs(influences[margins.occurs][:, answers]).max())
-    return _design_effect(clustered, independent, largest, cluster_size, correction)
+    return _design_effect(clustered, independent, largest, rows.design.mean_cluster_size, rarest_class_correction(rows))
 
 
 def cost_design_effect(matrix: ConfusionMatrix) -> float | None:

@@ -26,6 +26,7 @@ from engine.evaluation.counts.rows import JointCounts, Rows
 from engine.evaluation.curves.ks import ks_step
 from engine.evaluation.statistic import AsymptoticFit, Estimate, Interval, Statistic
 from engine.evaluation.uncertainty import delong, dirichlet, reweighted
+from engine.evaluation.uncertainty.agreement_intervals import agreement_interval
 from engine.evaluation.uncertainty.cost_intervals import mean_cost_interval, mean_difference_interval
 from engine.evaluation.uncertainty.intervals import Cases, Z, clopper_pearson, risk_ratio_interval, wilson
 from engine.evaluation.uncertainty.ranking_intervals import delong_fails, ks_interval, newcombe_interval
@@ -104,6 +105,8 @@ class Uncertainty:
             kinds.Proportion: Method(by_share, self._proportion),
             kinds.RatioOfProportions: Method(Text("log method"), self._ratio),
             kinds.OfMatrix: Method(_DRAWN, self._of_matrix),
+            kinds.OfGrades: Method(_DRAWN, self._of_grades),
+            kinds.ShareOfGrades: Method(by_share, self._of_grades),
             kinds.FScore: Method(_DRAWN, self._f_score),
             kinds.MeanCost: Method(of_cost, self._mean_cost),
             kinds.TotalCost: Method(of_cost, self._total_cost),
@@ -134,7 +137,11 @@ class Uncertainty:
                 "the side of the long tail by Johnson's correction for skewness, with half a case added at each "
                 "extreme cost."
             )
-        return Joined(usual, of_ratios, of_cost)
+        of_grades = Text(
+            "Those of weighted kappa come from such a posterior, with half a case added at the greatest disagreement "
+            "for the lower end, and at agreement for the upper."
+        )
+        return Joined(usual, of_grades if one_vs_rest.matrix.is_of_grades else None, of_ratios, of_cost)
 
     def estimate(self, statistic: Statistic, one_vs_rest: OneVsRest) -> Estimate:
         """Return a statistic's value, with its interval where it has one."""
@@ -145,6 +152,8 @@ class Uncertainty:
         if reweighted.depends_on_mix(statistic, one_vs_rest):
             ends = reweighted.interval(self, statistic, one_vs_rest, point.value)
             return replace(point, interval=ends, method=reweighted.METHOD)
+        if isinstance(statistic, kinds.OfGrades) and one_vs_rest.matrix.weights:
+            method = self.methods[kinds.OfGrades]  # reweighted, not even a share is a plain proportion
         evidence = self._auc_evidence(statistic, one_vs_rest)
         name = NEWCOMBE if evidence and evidence.is_too_thin_for_delong else method.name
         return replace(point, interval=method.interval(statistic, one_vs_rest, point.value), method=name)
@@ -268,6 +277,18 @@ class Uncertainty:
             else dirichlet.posterior_draws(one_vs_rest.matrix.counts / effect)
         )
         return dirichlet.posterior_interval(statistic.measure, draws, value) if draws else None
+
+    def _of_grades(self, statistic: kinds.OfGrades, one_vs_rest: OneVsRest, value: float) -> Interval | None:
+        matrix = one_vs_rest.matrix
+        if not (effect := self.design_effect(statistic, one_vs_rest)):
+            return None
+        if isinstance(statistic, kinds.ShareOfGrades) and not matrix.weights:
+            return self.proportion_interval(round(value * matrix.cases) / effect, matrix.cases / effect)
+        places = np.arange(len(matrix.names))
+        weights = matrix.weights.of(places) if matrix.weights else np.ones(len(places))
+        return agreement_interval(
+            lambda cells: statistic.measure(cells, matrix.distances), matrix.counts / effect, weights, value
+        )
 
     def _f_score(self, statistic: Statistic, one_vs_rest: OneVsRest, _: float) -> Interval | None:
         """Return the interval of F1, or None for a class that no case truly has, which can only score 0."""

@@ -33,6 +33,8 @@ _OF_ANSWERS = (
     kinds.Proportion,
     kinds.RatioOfProportions,
     kinds.OfMatrix,
+    kinds.OfGrades,
+    kinds.ShareOfGrades,
     kinds.FScore,
     kinds.MeanCost,
     kinds.TotalCost,
@@ -162,7 +164,9 @@ def _as_delivered(matrix: ConfusionMatrix) -> ConfusionMatrix | None:
     if matrix.shares is not None:
         mean_amounts = matrix.amounts.sum(axis=1) / np.maximum(matrix.true_totals, 1)
         costs = costs + matrix.shares * mean_amounts[:, None]
-    return ConfusionMatrix(matrix.names, counts, costs, two_way=matrix.two_way, weights=matrix.weights)
+    return ConfusionMatrix(
+        matrix.names, counts, costs, two_way=matrix.two_way, weights=matrix.weights, grading=matrix.grading
+    )
 
 
 def _spanning(first: Interval, second: Interval) -> Interval:

@@ -104,6 +104,10 @@ def _on_scales(evaluation: Evaluation) -> Iterator[Text]:
     scales = {model.score_name: model.sweep.scale for model in evaluation.sample.models if model.sweep}
     if any(scale and scale.limits for scale in scales.values()):
         yield Text("Values beyond a measuring limit were ranked just beyond it, with equal limits tied.")
+    if (grading := evaluation.classes.grading) and grading.is_evident:
+        yield Text("The classes were analysed as equally spaced grades: {grades}.", grades=grading.in_order)
+        yield from filter(None, [grading.on_unused])
+    yield from (finding.text for finding in evaluation.sample.findings if finding.code == "risks_censored")
     for name, scale in scales.items():
         if scale and scale.grades:
             yield Text("{column:q} was analysed as ordered grades: {grades}.", column=name, grades=scale.in_order)

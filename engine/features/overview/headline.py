@@ -19,6 +19,7 @@ _FIRST_READ: dict[Vocabulary, tuple[str, ...]] = {
     "campaign": ("precision", "sensitivity", "auc"),
 }
 _FIRST_OVER_CLASSES = ("accuracy", "balanced_accuracy", "auc_ovr_macro", "macro_f1", "kappa")
+_FIRST_OF_GRADES = ("kappa_linear", "kappa_quadratic", "accuracy", "within_one_grade")
 _OF_THE_RANKING = ("auc", "ks", "gini")  # no cut-off bears on them
 _CASTS_DOUBT = ("no_better_than_chance", "truth_guessed")
 
@@ -64,6 +65,8 @@ def key_figures(model_result: ModelResult, lines: Sequence[MetricLine]) -> list[
     by_key = {line.metric.key: line for line in lines}
     over_classes = model_result.one_vs_rest.positive is None
     keys = _FIRST_OVER_CLASSES if over_classes else _FIRST_READ[current_vocabulary()]
+    if over_classes and model_result.matrix.is_of_grades:
+        keys = _FIRST_OF_GRADES
     if "held_out_sensitivity" in by_key:
         validated = (key.removeprefix("held_out_") for key in by_key if key.startswith("held_out_"))
         keys = (*(key for key in validated if key != "total_cost"), *_OF_THE_RANKING)

@@ -78,6 +78,7 @@ def metric_lines(
         listed = (metric for metric in shown_in("all") if not (metric.is_cost and hide_costs))
         hide_risks = not (any_costs or brings_risks(model_result.model))
         listed = (metric for metric in listed if not (metric.needs == "risks" and hide_risks))
+        listed = (metric for metric in listed if metric.needs != "grades" or model_result.applies(metric.key))
         rest = (metric.key for metric in listed if metric not in first)
         keys += sorted(rest, key=lambda key: not model_result.applies(key))
     flattering = accuracy_flatters(model_result)

@@ -26,6 +26,7 @@ from engine.evaluation.wording import (
     shown_prevalence,
 )
 from engine.features.campaign import reach
+from engine.features.overview.grades import agreement_sentences
 from engine.features.overview.metrics import metric_cell
 from engine.features.overview.no_result import no_result_sentence
 from engine.features.verification import correction_sentences
@@ -57,7 +58,8 @@ def one_sentence(model_result: ModelResult) -> Text:
     validated = held_out(model_result)
     counted = validated or model_result
     opening, following = _opening(counted)
-    plain = opening if model_result.sample.classes.two_way else following or opening
+    opens_with_it = model_result.sample.classes.two_way or model_result.matrix.is_of_grades
+    plain = opening if opens_with_it else following or opening
     return Joined(validated and Text("Cross-validated:"), _what_it_saves(model_result, counted) or plain)
 
 
@@ -124,6 +126,8 @@ def _as_fitted(model_result: ModelResult) -> Text:
 
 
 def _opening(model_result: ModelResult) -> tuple[Text | None, ...]:
+    if model_result.matrix.is_of_grades:
+        return agreement_sentences(model_result)
     if not model_result.sample.classes.two_way:
         return _over_classes(model_result)
     counts = model_result.one_vs_rest

@@ -1,10 +1,33 @@
-"""A score that is made of words has grades, which the user can put in order."""
+"""A score that is made of words has grades, which the user can put in order. So can three or more classes be."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.analysis import Analysis
 from engine.data.numbers import read_numbers
+from engine.data.ordered_classes import FEWEST_GRADES
+from engine.data.scale import MOST_GRADES
 from engine.data.score_columns import chosen_order, possible_grades
+
+
+class ClassList(NamedTuple):
+    """These are the classes in their present order, with the column under which an order of theirs is kept."""
+
+    truth: str  # empty for a typed matrix
+    ladder: list[str]  # with the grades between them that nobody used
+
+
+def class_list(analysis: Analysis) -> ClassList | None:
+    """Return the classes to put in order, or None if they are too few or too many for that."""
+    evaluation = analysis.evaluation
+    if evaluation is None:
+        return None
+    classes = evaluation.classes
+    if classes.two_way or not FEWEST_GRADES <= len(classes.names) <= MOST_GRADES:
+        return None
+    setup = evaluation.cases.setup if evaluation.cases else analysis.settings.setup
+    return ClassList(setup.truth or "", list(classes.grading.ladder if classes.grading else classes.names))
 
 
 def grade_lists(analysis: Analysis) -> dict[str, list[str]]:
