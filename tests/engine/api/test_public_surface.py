@@ -6,7 +6,7 @@ import engine
 
 METRICS = """accuracy error_rate sensitivity specificity precision npv f1 false_positive_rate false_negative_rate
     balanced_accuracy mcc kappa lr_positive lr_negative macro_f1 weighted_f1 total_cost mean_cost auc auc_ovr_macro
-    average_precision brier log_loss"""
+    kappa_linear kappa_quadratic within_one_grade average_precision brier log_loss"""
 MODEL = """decision confusion metrics per_class fixed_answer_costs cutoffs cross_validated_cutoff at_prevalence
     calibration gains"""
 KEYS = {
