@@ -95,6 +95,8 @@ class Grid:
         with_interval = {
             place for row in self.rows for place, cell in enumerate(row) if isinstance(cell, ValueWithInterval)
         }
+        if not with_interval:  # which spares a matrix of many classes a copy of its cells
+            return replace(self, hints=())
 
         def numbers(cell: Cell) -> list[Cell]:
             if isinstance(cell, ValueWithInterval):

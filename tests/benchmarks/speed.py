@@ -18,7 +18,7 @@ MEASURES = {
     for measure in (
         *(peers.ten_million, peers.million, peers.brazilian, peers.learn),
         *(preparing.preparing, cases.counts, cases.subjects_and_amounts),
-        *(output.export, output.decisions, output.costs),
+        *(output.export, output.decisions, output.costs, output.workbook, output.classes),
         searching.weak_spots,
         *(window.launch, window.gestures),
         *(growth.rows, growth.columns, growth.models, growth.groups),

@@ -1,13 +1,14 @@
 """The confusion matrix and the cost matrix are given cell by cell, and as grids."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Literal
 
 import numpy as np
 
 from engine.base.array_types import Floats
-from engine.base.number_format import Number
+from engine.base.number_format import Number, Style
 from engine.base.text import Joined, Plural, Text, shorten
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import class_title, describe_rule, money, price, signed_cutoff
@@ -66,6 +67,13 @@ class MatrixCells:
         }[self.showing]
         return Number(value / whole if whole > 0 else None, "percent")
 
+    def every_number(self) -> Iterator[Iterable[Number]]:
+        """Yield each row's numbers, with the totals last."""
+        if self.showing == "counts":
+            return _shared_numbers(self._values, "count")
+        places = range(len(self.names) + 1)
+        return (map(partial(self.number, row), places) for row in places)
+
     def tag(self, row: int, column: int) -> Text | None:
         """Return TP, FN, FP or TN for a cell of a matrix of two classes."""
         return TAGS[row][column] if len(self.names) == 2 and max(row, column) < 2 else None
@@ -122,6 +130,12 @@ class MatrixCells:
         return np.vstack([cells, cells.sum(axis=0)])
 
 
+def _shared_numbers(values: Floats, style: Style) -> Iterator[Iterable[Number]]:
+    """Yield each row as Numbers. Equal cells share one, since 2,000 classes have four million cells of few values."""
+    number = cache(partial(Number, style=style))
+    return (map(number, row.tolist()) for row in values)
+
+
 def showings(model_result: ModelResult) -> dict[Showing, Text]:
     """Return the ways to show the cells. Where some answer earns money, the cost is shown as a profit."""
     return SHOWINGS | {"cost": Text("Profit")} if shows_profit(model_result) else SHOWINGS
@@ -131,7 +145,7 @@ def confusion_grid(model_result: ModelResult, showing: Showing = "counts") -> Gr
     """Return the confusion matrix with its totals. The rows are the true class."""
     cells = MatrixCells(model_result, showing)
     names: tuple[str | Text, ...] = (*cells.names, TOTAL)
-    rows = [(name, *(cells.number(row, column) for column in range(len(names)))) for row, name in enumerate(names)]
+    rows = [(name, *numbers) for name, numbers in zip(names, cells.every_number(), strict=True)]
     return Grid("confusion_matrix", Text("Confusion matrix"), (_CORNER, *names), rows)
 
 
@@ -158,9 +172,8 @@ def cost_grid(model_result: ModelResult) -> Grid:
     """Return the cost matrix, in the shape that is read back as a cost file."""
     matrix = model_result.matrix
     names = model_result.matrix.names
-    rows: list[list[Cell]] = [
-        [name, *(Number(cost, "exact") for cost in row)] for name, row in zip(names, matrix.costs.tolist(), strict=True)
-    ]
+    costs = _shared_numbers(matrix.costs, "exact")
+    rows: list[list[Cell]] = [[name, *row] for name, row in zip(names, costs, strict=True)]
     for true, predicted in () if matrix.shares is None else np.argwhere(matrix.shares).tolist():
         rows[true][predicted + 1] = price(matrix, true, predicted)
     abridge = _unusual_costs if len(names) > _MOST_CLASSES_PRICED_IN_FULL else None

@@ -68,12 +68,16 @@ def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
     height = figure.bbox.height / figure.dpi
     letters = min(32, int(width / 4 / _LETTER), max(6, *map(len, cells.names)))
     beside = 0.4 + _LETTER * letters
+    axes = _frame(figure, theme, cells.model_result)
+    shade = partial(_shades, cells, axes, theme, letters, most_names=int((height - beside) / 0.16))
+    if size > _MOST_WITH_NUMBERS:
+        shade()
+        return
     digits, total = _column_widths(cells)
     cell = (width - beside) / (size + total)
     font = min(14 if size == 2 else 10 if size <= 8 else 8, 72 * cell / _DIGIT / digits)
-    axes = _frame(figure, theme, cells.model_result)
-    if size > _MOST_WITH_NUMBERS or (size > _FEW and min(font, 50 * (height - beside) / size) < _SMALLEST_FONT):
-        _shades(cells, axes, theme, letters, most_names=int((height - beside) / 0.16))
+    if size > _FEW and min(font, 50 * (height - beside) / size) < _SMALLEST_FONT:
+        shade()
         return
     # With few classes the totals' row is lower than theirs, so that the eye goes to the counts.
     across, down = (np.append(np.arange(size + 1), size + last) for last in (total, 0.5 if size <= _FEW else 1))
@@ -163,10 +167,12 @@ def _numbers(
 
 def _shades(cells: MatrixCells, axes: Axes, theme: Theme, letters: int, most_names: int) -> None:
     matrix = cells.model_result.matrix
-    shares = matrix.counts / np.maximum(matrix.true_totals, 1)[:, None]
+    shares = np.divide(matrix.counts, np.maximum(matrix.true_totals, 1)[:, None], dtype=np.float32)
     colours = LinearSegmentedColormap.from_list("shares", [theme.paper, theme.right])
     # The root keeps small shares, which is what most mistakes are, from vanishing.
-    picture = axes.imshow(shares, colours, PowerNorm(0.5, 0, 1), aspect="auto", interpolation="nearest")
+    depth = PowerNorm(0.5, 0, 1)
+    # Shares are resampled before they are coloured, and in single precision: as colours, they take four times the room.
+    picture = axes.imshow(shares, colours, depth, aspect="auto", interpolation="nearest", interpolation_stage="data")
     bar = axes.figure.colorbar(picture, ax=axes, shrink=0.6, ticks=[0, 0.1, 0.5, 1])
     bar.set_label(literal(Text("% of true class")), color=theme.ink, size=FONT_SIZE - 1)
     bar.ax.tick_params(labelsize=FONT_SIZE - 2, labelcolor=theme.faint, length=0)

@@ -1,4 +1,4 @@
-"""Writing a report, deciding new cases, and loading a large cost file."""
+"""Writing a report or a workbook, deciding new cases, and loading a large cost file."""
 
 import sys
 
@@ -23,6 +23,33 @@ def export(bench):
         sys.exit("An export changed the result, or did not write its files.")
     yield Ratio("The window's export of the 500-row example, against evaluating it", brief.seconds, alone.seconds, 3)
     yield Ratio("The command line's export of it, against the same", written.seconds, alone.seconds, 4)
+
+
+def workbook(bench):
+    rows = 100_000
+    folder = bench.scratch / "workbook"
+    written = ("--out", folder, "--formats", "xlsx", "--rows", "--overwrite")
+    commands = [
+        bench.gabarito("evaluate", bench.file("patients", rows), "--json", *written),
+        bench.program("peer_workbook", folder / "report.xlsx", bench.scratch / "peer.xlsx"),
+    ]
+    # The peer times itself, since it must first read the cells.
+    ours, peer = bench.in_turns(commands, 3, lambda run: Run(run.answer.get("seconds", run.seconds), 0, run.output))
+    if peer.answer["rows"] <= rows:
+        sys.exit("The workbook lacks some rows.")
+    yield Ratio("A workbook of 100,000 rows, against XlsxWriter alone", ours.seconds, peer.seconds, 1.5)
+
+
+def classes(bench):
+    count = 2000
+    folder = bench.scratch / "classes"
+    evaluate = bench.gabarito("evaluate", bench.file("many_classes", count))
+    commands = [[*evaluate, "--out", folder, "--formats", "png,svg,csv,pdf,xlsx", "--overwrite"], evaluate]
+    report, alone = bench.in_turns(commands, 1)  # unlike time, memory hardly varies between runs
+    if len((folder / "confusion_matrix.csv").read_bytes().splitlines()) != count + 2:
+        sys.exit("The matrix lacks a class, its header or its totals.")
+    work = "A report of 2,000 classes in every format, against evaluating them: memory"
+    yield Ratio(work, report.peak, alone.peak, 3, of_memory=True)
 
 
 def decisions(bench):

@@ -115,6 +115,14 @@ def costs(classes):
     return {"true": names} | {name: random.integers(200, size=classes) for name in names}
 
 
+def many_classes(classes):
+    """Twenty rows a class, of which about 70% are predicted rightly."""
+    true = np.arange(20 * classes) % classes
+    predicted = np.where(random.random(len(true)) < 0.7, true, random.integers(classes, size=len(true)))
+    names = [f"c{at}" for at in range(classes)]
+    return {"truth": words(true, names), "predicted": words(predicted, names)}
+
+
 def learning(rows, values):
     """Ten attributes. Four of them decide the class, which is then flipped in a tenth of the rows."""
     codes = random.integers(4, size=(10, rows))
@@ -127,6 +135,7 @@ KINDS = {
 } | {
     **{make.__name__: make for make in (loans, shares, counted)},
     "costs": costs,
+    "many_classes": many_classes,
     "attributes": attributes,
     "one_model": lambda rows: models(1, rows),
     "words": lambda rows: learning(rows, ("red", "green", "blue", "white")),
