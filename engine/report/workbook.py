@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
@@ -21,6 +22,7 @@ from engine.base.text import Text, shorten
 from engine.base.version import VERSION
 from engine.base.vocabulary import current_currency
 from engine.data.arrays import pick
+from engine.data.currency import currency_of
 from engine.data.notation import Mark, matches, values_with, written_with
 from engine.features.blocks import Cell, Grid, Listing
 from engine.features.charts.drawing import printable
@@ -158,14 +160,21 @@ class _Sheets:
         marks = number_marks(listing)
         dates = [dates_in(column) for column in (listing.table.columns if listing.table is not None else ())]
         dates = [{}] * (len(marks) - len(dates)) + dates
+        signs = [currency_of(column) for column in (listing.table.columns if listing.table is not None else ())]
+        signs = [""] * (len(marks) - len(signs)) + signs
+        styles = [self._style(num_format=_money_format(sign)) if sign else None for sign in signs]
         row = 0
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, listing.length, len(listing.header) - 1)
         for batch in batches_of(listing):
-            rows = list(zip(*map(_values, batch, marks, dates), strict=True))
+            rows = list(zip(*map(_values, batch, marks, dates, signs), strict=True))
             if not row:
                 numeric = [not isinstance(value, str) for value in rows[0]]
                 sample = [[str(value or "") for value in values] for values in rows[:200]]
+                sample = [
+                    [f"{sign} {cell},000.00" if sign else cell for sign, cell in zip(signs, cells, strict=True)]
+                    for cells in sample
+                ]  # a sum is shown wider than it is stored
                 self._header(sheet, listing.header, sample, numeric, indent=2)
             for values in rows:
                 if (row := row + 1) % _ROWS_A_STEP == 1:
@@ -177,7 +186,7 @@ class _Sheets:
                         shown = _DAY if value.time() == time() else _DAY_AND_TIME
                         sheet.write_datetime(row, column, value, self._style(num_format=shown))
                     elif value is not None:
-                        self._number(sheet, row, column, value, None)
+                        self._number(sheet, row, column, value, styles[column])
         if not row:
             self._header(sheet, listing.header, [], [False] * len(listing.header))
 
@@ -251,19 +260,27 @@ def _format(number: Number) -> str:
     if number.style in ("percent", "ratio", "p") and (0 < value < 0.0005 or 0.9995 <= value < 1):
         return "0.0#####%" if number.style == "percent" else "0.0E+00" if value < 0.5 else "General"
     if number.style == "money" and (currency := current_currency()):
-        return f'"{currency}" #,##0.00'
+        return _money_format(currency)
     if number.style in ("amount", "factor", "money", "rough") and value >= 0.01:
         return "#,##0" if float(value).is_integer() else "#,##0.00" if value > 1 else "0.000"
     return _FORMATS.get(number.style, "General")
 
 
-def _values(cells: pa.Array, mark: Mark | None, dates: Mapping[str, datetime]) -> list[Any]:
-    """Return a column's cells, with the texts that are numbers or dates turned into those."""
+def _money_format(sign: str) -> str:
+    return f'"{sign}" #,##0.00'
+
+
+def _values(cells: pa.Array, mark: Mark | None, dates: Mapping[str, datetime], currency: str) -> list[Any]:
+    """Return a column's cells, with the texts that are numbers or dates turned into those.
+
+    The sign of the column's `currency` is taken out of its numbers, since the cells' format shows it.
+    """
     if dates:
         return [dates.get(cell, cell) for cell in cells.to_pylist()]
     if mark is None or not pa.types.is_string(cells.type):
         return list(cells.to_pylist())
-    pointed = with_mark(cells, mark, ".")
+    bare = pc.replace_substring_regex(cells, rf"[\s\xa0]*{re.escape(currency)}[\s\xa0]*", "") if currency else cells
+    pointed = with_mark(bare, mark, ".")
     is_number = written_with(pointed, ".") & ~matches(pointed, _BETTER_AS_TEXT)
     values = np.array(cells.to_pylist(), object)
     values[is_number] = values_with(pick(pointed, is_number), ".")

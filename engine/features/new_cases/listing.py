@@ -5,6 +5,7 @@ A "place" is an index into the arrays of `Decisions`, and `answers.rows` maps it
 is one that the model could not answer.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,10 +13,11 @@ import numpy as np
 import pyarrow as pa
 
 from engine.base.array_types import Ints
-from engine.base.number_format import Number, Style
+from engine.base.date_format import shown_date
+from engine.base.number_format import Number, Style, decimal_mark
 from engine.base.text import Text, withholding
 from engine.data.arrays import as_batch, from_numpy, from_texts
-from engine.data.table import name_key
+from engine.data.table import Column, name_key
 from engine.features.blocks import Cell, Grid, Listing
 from engine.features.curves.names import band_name
 from engine.features.new_cases.wording import outcome_names, outcome_title
@@ -23,6 +25,7 @@ from engine.models.decisions import Decisions
 from engine.models.interface import UNDECIDED
 from engine.models.validated_table import free_name
 
+_DECIMAL = re.compile(r"-?\d+\.\d+")
 _BATCH = 100_000
 _DECIMALS = 6  # of a probability that Gabarito worked out
 
@@ -57,17 +60,35 @@ def decisions_preview(decisions: Decisions, most: int, *, ranked: bool) -> Grid:
     added = _added_columns(decisions)
     places = decisions.order(ranked=ranked)[:most]
     own = decisions.table.take(decisions.answers.rows[places]).columns
-    batch = as_batch([*(column.cells(places) for column in added), *(one.cells.cast(pa.string()) for one in own)])
-    styles = [*(column.style for column in added), *[None] * len(own)]
+    batch = as_batch([column.cells(places) for column in added])
 
     def shown(cell: str | float | None, style: Style | None) -> Cell:
         return Number(cell, style) if style and not isinstance(cell, str) else str(cell)
 
-    rows = [
-        list(map(shown, cells, styles)) for cells in zip(*(cells.to_pylist() for cells in batch.columns), strict=True)
+    columns = [
+        [shown(cell, column.style) for cell in cells.to_pylist()]
+        for column, cells in zip(added, batch.columns, strict=True)
     ]
+    columns += (_as_seen(column, is_of_sheet=bool(decisions.table.sheets)) for column in own)
+    rows = list(map(list, zip(*columns, strict=True)))
     note = Text("The first {shown} of {all} rows", shown=most, all=len(decisions)) if len(decisions) > most else None
     return Grid("decisions", Text("Decisions"), _header(decisions, added), rows, note)
+
+
+def _as_seen(column: Column, *, is_of_sheet: bool) -> list[Cell]:
+    """Return a column of the user's file as they see it there.
+
+    A text file's cells are shown as written. A sheet stores its dates and decimals in no language, so they are shown
+    in the reader's.
+    """
+    cells: list[str] = column.cells.cast(pa.string()).to_pylist()
+    if not is_of_sheet:
+        return list(cells)
+    mark = decimal_mark()
+    return [
+        cell.replace(".", mark) if column.has_decimal_point and _DECIMAL.fullmatch(cell) else shown_date(cell)
+        for cell in cells
+    ]
 
 
 def _header(decisions: Decisions, added: Sequence[_Added]) -> tuple[str, ...]:

@@ -10,6 +10,13 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import engine
+from engine.analysis.new_cases import decisions_of, with_new_cases
+from engine.api.options import Options
+from engine.api.run import run
+from engine.base.vocabulary import worded
+from engine.data.formats import read_table
+from engine.data.loading import open_source
+from engine.features.new_cases.listing import decisions_preview
 from main import main
 
 LOW = {"truth": "outcome", "score": "score", "positive": "bad", "lower_is_positive": True}
@@ -162,6 +169,27 @@ def test_a_cross_validated_tree_finds_no_shift_in_its_own_rows():
 def test_a_file_of_scores_alone_is_not_judged_against_its_months():
     with pytest.raises(engine.Problem, match=r"may be new cases.*--apply"):
         engine.evaluate(NEW.assign(month=["2025-05", "2025-06"] * 200))
+
+
+def test_sums_of_money_are_numbers_in_the_workbook_and_dates_follow_the_language_in_the_window(tmp_path):
+    JUDGED.to_csv(judged := tmp_path / "judged.csv", index=False)
+    (new := tmp_path / "new.csv").write_text("day;sum;score\n31/01/2025;R$ 1.500,50;512,5\n01/02/2025;-R$ 20,00;700\n")
+    assert (
+        main(
+            ["evaluate", str(judged), *TYPED, "--apply", str(new), "--out", str(tmp_path / "out"), "--formats", "xlsx"]
+        )
+        == 0
+    )
+    written = open_source(tmp_path / "out" / "decisions.xlsx")
+    sums = read_table(written).column("sum")
+    assert (sums.cells.to_pylist(), sums.currency) == (["1500.5", "-20"], "R$")
+    analysis = with_new_cases(
+        run(judged, Options(truth="outcome", score=["score"], positive="bad", lower_is_positive=True), learning=False),
+        written,
+    )
+    with worded("pt_BR"):
+        first = decisions_preview(decisions_of(analysis), 1, ranked=False).rows[0]
+        assert list(map(str, first[-3:])) == ["31/01/2025", "1500,5", "512,5"]
 
 
 def test_the_rows_are_written_only_when_they_are_asked_for(tmp_path, capsys):
