@@ -14,7 +14,7 @@ from engine.evaluation.conclusions.conclusion import Flaw
 from engine.evaluation.cutoffs.cheapest import cost_at
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.tuning import held_out
-from engine.evaluation.wording import class_title, costs, describe_fixed_answer, positive_title
+from engine.evaluation.wording import costs, describe_fixed_answer, positive_title
 
 _CODE: FindingCode = "no_better_than_majority"
 _SCREENS = 0.8  # answers that catch this share of the positives give up accuracy on purpose
@@ -58,9 +58,9 @@ def _no_more_accurate(model_result: ModelResult) -> Finding | None:
     margins = model_result.matrix.weighted_margins
     commonest = int(np.argmax(margins.true))
     text = Text(
-        "An accuracy of {accuracy:percent} is no achievement here: always answering {label:q} gives {share:percent}.",
+        "An accuracy of {accuracy:percent} is no achievement here: {answer} gives {share:percent}.",
         accuracy=float(margins.accuracy()),
-        label=class_title(model_result, commonest),
+        answer=describe_fixed_answer(model_result, commonest),
         share=float(margins.true[commonest] / margins.cases),
     )
     return Finding(_CODE, Severity.ALARM, text)

@@ -87,7 +87,13 @@ def _short_of(goal: Goal, model_result: ModelResult) -> object:
         return Number(flagged, "count") if flagged > goal.target * (1 + TIE) else None
     if goal.kind in ("flag_share", "as_today"):
         share = flagged / matrix.weighted_cases
-        return _as_stated(goal, share) if share > goal.target * (1 + TIE) else None
+        if share <= goal.target * (1 + TIE):
+            return None
+        if goal.kind == "flag_share":
+            return _as_stated(goal, share)
+        return Text(
+            "{share}, against {today} today", share=_as_stated(goal, share), today=_as_stated(goal, goal.target)
+        )
     if goal.kind not in ("sensitivity", "specificity", "precision", "npv"):
         return None
     estimate = model_result.metric(goal.kind)

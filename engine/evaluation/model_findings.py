@@ -20,7 +20,7 @@ from engine.evaluation.direction import looking_for_the_other, may_run_backwards
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.uncertainty.interval_warnings import unusual_intervals
 from engine.evaluation.verification import uneven_truth
-from engine.evaluation.wording import class_title, describe_cutoff, describe_goal
+from engine.evaluation.wording import class_title, decision_title, describe_cutoff, describe_goal
 from engine.settings import ModelColumns, Settings
 
 _GOOD_PAYERS = ("good", "paid", "fully paid", "approved", "bom", "boa", "pago", "adimplente", "aprovado", "bueno")
@@ -38,7 +38,7 @@ def model_findings(model_results: Sequence[ModelResult], vocabulary: Vocabulary)
         for finding in filter(None, _of_one(model_result)):
             own_click = finding.remedy and callable(finding.remedy.does)
             key = id(finding) if own_click else (finding.code, _wording(finding.text))
-            alike.setdefault(key, []).append((model_result.name, finding))
+            alike.setdefault(key, []).append((decision_title(model_result), finding))
     for named in alike.values():
         yield _said_once(named, len(first.sample.models))
 

@@ -60,6 +60,11 @@ def score_title(model_result: ModelResult) -> str:
     return columns.score if model.name == columns.predicted and not is_shared else model.name
 
 
+def decision_title(model_result: ModelResult) -> str:
+    """Return the name that a model's answers carry: the score's, where a cut-off overrules its predicted column."""
+    return model_result.name if model_result.rule.by == "answers" else score_title(model_result)
+
+
 def positive_title(model_result: ModelResult) -> str:
     return class_title(model_result, model_result.one_vs_rest.place)
 

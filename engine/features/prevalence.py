@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from engine.base.text import Joined, Text
+from engine.base.vocabulary import current_vocabulary
 from engine.evaluation.conclusions import obstacles
 from engine.evaluation.conclusions.conclusion import first_obstacle
 from engine.evaluation.cutoffs.cheapest import cost_at
@@ -83,10 +84,11 @@ class PrevalenceFeature(Feature):
         return Joined(in_real_use(self.shown), None if _why_no_forecast(self.shown) else assumption)
 
 
-def in_real_use(model_result: ModelResult) -> Text | None:
+def in_real_use(model_result: ModelResult, *, after_summary: bool = False) -> Text | None:
     """Say what the model would catch and wrongly flag at the user's prevalence, or return None without one.
 
-    A goal's figures are the cross-validated ones.
+    A goal's figures are the cross-validated ones. A campaign's summary opens with them, so `after_summary` they are
+    not said again.
     """
     weights = model_result.weights
     if weights is None:
@@ -94,6 +96,11 @@ def in_real_use(model_result: ModelResult) -> Text | None:
     if reason := _why_no_forecast(model_result):
         return Text("These rows cannot tell what it would catch in real use, since {reason}.", reason=reason)
     validated = held_out(model_result)
+    optimistic = (
+        Text("Optimistic: cut-off chosen on these rows.") if model_result.rule.is_tuned and not validated else None
+    )
+    if after_summary and current_vocabulary() == "campaign" and model_result.sample.classes.two_way:
+        return optimistic
     cells = (validated or model_result).one_vs_rest.weighted
     crowd = weights.population or _CROWD
     scale = crowd / weights.total
@@ -107,8 +114,7 @@ def in_real_use(model_result: ModelResult) -> Text | None:
         positives=crowd * weights.prevalence,
         false_alarms=scale * cells.fp,
     )
-    is_optimistic = model_result.rule.is_tuned and validated is None
-    return Joined(forecast, Text("Optimistic: cut-off chosen on these rows.") if is_optimistic else None)
+    return Joined(forecast, optimistic)
 
 
 def _why_no_forecast(model_result: ModelResult) -> Text | None:

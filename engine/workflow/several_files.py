@@ -109,7 +109,8 @@ def continues_a_routine(analysis: Analysis, source: Source, table: Table) -> boo
     prepared = analysis.prepared
     if prepared is None or not analysis.inputs.added:
         return False
-    if any(source.path == one.path or source.content == one.content for one in analysis.inputs.sources):
+    judged = filter(None, (analysis.inputs.source, *analysis.inputs.added))  # a file of new cases is decided again
+    if any(source.path == one.path or source.content == one.content for one in judged):
         return True
     return len(prepared.row_files) > 1 and any(has_same_columns(file, table) for file in prepared.files)
 

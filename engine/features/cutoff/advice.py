@@ -51,7 +51,10 @@ def savings(model_result: ModelResult) -> Text:
         label = class_title(model_result, fixed.index(best))
         beside = Text("The cheapest fixed answer, {label:q}, {would}.", label=label, would=would_cost(best))
     rule = describe_rule(model_result)
-    if validated := held_out(model_result):
+    validated = held_out(model_result)
+    if validated and math.isclose(validated.matrix.total_cost, matrix.total_cost):
+        own = Text("Cross-validated, deciding by {rule} {costs}.", rule=rule, costs=costs(matrix.total_cost))
+    elif validated:
         own = Text(
             "Cross-validated, deciding by {rule} {costs} ({fitted} on the rows that chose it).",
             rule=rule,

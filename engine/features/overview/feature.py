@@ -78,7 +78,7 @@ class SummaryFeature(Feature):
         sentences = [summary(self.shown)]
         if self.shown.rule.by != "answers":
             sentences.append(Text("It decides by {rule}.", rule=describe_rule(self.shown)))
-        return sentences + list(filter(None, [in_real_use(self.shown)]))
+        return sentences + list(filter(None, [in_real_use(self.shown, after_summary=True)]))
 
 
 class MatrixFeature(Feature):

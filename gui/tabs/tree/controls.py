@@ -57,6 +57,7 @@ class TreeControls(QWidget):
         self.runner = Runner(self)
         self._table: Table | None = None
         self._draft = TreeSettings("")
+        self._policy: tuple[str, ...] = ()  # the columns that were unticked for being today's decisions
         self._draft_test: Source | None = None
         self._origin: Text | None = None
         self.target = DropDown(Text("Target"), tip=Text("The column of classes that the tree learns to predict."))
@@ -100,6 +101,11 @@ class TreeControls(QWidget):
             cases = _cases(analysis, table)
             learner: Learner = "pruned" if cases > _MOST_FOR_ID3 else "id3"
             self._draft = TreeSettings(target, folds=max(2, min(10, cases)), learner=learner)
+            self._policy = ()
+        if (policy := _policy_columns(analysis)) != self._policy:
+            kept = (name for name in self._draft.ignored if name not in self._policy)
+            self._draft = self._draft.but(ignored=(*kept, *policy))
+            self._policy = policy
         self._draft = self.settings
         self._origin = origin_sentence(fitted) if fitted else None
         self._form.setRowVisible(self.positive, fitted is not None)
@@ -226,6 +232,13 @@ class TreeControls(QWidget):
     def _refused(self, problem: Problem) -> None:
         self._show()
         self.state.refuse(problem)
+
+
+def _policy_columns(analysis: Analysis) -> tuple[str, ...]:
+    """Return a lender's columns of today's decisions. A tree is to replace them, and new applicants have none."""
+    settings = analysis.settings
+    models = settings.setup.models if settings.field == "credit" else ()
+    return tuple(model.predicted for model in models if model.predicted)
 
 
 def _cases(analysis: Analysis, table: Table) -> int:

@@ -16,6 +16,8 @@ from engine.base.number_format import Number
 from engine.base.problems import Problem
 from engine.base.vocabulary import in_currency, worded
 from engine.data.currency import currency_of
+from engine.data.formats import read_table
+from engine.data.loading import open_source
 from engine.data.table import Column
 from engine.evaluation.tuning import held_out
 from engine.features.charts.theme import LIGHT
@@ -29,6 +31,7 @@ from engine.features.overview.summary import one_sentence
 from engine.features.policy.feature import PolicyFeature
 from engine.settings import Decision, ModelColumns, TreeSettings
 from engine.workflow.editing import keeping_cutoffs, preparing
+from engine.workflow.several_files import continues_a_routine
 
 WORDS = {"Approved": "good", "Refused": "bad"}
 
@@ -230,10 +233,20 @@ def test_a_kept_cutoff_is_held_against_what_the_policy_approves_with_added_rows(
     both = lender(analysis_of, goal="as-today", append=[tmp_path / "more.csv"])
     kept = keeping_cutoffs(analysis.settings, analysis).by_model
     evaluation = analyse(both.inputs, both.settings.but(by_model=kept), both).evaluation
-    assert evaluation.shown.rule.kept_from.target == pytest.approx((loans.policy == "Refused").mean() / 2)
+    refused = (loans.policy == "Refused").mean() / 2
+    assert evaluation.shown.rule.kept_from.target == pytest.approx(refused)
     with worded("en", "credit"):
         (missed,) = (str(finding.text) for finding in evaluation.findings() if finding.code == "target_missed")
-    assert f"it gives {evaluation.shown.metric('approval_rate').value:.1%}" in missed
+    assert f"it gives {evaluation.shown.metric('approval_rate').value:.1%}, against {1 - refused:.1%} today" in missed
+
+
+def test_the_applicants_file_is_not_taken_for_a_month_of_the_routine(lender, loans, tmp_path):
+    loans.assign(score=loans.score + 1).to_csv(tmp_path / "more.csv", index=False)
+    loans[["score"]].to_csv(tmp_path / "new.csv", index=False)
+    analysis = lender(analysis_of, threshold=550, append=[tmp_path / "more.csv"], apply=tmp_path / "new.csv")
+    for name, is_judged in (("more.csv", True), ("new.csv", False)):
+        source = open_source(tmp_path / name)
+        assert continues_a_routine(analysis, source, read_table(source)) == is_judged
 
 
 def test_as_many_as_today_is_among_the_cases_that_the_score_has(lender, loans):

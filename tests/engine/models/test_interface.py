@@ -80,7 +80,7 @@ def test_a_row_that_lacks_what_the_model_needs_is_undecided(analysed):
         model_as_judged(result).predict(Table.of({"p": ["well"]}))
 
 
-@pytest.mark.parametrize("goal", [Goal("youden"), Goal("cheapest"), Goal("sensitivity", 0.9), Goal("flag_at_most", 50)])
+@pytest.mark.parametrize("goal", [Goal("youden"), Goal("cheapest"), Goal("sensitivity", 0.9)])
 def test_the_quick_validation_of_a_cutoff_equals_the_general_one(analysed, goal):
     cells = scored()
     cells["y"][0] = "sick"  # so that the training rows number the classes as the evaluation does

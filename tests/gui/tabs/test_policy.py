@@ -21,3 +21,6 @@ def test_a_lender_matches_todays_approvals_and_sees_who_is_swapped(user, table_f
     assert cutoff.goal.share.share == 0.75
     user.type(cutoff.goal.share, "90")
     assert user.state.shown.metric("approval_rate").value == 0.9
+    user.tab(user.work.tree)
+    user.click(user.work.tree.controls.grow)
+    assert list(user.state.analysis.fitted.attributes) == ["score"]
