@@ -8,6 +8,7 @@ FindingCode = Literal[
     "formulas_uncalculated",
     "header_one_short",
     "header_too_long",
+    "labelled_missing",
     "matrix_read",
     "no_header",
     "notes_below",

@@ -25,6 +25,7 @@ _BELOW = r"(?i)^\s*(?:<=?|≤|＜|less than|below|menor (?:do )?que|menor (?:de|
 _ABOVE = r"(?i)^\s*(?:>=?|≥|＞|(?:greater|more) than|above|ma[iy]or (?:do )?que|mayor (?:de|a)|superior a)\s*"
 _UNSTATED = r"(?i)^(?:[lu]?lo[dq]|l[dq]|[md]?dl|mdl|ldm)\s*$"  # `<LOD` names a limit without its value
 _ROWS_INSPECTED = 1000  # rows enough to see how a column writes its numbers
+_CODE = re.compile(r"-?\d+(?:\.\d+)?")  # a grade of a labelled scale, written as its number
 _MOSTLY = 0.8  # the least share of the filled cells that must be grades
 _STRAY_SHARE = 0.02  # of the values beyond a limit; one that fewer cells give is too rare to bias the ranking
 
@@ -62,6 +63,7 @@ class Scale:
     grades: tuple[tuple[float, str], ...] = ()  # from the lowest
     limits: tuple[MeasuringLimit, ...] = ()
     common_limits: tuple[MeasuringLimit, ...] = ()  # those that other values beyond them were made to tie with
+    is_coded: bool = False  # its grades are value labels, and their numbers are the file's own codes
 
     @property
     def in_order(self) -> Text:
@@ -95,6 +97,8 @@ class Scale:
         numbers = {label_key(name): number for number, name in self.grades}
         if label_key(typed) in numbers:
             return numbers[label_key(typed)]
+        if self.is_coded and _CODE.fullmatch(typed.strip()):
+            return float(typed) if self.grades[0][0] <= float(typed) <= self.grades[-1][0] else None
         known = known_grades([*(name for _, name in self.grades), typed])
         return known.get(typed) if all(known.get(name) == number for number, name in self.grades) else None
 
@@ -153,11 +157,27 @@ def read_grades(column: Column) -> Scores | None:
     """Read a column as grades, or return None unless most cells are grades and some are not bare numbers."""
     if column.has_more_values_than(MOST_GRADES):
         return None
+    if len(column.codes) > 1:
+        return _graded_by_codes(column)
     numbers = known_grades(column.spellings.values)
     if len(set(numbers.values())) < 2 or sum(not text.strip().isdigit() for text in numbers) == 0:
         return None
     graded = _graded(column, numbers)
     return graded if np.count_nonzero(~np.isnan(graded.values)) * (1 - _MOSTLY) >= graded.words * _MOSTLY else None
+
+
+def _graded_by_codes(column: Column) -> Scores:
+    """Read a column of value labels by their codes, unless the labels are known grades in another order.
+
+    Programs often give out codes alphabetically, so that high is 1, low is 2 and medium is 3.
+    """
+    codes = dict(column.codes)
+    known = known_grades(codes)
+    if len(known) == len(codes) and list(known.values()) != sorted(known.values()):
+        return _graded(column, known)
+    unlabelled = {text: float(text) for text in column.spellings.values if _CODE.fullmatch(text)}
+    graded = _graded(column, unlabelled | codes)
+    return replace(graded, scale=graded.scale and replace(graded.scale, is_coded=True))
 
 
 def _graded(column: Column, numbers: dict[str, float]) -> Scores:

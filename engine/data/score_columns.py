@@ -55,7 +55,13 @@ def possible_grades(column: Column, setup: Setup) -> list[str]:
     }
     chosen = {label_key(text): text for text in chosen_order(setup, column.name) or ()}
     rest = [text for key, text in words.items() if key not in chosen]
-    return [*chosen.values(), *(grade_order(rest) or sorted(rest, key=natural_order))]
+    return [*chosen.values(), *(grade_order(rest) or _in_order_of_codes(column, sorted(rest, key=natural_order)))]
+
+
+def _in_order_of_codes(column: Column, words: list[str]) -> list[str]:
+    """Return the words with the column's value labels first, from the lowest code."""
+    codes = dict(column.codes)
+    return sorted(words, key=lambda word: codes.get(word, np.inf))
 
 
 def _check_order(column: Column, order: Sequence[str], setup: Setup) -> None:

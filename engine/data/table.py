@@ -47,6 +47,8 @@ class Column:
     # What the file itself declares, as ARFF and Orange's files do.
     role: Literal["class", "meta"] | None = None  # the true class; or a remark that is no attribute
     categories: tuple[str, ...] | None = None  # it is nominal, even in digits; empty where its values are not listed
+    codes: tuple[tuple[str, float], ...] = ()  # the number behind each value label, as in SPSS, from the lowest
+    description: str = ""  # its variable label
     is_hidden: bool = False  # its sheet does not show it, so it plays no part unless it is chosen
     currency: str = ""  # the sign that its sheet's number format shows beside the cells, which do not hold it
     # What preparing the table leaves behind.

@@ -81,7 +81,9 @@ class ColumnModel:
         order = chosen_order(self.setup, name)
         if order is not None or not (self.scale and self.scale.grades):
             return as_risks(read_scores(table, column, order), name, self.setup)
-        grades = np.array([self.scale.grade(cell) for cell in column.spellings.values], np.float64)
+        own_codes = dict(column.codes if self.scale.is_coded else ())  # for a label that no judged row had
+        judged = ((cell, self.scale.grade(cell)) for cell in column.spellings.values)
+        grades = np.array([own_codes.get(cell) if grade is None else grade for cell, grade in judged], np.float64)
         return Scores(grades[column.spellings.codes], 0)
 
     def _with_own_columns(self, table: Table) -> Table:

@@ -43,7 +43,7 @@ def steps(driver: Driver) -> Iterator[tuple[str, Callable[[], None]]]:
     yield "a workbook", partial(_workbook, driver)
     for encoding in ("cp1252", "utf-16"):
         yield f"a text file in {encoding}", partial(_text_file, driver, encoding)
-    for kind in ("ods", "parquet", "arff"):
+    for kind in ("ods", "parquet", "arff", "zsav", "dta", "xpt"):
         yield f"a file in .{kind}", partial(_read_back, driver, FOLDER / "self_check" / f"results.{kind}")
     for known in KNOWN_ANSWERS:
         yield known.name, partial(_known_answer, driver, known)

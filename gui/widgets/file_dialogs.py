@@ -14,7 +14,11 @@ from gui.widgets.pending_edit import commit_pending_edit
 
 FileKind = tuple[Text, str]
 """A kind of file has a name, and patterns such as "*.csv *.tsv"."""
-TABLES: FileKind = (Text("Tables"), "*.csv *.tsv *.tab *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods *.arff *.parquet *.pq")
+TABLES: FileKind = (
+    Text("Tables"),
+    "*.csv *.tsv *.tab *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods *.arff *.parquet *.pq "
+    "*.sav *.zsav *.por *.dta *.sas7bdat *.xpt",
+)
 CSV: FileKind = (Text("CSV table"), "*.csv")
 _ALL_FILES: FileKind = (Text("All files"), "*")
 

@@ -11,7 +11,7 @@ Entry = tuple[str, str, str]
 """As PyInstaller lists a file: its place in the bundle, where it comes from, and its kind."""
 
 _UNUSED = {
-    "": "_pydecimal _pyrepl curses ensurepip IPython jinja2 lib2to3 openpyxl pip pkg_resources pydoc_data "
+    "": "_pydecimal _pyrepl curses ensurepip IPython jinja2 lib2to3 openpyxl pip pkg_resources polars pydoc_data "
     "pytest readline setuptools sqlite3 test tkinter xmlrpc yaml",
     "PIL.": "AvifImagePlugin ImageCms ImageQt ImageTk _avif _imagingcms _imagingft _imagingtk _webp",
     "PySide6.": "QtDBus QtNetwork QtOpenGL QtTest",

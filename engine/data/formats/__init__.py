@@ -9,7 +9,7 @@ from typing import BinaryIO, Protocol
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
 from engine.data import limits
-from engine.data.formats import arff, parquet, text, weka, weka_summary, workbook
+from engine.data.formats import arff, parquet, statistical, text, weka, weka_summary, workbook
 from engine.data.formats.detection import refuse_foreign
 from engine.data.formats.preview import Preview, first_lines
 from engine.data.formats.text.delimited import PIECE, TextFile
@@ -48,6 +48,7 @@ class Format(Protocol):
 FORMATS: tuple[Format, ...] = (
     workbook,
     parquet,
+    statistical,
     arff,
     weka,
     weka_summary,

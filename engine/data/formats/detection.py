@@ -14,11 +14,8 @@ _DOCUMENT = (
     rb"(?i)(?:\xef\xbb\xbf)?\s*"
     rb"(?:<(?:\?xml|!doctype|html|table[\s>]|meta\s|svg\s)|\{\\rtf|(?:\[\s*)?\{\s*\"[^\"]*\"\s*:)"
 )
-_DATA_OF = {
-    "SPSS": rb"\$FL[23]@\(#\)|\$FL[23].{60}(?:[\2\3]\0\0\0|\0\0\0[\2\3])|.{40}ASCII SPSS PORT FILE",
-    "Stata": rb"<stata_dta>|[\x66-\x73][\0-\2]\x01\0",
-    "SAS": rb"\0{12}\xc2\xea\x81[\x60\x63]|HEADER RECORD\*{7}LIB",
-}
+_SAS_CATALOGUE = rb"\0{12}\xc2\xea\x81\x63"
+_SAS_CPORT = b"**COMPRESSED** **COMPRESSED**"  # often named .xpt, but only SAS can read it
 _R_ENDINGS = (".rds", ".rda", ".rdata")  # R compresses its files, so their first bytes are those of any archive
 
 
@@ -33,6 +30,8 @@ def refuse_foreign(source: Source) -> None:
             file=file,
             program=program,
         )
+    elif re.match(_SAS_CATALOGUE, start):
+        text = Text("{file} is a catalogue of SAS formats, and holds no rows. Open the .sas7bdat file.", file=file)
     elif re.match(rb"%PDF-\d", start):
         text = Text("{file} is a PDF, not a table. Open the CSV file or workbook it came from.", file=file)
     elif re.match(_PICTURE, start, re.DOTALL) and re.search(_BINARY, start):
@@ -51,7 +50,7 @@ def refuse_foreign(source: Source) -> None:
 
 
 def _program_of(file: str, start: bytes) -> str | None:
-    """Return the name of the statistics program whose data file this is, or None."""
+    """Return the name of the statistics program whose data file this is, if that is one that cannot be read."""
     if file.lower().endswith(_R_ENDINGS):
         return "R"
-    return next((name for name, mark in _DATA_OF.items() if re.match(mark, start, re.DOTALL)), None)
+    return "SAS (PROC CPORT)" if start.startswith(_SAS_CPORT) else None

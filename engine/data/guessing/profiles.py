@@ -96,7 +96,7 @@ def _profile(column: SampledColumn) -> ColumnProfile:
         gaps=len(column.rows) - filled_rows,
         rows=len(column.rows),
         could_hold_classes=kind in ("labels", "grades") or has_many_classes or is_tiny,
-        could_score=is_measured or kind == "grades" or is_rating,
+        could_score=is_measured or kind == "grades" or is_rating or len(column.full_column.codes) > 2,
         extent=(float(numbers.min()), float(numbers.max())) if is_measured else None,
         histogram=_histogram(numbers) if is_measured else (),
     )

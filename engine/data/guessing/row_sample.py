@@ -203,7 +203,12 @@ class SampledColumn:
 
     @cached_property
     def is_graded(self) -> bool:
-        """Whether it holds three or more grades. With only two, it is an answer."""
+        """Whether it holds three or more grades. With only two, it is an answer.
+
+        Value labels are as often sites or regions as steps, so they count as grades only under a score's name.
+        """
+        if len(self.full_column.codes) > 2 and self.name_hints.score >= Hint.FAIR:
+            return True
         graded = read_grades(self.cells) if self._read.words and not self.name_hints.keeps_records else None
         return bool(graded and graded.scale and len(graded.scale.grades) > 2)
 

@@ -63,7 +63,15 @@ def _stacked_column(parts: Sequence[Table], name: str) -> Column:
     declared = (value for column in (first, *later) for value in column.categories or ())
     categories = first.categories and tuple(dict.fromkeys(declared))
     cells = stacked_cells(parts, name)
-    return replace(first, cells=cells, absences=tuple(absences), categories=categories, taken_from=None)
+    codes = _shared_codes((first, *later))
+    return replace(first, cells=cells, absences=tuple(absences), categories=categories, codes=codes, taken_from=None)
+
+
+def _shared_codes(columns: Sequence[Column]) -> tuple[tuple[str, float], ...]:
+    """Return the codes of all the columns' value labels, or none if the files disagree on one."""
+    pairs = {pair for column in columns for pair in column.codes}
+    agree = len(pairs) == len({label for label, _ in pairs}) == len({code for _, code in pairs})
+    return tuple(sorted(pairs, key=lambda pair: pair[1])) if agree else ()
 
 
 def append_findings(files: Sequence[Table]) -> Iterator[Finding]:

@@ -154,7 +154,9 @@ class RoleHeader(QHeaderView):
         heading = self._heading(section, is_active=False)
         role = next((chip.title for chip in heading.chips if chip.role and chip.opens_menu), None)
         how = _HOW_TO_SELECT if self._takes_roles(section) else None
-        parts = (heading.name, role, heading.kind, heading.values, heading.gaps, how)
+        profiles = self._columns.profiles
+        column = profiles.table.find(heading.name) if profiles and not heading.is_own else None
+        parts = (heading.name, column and column.description, role, heading.kind, heading.values, heading.gaps, how)
         return Joined(*filter(None, parts), between="\n")
 
     def _heading(self, section: int, *, is_active: bool) -> Heading:

@@ -48,5 +48,5 @@ def test_open_save_and_export_outlast_a_lost_folder(lost_folder, user, tmp_path)
 def test_open_shows_every_kind_of_table(user):
     user.press("Ctrl+O")
     patterns = user.dialog().selectedNameFilter().partition("(")[2].rstrip(")").split()
-    for suffix in ("csv", "tsv", "tab", "txt", "xlsx", "ods", "arff", "parquet", "gabarito"):
+    for suffix in ("csv", "tsv", "tab", "txt", "xlsx", "ods", "arff", "parquet", "sav", "dta", "xpt", "gabarito"):
         assert any(fnmatch(f"table.{suffix}", pattern) for pattern in patterns), suffix

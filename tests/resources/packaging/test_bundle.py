@@ -3,6 +3,7 @@ import sys
 import zipfile
 
 import msgspec
+import pyreadstat
 import pytest
 from PySide6.QtCore import qVersion
 
@@ -62,7 +63,8 @@ def test_the_zip_file_keeps_permissions_and_links(tmp_path):
 
 
 def test_each_bundled_file_brings_its_licence_or_stops_the_build(tmp_path):
-    write_notices([msgspec.__file__], tmp_path / "licences")
+    write_notices([msgspec.__file__, pyreadstat.__file__], tmp_path / "licences")
+    assert b"ReadStat license" in (tmp_path / "licences" / f"pyreadstat-{pyreadstat.__version__}.txt").read_bytes()
     names = {path.name for path in (tmp_path / "licences").iterdir()}
     assert {f"msgspec-{msgspec.__version__}.txt", "LGPL-3.0.txt"} <= names
     assert not any(name.startswith("pytest") for name in names)

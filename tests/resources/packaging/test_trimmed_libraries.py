@@ -11,6 +11,7 @@ SCRIPT = """
 import sys
 sys.modules.update(dict.fromkeys(sys.argv[2:]))  # importing any of these fails
 import engine
+assert engine.evaluate("resources/self_check/results.zsav")["rows"]["used"] == 20
 assert engine.tables(sys.argv[1])["rows"].groupby("truth").size().tolist() == [2, 1]
 both = engine.evaluate(sys.argv[1], append=sys.argv[1], join=sys.argv[1], id="id", where="day>2025-01-13")
 assert both["rows"]["used"] == 4
@@ -18,7 +19,7 @@ assert engine.evaluate(sys.argv[1], append=sys.argv[1], models_in="file", id="id
 """
 
 
-def test_parquet_and_pandas_work_without_what_a_bundle_leaves_out(tmp_path):
+def test_parquet_spss_and_pandas_work_without_what_a_bundle_leaves_out(tmp_path):
     columns = {"id": [1, 2, 3], "day": ["13/01/2025", "14/01/2025", "15/01/2025"]}
     pd.DataFrame(columns | {"truth": ["a", "a", "b"], "predicted": ["a", "b", "b"]}).to_parquet(tmp_path / "a.parquet")
     command = [sys.executable, "-c", SCRIPT, tmp_path / "a.parquet", *UNUSED_MODULES]

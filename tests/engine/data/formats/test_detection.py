@@ -1,7 +1,5 @@
 import gzip
-import io
 
-import pandas as pd
 import pytest
 
 from engine.base.problems import Problem
@@ -9,26 +7,21 @@ from engine.data.formats import read_table
 from engine.data.source import Source
 
 
-def stata(version):
-    out = io.BytesIO()
-    pd.DataFrame({"a": [1]}).to_stata(out, version=version)
-    return out.getvalue()
-
-
 @pytest.mark.parametrize(
     ("program", "content"),
     [
         ("SPSS", b"$FL2@(#) IBM SPSS STATISTICS"),
         ("SPSS", b"$FL3@(#) SPSS DATA FILE"),
-        ("Stata", stata(114)),
-        ("Stata", stata(118)),
+        ("Stata", b"<stata_dta><header>"),
+        ("SAS", b"**COMPRESSED** " * 5),
+        ("SAS", bytes(12) + bytes.fromhex("c2ea8163b31411cf")),
         ("SAS", bytes(12) + bytes.fromhex("c2ea8160b31411cf")),
         ("SAS", b"HEADER RECORD*******LIBRARY HEADER RECORD!!!!!!!"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_statistics_package_is_named(program, content):
-    with pytest.raises(Problem, match=f"data file of {program},"):
+def test_a_statistics_package_is_named_where_its_file_cannot_be_read(program, content):
+    with pytest.raises(Problem, match=f"(data file|catalogue) of {program}"):
         read_table(Source("data.csv", content))
 
 
