@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from engine.base.findings import Finding, Remedy, Severity
+from engine.base.remembered import remembered
 from engine.base.text import Plural, Text
 from engine.data.guessing.answers import looking_for
 from engine.data.guessing.direction import class_of_probability
@@ -43,6 +44,7 @@ def differs_from_chance(model_result: ModelResult) -> bool:
     return p_from_interval(auc.value, auc.interval, 0.5) * number_of_scores(model_result) < SIGNIFICANT
 
 
+@remembered  # it is asked for each of a model's pairs
 def runs_backwards(model_result: ModelResult) -> bool:
     """Tell whether a score clearly runs the other way."""
     auc = auc_of(model_result)

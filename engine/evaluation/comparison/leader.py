@@ -70,9 +70,11 @@ def optimism_of_best_auc(verdicts: Sequence[Verdict]) -> float | None:
         aucs.append(auc.value)
         errors.append(max(auc.value - auc.interval[0], auc.interval[1] - auc.value) / Z)
     correlations = np.eye(len(models))
+    places = {model: place for place, model in enumerate(models)}
     for pair in (verdict.pair for verdict in verdicts):
         overlap = pair.cases / (pair.first.matrix.cases * pair.second.matrix.cases) ** 0.5
-        a, b = map(models.index, pair.models)
+        a = places[pair.first]
+        b = places[pair.second]
         correlations[a, b] = correlations[b, a] = pair.delong.correlation * overlap if pair.delong else 0
     variances, directions = np.linalg.eigh(correlations)
     independent = np.random.default_rng(0).standard_normal((_DRAWS, len(models))) * np.sqrt(variances.clip(0))

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,9 +16,11 @@ from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.evaluation.uncertainty.intervals import wilson
 from engine.evaluation.uncertainty.significance import mcnemar_p
 
+# A model's own share recurs in each of its pairs. There is room for three shares of each of a thousand models.
+_wilson = lru_cache(3000)(wilson)
 
-@dataclass(frozen=True)
-class McNemar:
+
+class McNemar(NamedTuple):
     """The paired test of two shares of right answers, from the cases that only one of the models gets right."""
 
     values: tuple[float, float]
@@ -89,8 +93,8 @@ def newcombe_interval(both: float, only_first: float, only_second: float, neithe
     def reach(one: float, other: float) -> float:
         return math.sqrt(max(0.0, one**2 - 2 * phi * one * other + other**2))
 
-    first_low, first_high = wilson(first, cases)
-    second_low, second_high = wilson(second, cases)
+    first_low, first_high = _wilson(first, cases)
+    second_low, second_high = _wilson(second, cases)
     difference = (only_first - only_second) / cases
     below = reach(first / cases - float(first_low), float(second_high) - second / cases)
     above = reach(float(first_high) - first / cases, second / cases - float(second_low))
@@ -104,14 +108,12 @@ def _paired(
     is_right: Callable[[Ints, Ints], Flags],
 ) -> McNemar | None:
     """Compare the shares of right answers among the cases of some true classes, or return None if there are none."""
-    members = joint.cases * is_member(joint.truth)
-    cases = int(members.sum())
+    who_is_right = 2 * is_right(joint.truth, joint.first) + is_right(joint.truth, joint.second)
+    members = np.bincount(who_is_right, joint.cases * is_member(joint.truth), minlength=4)
+    neither, only_second, only_first, both = map(int, members.tolist())
+    cases = both + only_first + only_second + neither
     if not cases:
         return None
-    first = is_right(joint.truth, joint.first)
-    second = is_right(joint.truth, joint.second)
-    cells = (first & second, first & ~second, ~first & second, ~first & ~second)
-    both, only_first, only_second, neither = (int(members[cell].sum()) for cell in cells)
 
     def differences() -> Floats:
         truth = joint.rows.truth

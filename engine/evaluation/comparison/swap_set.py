@@ -81,8 +81,7 @@ def challenger_of(evaluation: Evaluation, today: ModelResult) -> ModelResult | N
 
 def swap_set(today: ModelResult, challenger: ModelResult) -> SwapSet | None:
     """Part the cases that both have by the two answers, or return None if they share no case."""
-    whole = (Side.of(today), Side.of(challenger))
-    sides = whole if today.sample.rows is challenger.sample.rows else on_shared_rows(*whole)
+    sides = on_shared_rows(Side.of(today), Side.of(challenger))
     if sides is None:
         return None
     old, new = sides

@@ -6,9 +6,11 @@ A measure that depends on the cut-off does not apply while either model's cut-of
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Final, Literal
 
-from engine.evaluation.comparison.paired_tests import Comparison, DeLong
+from engine.evaluation.comparison.paired_aucs import DeLong
+from engine.evaluation.comparison.paired_tests import Comparison
 from engine.evaluation.comparison.proportions import McNemar
 from engine.evaluation.conclusions import obstacles
 from engine.evaluation.conclusions.conclusion import Conclusion, Obstacle, conclude
@@ -58,23 +60,26 @@ class Verdict:
     leads: Leads  # on each measure that rests on no default
     worst_case_leads: Leads  # the same, with each answer that is no result counted as wrong
 
-    @property
+    @cached_property
     def question(self) -> DecidingQuestion | None:
         """The question that decides, or None if the models have nothing in common to be compared by."""
-        return next((question for question, measures in MEASURES.items() if set(measures) <= set(self.leads)), None)
+        for question, measures in MEASURES.items():
+            if all(map(self.leads.__contains__, measures)):
+                return question
+        return None
 
-    @property
+    @cached_property
     def deciding(self) -> list[Lead]:
         """The leads on the measures of that question, a clear one first."""
         leads = [self.leads[measure] for measure in MEASURES[self.question]] if self.question else []
         return sorted(leads, key=lambda lead: not lead.clear)
 
-    @property
+    @cached_property
     def conclusion(self) -> Conclusion[Lead] | None:
         """Whether the model that is ahead is better, by the question that decides."""
         return self.claim(self.deciding) if self.question else None
 
-    @property
+    @cached_property
     def better(self) -> ModelResult | None:
         """The model that is better, or None if these rows do not show that either is."""
         conclusion = self.conclusion
@@ -90,7 +95,7 @@ class Verdict:
         """Whether a model wins only while the answers that are no result are left out."""
         return self._is_clear_but_unsupported and _winner(self.deciding) is not None
 
-    @property
+    @cached_property
     def backwards(self) -> list[ModelResult]:
         """The models whose score would decide, but clearly runs the other way."""
         by_auc = self.question == "auc"
@@ -111,8 +116,10 @@ class Verdict:
 
 def judge_pairs(pairs: Sequence[Comparison]) -> list[Verdict]:
     """Return each pair's verdict."""
-    worst_cases = [pair.worst_case or pair for pair in pairs]
-    return list(map(Verdict, pairs, _leads_of_each(pairs), _leads_of_each(worst_cases)))
+    leads = _leads_of_each(pairs)
+    if not any(pair.worst_case for pair in pairs):
+        return list(map(Verdict, pairs, leads, leads))
+    return list(map(Verdict, pairs, leads, _leads_of_each([pair.worst_case or pair for pair in pairs])))
 
 
 def _winner(leads: Sequence[Lead]) -> ModelResult | None:
@@ -143,19 +150,19 @@ def _cost_lead(pair: Comparison) -> Lead | None:
     if not (pair.first.matrix.has_own_costs and pair.decisions_chosen and pair.cost_interval):
         return None
     p = p_from_interval(pair.cost_difference, pair.cost_interval)
-    return _turned(Lead("cost", *pair.models, pair.costs, -pair.cost_difference, _negated(pair.cost_interval), p))
+    return _lead("cost", pair, pair.costs, -pair.cost_difference, _negated(pair.cost_interval), p)
 
 
 def _tested_leads(pair: Comparison) -> Iterator[Lead]:
     """Yield the leads in AUC and in the shares of right answers. Accuracy counts only with no class looked for."""
 
     def lead(measure: Measure, values: tuple[float, float], test: DeLong | McNemar) -> Lead:
-        return _turned(Lead(measure, *pair.models, values, test.difference, test.interval, test.p, test.p_holm))
+        return _lead(measure, pair, values, test.difference, test.interval, test.p, test.p_holm)
 
     if pair.aucs and pair.delong:
         yield lead("auc", pair.aucs, pair.delong)
     elif pair.aucs:
-        yield _turned(Lead("auc", *pair.models, pair.aucs, pair.aucs[0] - pair.aucs[1]))
+        yield _lead("auc", pair, pair.aucs, pair.aucs[0] - pair.aucs[1])
     if not pair.decisions_chosen:
         return
     if pair.sensitivity:
@@ -166,18 +173,18 @@ def _tested_leads(pair: Comparison) -> Iterator[Lead]:
         yield lead("accuracy", pair.mcnemar.values, pair.mcnemar)
 
 
-def _turned(lead: Lead) -> Lead:
-    """Return the lead of whichever model is ahead, given the first model's lead over the second."""
-    if lead.margin >= 0:
-        return replace(lead, margin=lead.margin + 0.0)  # adding 0.0 turns −0.0 into 0.0
-    return replace(
-        lead,
-        ahead=lead.behind,
-        behind=lead.ahead,
-        values=(lead.values[1], lead.values[0]),
-        margin=-lead.margin,
-        interval=_negated(lead.interval),
-    )
+def _lead(
+    measure: Measure,
+    pair: Comparison,
+    values: tuple[float, float],
+    margin: float,
+    interval: Interval | None = None,
+    *p_values: float | None,
+) -> Lead:
+    """Return the lead of whichever model is ahead, given the first model's margin over the second."""
+    if margin >= 0:
+        return Lead(measure, pair.first, pair.second, values, abs(margin), interval, *p_values)  # never −0.0
+    return Lead(measure, pair.second, pair.first, (values[1], values[0]), -margin, _negated(interval), *p_values)
 
 
 def _negated(interval: Interval | None) -> Interval | None:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.base.array_types import Flags, Floats, Ints
+from engine.base.array_types import Floats, Ints
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.remembered import remembered
 from engine.base.text import Text
@@ -83,11 +83,8 @@ def auc_covariances(rankings: Sequence[Ranking], checkpoint: Checkpoint) -> Floa
     for done, ranking in enumerate(rankings):
         checkpoint(Text("Comparing the models"), done / len(rankings))
         shares[done] = placements(ranking)
-    return covariances_of_placements(shares, rows.truth == rankings[0].positive, rows.design)
-
-
-def covariances_of_placements(shares: Floats, is_positive: Flags, design: SampleDesign) -> Floats:
-    """Return the covariance matrix of some AUCs, from a line of placements for each. A class needs two cases."""
+    design = rows.design
+    is_positive = rows.truth == rankings[0].positive
     positives = int(design.weighted(is_positive).sum())
     among_positives = design.covariance(shares, is_positive)
     among_negatives = design.covariance(shares, ~is_positive)

@@ -4,6 +4,7 @@ This is the Bayesian bootstrap of Rubin, Annals of Statistics 9 (1981), with a p
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -16,6 +17,8 @@ _SEED = 1
 _DRAWS = 4_000
 _FEWEST_DRAWS = 1_000
 _CELLS_DRAWN = 500_000  # the budget of cells × draws, which sets the number of draws between the two limits above
+_MEANS_KEPT = 4_096  # many pairs of models disagree on the same numbers of cases, and so share an interval
+_MOST_VALUES_KEPT = 16  # as two classes can give; a mean of more would take much memory to remember
 UNSEEN_CASES = 0.5  # the weight of a mean's prior, which for values of 0 and 1 is about that of Jeffreys
 
 
@@ -87,6 +90,15 @@ def mean_interval(values: Floats, counts: Ints | Floats, possible: Floats) -> In
     seen = counts > 0
     different, place = np.unique(values[seen], return_inverse=True)
     weights = np.bincount(place, counts[seen])
+    mean = float((values * counts).sum() / counts.sum())
+    extremes = (float(possible.min()), float(possible.max()))
+    draw = _drawn_mean if len(weights) <= _MOST_VALUES_KEPT else _drawn_mean.__wrapped__
+    return draw(tuple(different.tolist()), tuple(weights.tolist()), mean, extremes)
+
+
+@lru_cache(_MEANS_KEPT)
+def _drawn_mean(values: tuple[float, ...], weights: tuple[float, ...], mean: float, extremes: Interval) -> Interval:
+    """Draw the interval of a mean, given its different values and the number of cases that have each."""
     draws = _draws_for(len(weights))
     random = np.random.default_rng(_SEED)
     totals = np.zeros(draws)
@@ -94,12 +106,11 @@ def mean_interval(values: Floats, counts: Ints | Floats, possible: Floats) -> In
     for start in range(0, len(weights), _FEWEST_DRAWS):
         some = slice(start, start + _FEWEST_DRAWS)
         cases = random.standard_gamma(weights[some], (draws, len(weights[some])))
-        totals += cases.sum(axis=1)
-        sums += (cases * different[some]).sum(axis=1)
-    mean = float((values * counts).sum() / counts.sum())
+        totals += np.einsum("dv->d", cases)  # quicker than `sum` along so short an axis
+        sums += np.einsum("dv,v->d", cases, values[some])
     unseen = random.standard_gamma(UNSEEN_CASES, draws)
-    low, _ = _middle_of((sums + unseen * possible.min()) / (totals + unseen), mean)
-    _, high = _middle_of((sums + unseen * possible.max()) / (totals + unseen), mean)
+    low, _ = _middle_of((sums + unseen * extremes[0]) / (totals + unseen), mean)
+    _, high = _middle_of((sums + unseen * extremes[1]) / (totals + unseen), mean)
     return low, high
 
 

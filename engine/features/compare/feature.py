@@ -13,7 +13,7 @@ from engine.evaluation.statistic import Estimate
 from engine.features.feature import Feature, Json, PageOneLine, estimate_json, fields
 
 if TYPE_CHECKING:
-    from engine.evaluation.comparison.paired_tests import DeLong
+    from engine.evaluation.comparison.paired_aucs import DeLong
     from engine.evaluation.comparison.proportions import McNemar
     from engine.evaluation.comparison.winner import Verdict
     from engine.evaluation.model_result import ModelResult
@@ -71,7 +71,7 @@ class CompareFeature(Feature):
 
     def in_terminal(self) -> TerminalBlocks:
         yield self.described.paragraph
-        yield from (grid for grid in self.described.grids if grid.printed)
+        yield from (grid.on_paper() for grid in self.described.printed_grids)
 
     def methods(self) -> Iterator[Text]:
         if self.evaluation.cases is None:
@@ -109,14 +109,15 @@ class CompareFeature(Feature):
 
 def _numbered_apart(keys: Sequence[str]) -> list[str]:
     """Number each repeated key, since `a|b` against `c` and `a` against `b|c` would share one."""
-    apart: list[str] = []
+    given = set(keys)
+    apart: dict[str, None] = {}  # a set that keeps its order
     for key in keys:
+        name = key
         if key in apart:
             numbered = (f"{key} ({number})" for number in count(2))
-            apart.append(next(name for name in numbered if name not in keys and name not in apart))
-        else:
-            apart.append(key)
-    return apart
+            name = next(free for free in numbered if free not in given and free not in apart)
+        apart[name] = None
+    return list(apart)
 
 
 def _difference_json(test: DeLong | McNemar | None) -> Json:

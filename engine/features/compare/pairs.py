@@ -1,12 +1,14 @@
 """These tables describe the pairs of models: one has each verdict, and the others every test."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from engine.base.number_format import Number, Style
 from engine.base.text import Joined, Text
 from engine.evaluation.comparison.leader import shared_question
 from engine.evaluation.comparison.proportions import McNemar
 from engine.evaluation.comparison.winner import MEASURES, RATES, Lead, Measure, Verdict
+from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate
 from engine.features.blocks import Cell, Grid, ValueWithInterval
 from engine.features.compare.verdicts import MEASURE_NAMES, question_name, swapped, title
@@ -51,6 +53,14 @@ def verdicts_grid(verdicts: Sequence[Verdict]) -> Grid:
     note = Text("A Holm's p under 0.05 decides. The intervals are not corrected.") if several else None
     header, hints = zip(*filter(None, columns), strict=True)
     return Grid("verdicts", heading, header, rows, note, hints)
+
+
+def leaders_pairs(grid: Grid, by_rank: Sequence[Verdict], leader: ModelResult) -> Grid:
+    """Return the table of verdicts with the leader's pairs alone, for a page that has no room for every pair."""
+    lines = zip(grid.rows, verdict_lines(by_rank), strict=True)
+    rows = [row for row, (verdict, _) in lines if leader in verdict.pair.models]
+    note = Text("Only the pairs of {name:q} are listed, of {n} that were tested.", name=leader.name, n=len(by_rank))
+    return replace(grid, rows=rows, note=Joined(note, grid.note), abridge=None)
 
 
 def _rows_differ(verdicts: Sequence[Verdict]) -> bool:

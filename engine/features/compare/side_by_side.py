@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import combinations
 
 from engine.base.findings import Finding, Remedy, Severity
@@ -17,7 +17,7 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import caveat, describe_rule, positive_title, score_title, signed_cutoff
 from engine.features.blocks import Cell, Grid
-from engine.features.compare.pairs import rates_grid, tests_grid, verdict_lines, verdicts_grid
+from engine.features.compare.pairs import leaders_pairs, rates_grid, tests_grid, verdict_lines, verdicts_grid
 from engine.features.compare.standing import overall
 from engine.features.compare.verdicts import accurate_but_dearer, details, question_name
 from engine.features.overview.metrics import hint, metric_cell
@@ -25,6 +25,7 @@ from engine.features.overview.no_result import no_result_metrics
 from engine.features.profit import shown_estimate, shown_metric
 from engine.workflow.editing import without_model
 
+_MOST_PAIRS_PRINTED = 45  # those of ten models, which fill a page
 _SMALLEST_CLASS = 10  # with fewer cases, a perfect ranking may well be luck
 
 
@@ -39,8 +40,17 @@ class SideBySide:
     models: Grid
     verdicts: list[Verdict]  # the leader's pairs first; none for typed matrices, which have no rows to pair
     pairs: Grid | None = None
-    tests: Grid | None = None
-    rates: Grid | None = None
+    as_given: Sequence[Verdict] = ()  # the same verdicts, in the order of the file
+
+    @cached_property
+    def tests(self) -> Grid | None:
+        """The table of every test, which only reports show."""
+        return tests_grid(self.as_given) if self.as_given else None
+
+    @cached_property
+    def rates(self) -> Grid | None:
+        """The table of differences in sensitivity and specificity, which only reports show."""
+        return rates_grid(self.as_given)
 
     @property
     def paragraph(self) -> Text:
@@ -55,18 +65,37 @@ class SideBySide:
 
     @property
     def grids(self) -> list[Grid]:
-        """Return the tables of a report. That of every test is printed only where it adds to the verdicts."""
-        grids = [self.models]
-        several_pairs = len(self.verdicts) > 1
-        if self.pairs and several_pairs:
-            grids.append(self.pairs)
-        if self.tests:
-            several_tests = any(len(verdict.leads) > len(verdict.deciding) for verdict in self.verdicts)
-            is_the_only_test = not several_pairs and self.verdicts[0].question != RATES
-            grids.append(replace(self.tests, printed=several_tests or is_the_only_test))
-        if self.rates:
-            grids.append(replace(self.rates, printed=not (several_pairs and shared_question(self.verdicts) == RATES)))
-        return grids
+        """Return the tables of a report. Those that are not printed are only files."""
+        tests = self.tests and replace(self.tests, printed=self._prints_tests)
+        rates = self.rates and replace(self.rates, printed=self._prints_rates)
+        return list(filter(None, (self.models, self._several_pairs, tests, rates)))
+
+    @property
+    def printed_grids(self) -> list[Grid]:
+        """Return the tables that are printed, without making the others."""
+        tests = self.tests if self._prints_tests else None
+        rates = self.rates if self._prints_rates else None
+        return list(filter(None, (self.models, self._several_pairs, tests, rates)))
+
+    @property
+    def _several_pairs(self) -> Grid | None:
+        """Return the table of verdicts, or None where the headline already gives the only one."""
+        if self.pairs is None or len(self.verdicts) == 1:
+            return None
+        if len(self.verdicts) <= _MOST_PAIRS_PRINTED or shared_question(self.verdicts) is None:
+            return self.pairs
+        return replace(self.pairs, abridge=partial(leaders_pairs, by_rank=self.verdicts, leader=self.order[0]))
+
+    @property
+    def _prints_tests(self) -> bool:
+        """Tell whether the table of every test adds to the verdicts."""
+        is_the_only_test = len(self.verdicts) == 1 and self.verdicts[0].question != RATES
+        return is_the_only_test or any(len(verdict.leads) > len(verdict.deciding) for verdict in self.verdicts)
+
+    @property
+    def _prints_rates(self) -> bool:
+        """Tell whether the differences in sensitivity and specificity add to the verdicts."""
+        return len(self.verdicts) == 1 or shared_question(self.verdicts) != RATES
 
 
 def side_by_side(evaluation: Evaluation, verdicts: list[Verdict]) -> SideBySide:
@@ -96,8 +125,7 @@ def side_by_side(evaluation: Evaluation, verdicts: list[Verdict]) -> SideBySide:
         models=grid,
         verdicts=by_rank,
         pairs=verdicts_grid(by_rank),
-        tests=tests_grid(verdicts),
-        rates=rates_grid(verdicts),
+        as_given=verdicts,
     )
 
 

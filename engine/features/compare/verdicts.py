@@ -166,7 +166,7 @@ def _other_tests(verdict: Verdict, question: DecidingQuestion) -> Iterator[Text]
 
 def swapped(pair: Comparison) -> Text | None:
     """Say which cases only one of the models flags, unless that rests on a default."""
-    if not (pair.swaps and pair.decisions_chosen and pair.disagreements):
+    if not (pair.decisions_chosen and pair.disagreements and pair.swaps):
         return None
     sentences = (
         Plural(

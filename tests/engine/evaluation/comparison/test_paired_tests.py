@@ -8,6 +8,7 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
 from engine.evaluation.comparison.paired_tests import compare
+from engine.evaluation.counts.rows import Rows
 from engine.evaluation.row_outcomes import RowFilter, row_outcomes
 from engine.evaluation.uncertainty.delong import mean_auc_variance
 from engine.evaluation.uncertainty.significance import fisher_p, holm, mcnemar_p
@@ -95,6 +96,38 @@ def test_pairs_come_in_the_order_given_and_only_made_tests_are_corrected(judged,
     assert (pairs[0].delong, pairs[2].delong, pairs[1].delong.p_holm) == (None, None, pairs[1].delong.p)
     corrected = multipletests([pair.mcnemar.p for pair in pairs], method="holm")[1]
     assert [pair.mcnemar.p_holm for pair in pairs] == approx(corrected)
+
+
+@pytest.mark.parametrize("decimals", [0, 1, 9])
+def test_markers_with_different_gaps_are_tested_on_the_rows_that_each_pair_has(judged, decimals):
+    random = np.random.default_rng(decimals)
+    sick = random.random(150) < 0.4
+    scores = np.round(20 + sick + random.standard_normal((4, 150)), decimals)
+    has = random.random((4, 150)) < [[1], [0.9], [0.7], [0.5]]
+    columns = {name: np.where(has[at], scores[at].astype(str), "") for at, name in enumerate("abcd")}
+    pairs = compare(judged(columns | {"y": sick.astype(int)}, [ModelColumns(score=name) for name in "abcd"]))
+    for pair in pairs:
+        places = ["abcd".index(model.name) for model in pair.models]
+        shared = has[places].all(axis=0)
+        first, second = (wins(scores[at, shared], sick[shared]) for at in places)
+        flags = [scores[at, shared] >= model.rule.cutoff for at, model in zip(places, pair.models, strict=True)]
+        assert (pair.cases, pair.disagreements) == (shared.sum(), (flags[0] != flags[1]).sum())
+        assert pair.aucs == approx((first.mean(), second.mean()))
+        assert pair.delong.z == approx((first - second).mean() / delong_variance(first - second) ** 0.5)
+        assert pair.sensitivity.values == approx([flagged[sick[shared]].mean() for flagged in flags])
+    corrected = multipletests([pair.delong.p for pair in pairs], method="holm")[1]
+    assert [pair.delong.p_holm for pair in pairs] == approx(corrected)
+
+
+def test_the_answers_of_markers_are_paired_only_when_asked_for_and_then_once(judged, two_models, monkeypatch):
+    evaluation = judged(two_models(5), [ModelColumns(score="t"), ModelColumns(score="s")])
+    counted = []
+    joint_counts = Rows.joint_counts
+    monkeypatch.setattr(Rows, "joint_counts", lambda *given: counted.append(given) or joint_counts(*given))
+    (pair,) = compare(evaluation)
+    assert pair.delong.p is not None and pair.disagreements and not counted
+    assert pair.mcnemar.only_first + pair.mcnemar.only_second == pair.disagreements
+    assert pair.cost_interval and len(counted) == 1
 
 
 def test_curves_that_cross(judged):

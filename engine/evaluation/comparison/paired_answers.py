@@ -1,0 +1,82 @@
+"""The paired tests of two models' answers: their accuracy, sensitivity, specificity and cost.
+
+They are made only when something asks for them. Markers are ranked by their AUCs alone, and 200 have 19,900 pairs.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import NamedTuple
+
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.remembered import remembered
+from engine.base.text import Text
+from engine.evaluation.comparison import proportions
+from engine.evaluation.comparison.paired_costs import PairedCosts, paired_costs
+from engine.evaluation.comparison.proportions import Flagged, McNemar
+from engine.evaluation.comparison.shared_rows import Counted, SharedRows
+from engine.evaluation.uncertainty.significance import holm
+
+COMPARING = Text("Comparing the models")
+
+
+class PairedAnswers(NamedTuple):
+    """The tests of one pair. The defaults are those of two models that have no row in common."""
+
+    accuracy: McNemar | None = None
+    sensitivity: McNemar | None = None
+    specificity: McNemar | None = None
+    swaps: tuple[Flagged, Flagged] | None = None
+    costs: Callable[[], PairedCosts] = partial(PairedCosts, (0.0, 0.0), None)
+
+
+class AnswerTests:
+    """The tests of all the pairs, which are made together because Holm's correction of one needs every other."""
+
+    def __init__(self, pairs: Sequence[SharedRows]) -> None:
+        self._pairs = pairs
+        self._made: list[PairedAnswers] | None = None
+
+    def of_each_pair(self, checkpoint: Checkpoint = unwatched) -> list[PairedAnswers]:
+        """Return each pair's tests, with the correction made for each kind of test apart."""
+        if self._made is None:
+            tests: list[PairedAnswers] = []
+            for pair in self._pairs:
+                checkpoint(COMPARING, len(tests) / len(self._pairs))
+                tests.append(_tested(pair))
+            accuracy, sensitivity, specificity, swaps, costs = zip(*tests, strict=True)
+            shares = map(_corrected, (accuracy, sensitivity, specificity))
+            self._made = list(map(PairedAnswers._make, zip(*shares, swaps, costs, strict=True)))
+        return self._made
+
+
+def _corrected(tests: Sequence[McNemar | None]) -> list[McNemar | None]:
+    corrected = holm([test.p if test else None for test in tests])
+    return [test._replace(p_holm=p_holm) if test else None for test, p_holm in zip(tests, corrected, strict=True)]
+
+
+@remembered  # a pair in which both models always answer is among the worst cases too
+def _tested(pair: SharedRows) -> PairedAnswers:
+    counted = pair.counted()
+    if counted is None:
+        return PairedAnswers()
+    joint = counted.joint
+    uncertainty = counted.first.result.uncertainty
+    classes = counted.first.result.sample.classes
+    return PairedAnswers(
+        accuracy=proportions.paired_accuracy(joint, uncertainty),
+        sensitivity=proportions.paired_sensitivity(joint, uncertainty, classes),
+        specificity=proportions.paired_specificity(joint, uncertainty, classes),
+        swaps=proportions.swaps(joint, classes.positive),
+        costs=_costs(pair, counted),
+    )
+
+
+def _costs(pair: SharedRows, counted: Counted) -> Callable[[], PairedCosts]:
+    """Return what gives a pair's costs. Their interval takes random draws, so it waits while no costs are typed.
+
+    It cannot wait for models with different gaps, since each pair would keep its own copy of the rows.
+    """
+    if pair.are_all and not counted.first.matrix.has_own_costs:
+        return cache(partial(paired_costs, *counted))
+    made = paired_costs(*counted)
+    return lambda: made
