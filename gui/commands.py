@@ -54,6 +54,7 @@ class Commands(QObject):
         self.open = self._action(Text("Open…"), files.ask_to_open, Key.Open)
         self.add_file = self._action(Text("Add a file…"), files.ask_to_add)
         self.apply = self._action(Text("Apply to new cases…"), files.deciding.start)
+        self.apply_saved = self._action(Text("Apply a saved combination…"), files.deciding.by_saved_combination)
         self.paste = self._action(Text("Paste a table"), files.paste, Key.Paste)
         self.type_matrix = self._action(Text("Type a confusion matrix…"), type_matrices, "Ctrl+M")
         self.reload = self._action(Text("Reload the file"), files.reload, "F5")
@@ -121,7 +122,7 @@ class Commands(QObject):
         file.addMenu(str(Text("Examples"))).addActions(
             [self._action(example.title, partial(self._files.open_example, example)) for example in EXAMPLES]
         )
-        file.addActions([self.add_file, self.apply, self.paste, self.type_matrix, self.reload])
+        file.addActions([self.add_file, self.apply, self.apply_saved, self.paste, self.type_matrix, self.reload])
         file.addSeparator()
         file.addActions([self.save, self.save_as, self.export])
         file.addSeparator()

@@ -1,4 +1,4 @@
-"""A file of new cases is chosen here, and decided by the model on show or by a tree that was opened from a file.
+"""A file of new cases is chosen here, and decided by the model on show or by one that was opened from a file.
 
 New cases are rows whose true class is not known. To decide them is to give each the model's answer.
 """
@@ -17,13 +17,17 @@ from engine.base.progress import Checkpoint
 from engine.base.text import Text
 from gui.saving import ANALYSES, Saving
 from gui.state import State
-from gui.widgets.file_dialogs import TABLES, ask_to_open
+from gui.widgets.file_dialogs import COMBINATIONS, TABLES, ask_to_open
 
 if TYPE_CHECKING:
     from engine.analysis import Analysis
     from engine.data.source import Source
     from engine.data.table import Table
     from engine.models.decisions import Decisions
+    from engine.models.logistic.regression import Regression
+    from engine.models.tree.tree import Tree
+
+    Opened = Tree | Regression  # a model from a file of its own
 
 _ANOTHER = Text("Another file…")
 
@@ -72,14 +76,30 @@ class Deciding(QObject):
         state.read(lambda checkpoint: decisions_of(analysis, checkpoint=checkpoint), decided, refused)
 
     def by_opened_tree(self) -> None:
-        """Decide the open table by the opened tree if it lacks the tree's target, and else ask for a file."""
-        state = self._state
-        assert state.opened_tree and state.analysis
-        table = state.analysis.table
-        if table is not None and not table.find(state.opened_tree[0].target):
-            self._by_tree(lambda _: table)
+        """Decide new cases by the tree that was opened in the Tree tab."""
+        assert self._state.opened_tree
+        self._by_opened(self._state.opened_tree[0])
+
+    def by_saved_combination(self) -> None:
+        """Ask for the file of a logistic regression, and decide new cases by it."""
+
+        def read(path: Path) -> None:
+            from engine.storage.logistic_file import open_regression
+
+            self._state.read(lambda _: open_regression(path), self._by_opened)
+
+        def chosen(path: Path) -> None:
+            self._state.when_computed(partial(read, path))
+
+        ask_to_open(self._window, Text("Choose the saved combination"), [COMBINATIONS], chosen)
+
+    def _by_opened(self, model: "Opened") -> None:
+        """Decide the open table if it lacks the model's target, and else ask for a file."""
+        table = self._state.analysis.table if self._state.analysis else None
+        if table is not None and not table.find(model.target):
+            self._decide_by(model, lambda _: table)
         else:
-            self._ask_for_file(self._read_for_tree)
+            self._ask_for_file(partial(self._read_for, model))
 
     def _start(self) -> None:
         analysis = self._state.analysis
@@ -104,24 +124,21 @@ class Deciding(QObject):
 
         self._state.read(lambda _: open_source(path), self.decide)
 
-    def _read_for_tree(self, path: Path) -> None:
+    def _read_for(self, model: "Opened", path: Path) -> None:
         from engine.data.formats import read_table
         from engine.data.loading import open_source
 
         self._state.applied_file = path
-        self._by_tree(lambda checkpoint: read_table(open_source(path), checkpoint=checkpoint))
+        self._decide_by(model, lambda checkpoint: read_table(open_source(path), checkpoint=checkpoint))
 
-    def _by_tree(self, read: "Callable[[Checkpoint], Table]") -> None:
+    def _decide_by(self, model: "Opened", read: "Callable[[Checkpoint], Table]") -> None:
         from engine.models.decisions import Decisions
 
-        if self._state.opened_tree is None:
-            return
-        tree, _ = self._state.opened_tree
-        another = partial(self._ask_for_file, self._read_for_tree)
+        another = partial(self._ask_for_file, partial(self._read_for, model))
 
         def work(checkpoint: Checkpoint) -> Decisions:
             table = read(checkpoint)
-            return Decisions.of(table, tree.predict(table), tree.positive)
+            return Decisions.of(table, model.predict(table), model.positive)
 
         refused = partial(self._state.refuse, action=(_ANOTHER, another))
         self._state.read(work, partial(self._show, another), refused)

@@ -17,6 +17,7 @@ from engine.settings import Settings
 
 if TYPE_CHECKING:
     from engine.models.fitted import FittedModel
+    from engine.models.logistic.fitted import FittedLogistic
     from engine.models.tree.fitted import FittedTree
 
 
@@ -58,6 +59,11 @@ class Analysis:
     def tree(self) -> "FittedTree | None":
         """The fitted model if it is a tree. Only the Tree tab and its part of the report need to know."""
         return cast("FittedTree", self.fitted) if self.settings.tree else None
+
+    @property
+    def logistic(self) -> "FittedLogistic | None":
+        """The fitted model if it is a logistic regression, for what shows its odds ratios and its formula."""
+        return cast("FittedLogistic", self.fitted) if self.settings.logistic else None
 
     @property
     def test_table(self) -> Table | None:

@@ -6,13 +6,16 @@ The table of options loads this module, so it imports nothing heavy until an eff
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any
+from typing import Any, Literal
 
 from engine.api.syntax import parse_condition
 from engine.base.problems import Problem
 from engine.base.text import Text
-from engine.settings import Settings, TreeSettings
-from engine.settings.learning import ValidationMethod
+from engine.settings import LogisticSettings, Settings, TreeSettings
+from engine.settings.learning import LearningSettings, ValidationMethod
+from engine.settings.tree import Learner
+
+Method = Literal[Learner, "logistic"]
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,19 @@ class Adds:
         return Sets(self.path)(settings, (*held, *map(self.each, values)))
 
 
+@dataclass(frozen=True)
+class ForTrees:
+    """Apply the effect of an option that only a tree takes, and refuse it for any other model."""
+
+    flag: str
+    effect: Callable[[Settings, Any], Settings]
+
+    def __call__(self, settings: Settings, value: Any) -> Settings:
+        if settings.tree is None:
+            raise Problem(Text("{option} goes only with a tree: --method id3 or pruned.", option=self.flag))
+        return self.effect(settings, value)
+
+
 def _replaced(owner: Any, path: str, value: object) -> Any:
     name, _, rest = path.partition(".")
     if rest:
@@ -58,18 +74,22 @@ def order_grades(settings: Settings, orders: Sequence[tuple[str, Any]]) -> Setti
 
 
 def set_target(settings: Settings, target: object) -> Settings:
-    """Start a tree for the target. A saved tree stays if it has the same one."""
+    """Start a tree for the target. A saved model stays if it has the same one."""
     if settings.learning and settings.learning.target == target:
         return settings
     return settings.with_learning(TreeSettings(str(target)))
 
 
 def set_method(settings: Settings, method: str) -> Settings:
-    """Grow the tree by this method. A name that it had under another method no longer fits it."""
-    tree = settings.tree
-    assert tree
-    if method == tree.learner:
+    """Make the model by this method. A name that it had under another method no longer fits it."""
+    learning = settings.learning
+    assert learning
+    if method == (settings.tree.learner if settings.tree else "logistic"):
         return settings
+    shared = {name: getattr(learning, name) for name in LearningSettings.__struct_fields__} | {"name": "", "id": ""}
+    if method == "logistic":
+        return settings.with_learning(LogisticSettings(**shared))
+    tree = settings.tree or TreeSettings(**shared)
     return settings.with_learning(tree.but(learner=method, name=""))
 
 

@@ -34,12 +34,12 @@ Texts: TypeAlias = str | Sequence[str]
 
 COMMANDS: dict[Command, Text] = {
     "evaluate": Text("Judge the predictions in a file."),
-    "learn": Text("Grow a decision tree and validate it."),
+    "learn": Text("Grow a decision tree or fit a logistic regression, and validate it."),
     "plan": Text("Work out how many cases a study needs. Write each share as 0.96, 96 or 96%."),
 }
 
 _COLUMNS = Section(Text("columns (guessed when left out)"), commands=("evaluate",))
-_TREE = Section(Text("tree"), commands=("learn",))
+_TREE = Section(Text("model"), commands=("learn",))
 _ROWS = Section(Text("rows and files"))
 _CASES = Section(Text("what a row stands for"))
 _STUDY = Section(Text("study"), commands=("plan",))
@@ -96,8 +96,8 @@ class Options:
 
     target: str | None = _TREE.single("COL", Text("The class to learn."), effect=effects.set_target)
     method: str | None = _TREE.choice(
-        Learner,
-        Text("ID3 as taught, which is the default, or a pruned tree, which suits real data."),
+        effects.Method,
+        Text("ID3 as taught, which is the default; a pruned tree, which suits real data; or a logistic regression."),
         effect=effects.set_method,
     )
     ignore: Texts = _TREE.repeated("COL", Text("A column to leave out."), effect=Sets("learning.ignored"))
@@ -105,13 +105,16 @@ class Options:
         "COL", Text("A column of numbers to take as categories."), effect=Sets("learning.as_categories")
     )
     max_depth: int | None = _TREE.single(
-        "N", Text("The most levels of splits."), parse=int, effect=Sets("tree.max_depth")
+        "N",
+        Text("The most levels of splits."),
+        parse=int,
+        effect=effects.ForTrees("--max-depth", Sets("tree.max_depth")),
     )
     min_leaf: int | None = _TREE.single(
         "N",
         Text("The fewest rows in a leaf. By default, a pruned tree's follows the size of the table."),
         parse=int,
-        effect=Sets("tree.min_leaf"),
+        effect=effects.ForTrees("--min-leaf", Sets("tree.min_leaf")),
     )
     validation: str | None = _TREE.choice(
         ValidationMethod, Text("How to estimate performance. By default, cv."), effect=effects.set_validation
@@ -152,7 +155,7 @@ class Options:
     against: str | None = _TREE.choice(
         Learner,
         Text("Grow a tree by this method too, and compare both on the same folds."),
-        effect=effects.add_rival_tree,
+        effect=effects.ForTrees("--against", effects.add_rival_tree),
     )
 
     where: Texts = _ROWS.repeated(

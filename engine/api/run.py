@@ -39,7 +39,7 @@ def run(
     is_saved = isinstance(file, Path) and is_saved_analysis(file)
     inputs, saved = _open(file, is_saved=is_saved)
     if learning and options.target is None and saved.learning is None:
-        raise Problem(Text("Say which column the tree should learn, with --target."))
+        raise Problem(Text("Say which column the model should learn, with --target."))
     settings = apply_options(saved, options)
     with in_field(settings.vocabulary):
         if settings.typed and settings.preparation != saved.preparation:

@@ -101,4 +101,10 @@ FindingCode = Literal[
     "tree_size_tuned",
     "unseen_values",
     "words_among_numbers",
+    # Logistic regression
+    "few_cases_per_marker",
+    "folds_penalised",
+    "marker_constant",
+    "markers_collinear",
+    "markers_picked",
 ]

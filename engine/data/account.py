@@ -52,7 +52,7 @@ def account_of(prepared: Prepared, left_out: LeftOut, cases: int, subjects: int 
     removals = (
         Removal("hidden", Text("hidden or filtered in the sheet"), sum(file.hidden_rows for file in files)),
         *prepared.removals,
-        Removal("training", Text("used to grow the tree, not to test it"), len(prepared.table) - judged),
+        Removal("training", Text("used to train the model, not to test it"), len(prepared.table) - judged),
         *left_out.removals,
     )
     return RowAccount(

@@ -24,6 +24,7 @@ from engine.features.cutoff.feature import CrossValidatedCutoffFeature, CutoffFe
 from engine.features.feature import Feature, PageOneLead, PageOneLine, lead_among
 from engine.features.grey_zone.feature import GreyZoneFeature
 from engine.features.groups.feature import GroupsFeature
+from engine.features.logistic.feature import LogisticFeature
 from engine.features.methods.feature import MethodsFeature
 from engine.features.methods.validation import ValidationFeature
 from engine.features.new_cases.feature import NewCasesFeature
@@ -45,6 +46,7 @@ FEATURES: tuple[type[Feature], ...] = (
     MethodsFeature,
     CriteriaFeature,
     CompareFeature,
+    LogisticFeature,
     PolicyFeature,
     NewCasesFeature,
     TreeFeature,
@@ -77,6 +79,7 @@ _FIRST_IN_TERMINAL = (
     NewCasesFeature,
     MethodsFeature,
     TreeFeature,
+    LogisticFeature,
     MatrixFeature,
     MetricsFeature,
     GreyZoneFeature,

@@ -123,7 +123,9 @@ class FittedModel:
     def methods_of_validation(self) -> Iterator[Text]:
         """Yield the sentences of a paper's methods that say how the tested cases were drawn."""
         separation = self.validated.validation.separation
-        if separation.copies:
+        if separation.copies and self.subject == self.tested.setup.subject:
+            yield Text("Rows with equal attributes were taken as copies, and shared a fold.")
+        elif separation.copies:
             yield Text(
                 "Rows with equal attributes were taken as copies: they shared a fold, and counted as one subject."
             )

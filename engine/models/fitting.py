@@ -4,7 +4,7 @@ from engine.base.progress import Checkpoint
 from engine.data.table import Table
 from engine.models.fitted import FittedModel
 from engine.models.prevalence import Prevalence
-from engine.settings import Settings, TreeSettings
+from engine.settings import LogisticSettings, Settings, TreeSettings
 
 
 def fit_model(
@@ -22,4 +22,9 @@ def fit_model(
             from engine.models.tree.learning import learn_tree
 
             return learn_tree(table, learning, settings.setup, settings.costs, test, previous, checkpoint, prevalence)
+        case LogisticSettings():
+            from engine.models.logistic.fitted import learn_logistic
+
+            setup = settings.setup
+            return learn_logistic(table, learning, setup, settings.costs, test, previous, checkpoint, prevalence)
     raise TypeError(f"no learner takes {type(learning).__name__}")

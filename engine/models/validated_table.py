@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from engine.base.array_types import Floats, Ints
 from engine.data.arrays import from_numpy, from_texts
-from engine.data.table import Column, Table, name_key
+from engine.data.table import Absence, Column, Table, name_key
 from engine.models.validation_result import ValidationResult
 from engine.settings import ModelColumns
 from engine.settings.learning import LearningSettings
@@ -37,7 +37,8 @@ def validated_table(models: Sequence[tuple[LearningSettings, ValidationResult[An
     columns = []
     for name, (settings, validated) in zip(names, models, strict=True):
         scores = _score_columns(name, validated, shown, taken)
-        added += [coded_column(name, data.spellings, validated.predicted[shown]), *scores.values()]
+        answers = coded_column(name, data.spellings, validated.predicted[shown])
+        added += [replace(answers, absences=_gaps(validated, shown)), *scores.values()]
         class_scores = tuple((label, column.name) for label, column in scores.items())
         identity = settings.id or free_name(settings.default_id, set(of_file))
         columns.append(ModelColumns(name, class_scores=class_scores, id=identity))
@@ -72,6 +73,15 @@ def coded_column(name: str, values: Sequence[str], codes: Ints) -> Column:
     """Return a column in which code -1 is an empty cell. Its dictionary is in the order first seen, as a file's is."""
     texts = from_texts([*values, ""]).take(from_numpy(np.where(codes < 0, len(values), codes)))
     return Column(name, pa.chunked_array([texts.dictionary_encode()]))
+
+
+def _gaps(validated: ValidationResult[Any], shown: Ints) -> tuple[Absence, ...]:
+    """Return why some rows have no answer, where that is because they lack something that the model needs."""
+    return tuple(
+        Absence(np.isin(validated.rows[shown], exclusion.rows), exclusion.reason(int(exclusion.rows[0])))
+        for exclusion in validated.validation.data.left_out.exclusions
+        if exclusion.cause == "no_score"
+    )
 
 
 def _score_columns(name: str, validated: ValidationResult[Any], shown: Ints, taken: set[str]) -> dict[str, Column]:

@@ -8,6 +8,7 @@ from engine.settings.analysis import Settings
 from engine.settings.criteria import Criterion
 from engine.settings.decisions import Costs, Decision, Goal, ModelSettings, TwoCutoffs
 from engine.settings.groups import Bands
+from engine.settings.logistic import LogisticSettings
 from engine.settings.preparation import AddedFile, Condition, Preparation, Stacking
 from engine.settings.report import FigureChoices, ReportChoices
 from engine.settings.setup import Derived, LabelRules, ModelColumns, ReadOptions, Setup, TypedMatrices
@@ -25,6 +26,7 @@ __all__ = [
     "FigureChoices",
     "Goal",
     "LabelRules",
+    "LogisticSettings",
     "ModelColumns",
     "ModelSettings",
     "Preparation",

@@ -16,6 +16,7 @@ from engine.settings.criteria import Criterion, IntervalMethod
 from engine.settings.decisions import Costs, Decision, ModelSettings, TwoCutoffs
 from engine.settings.groups import Bands
 from engine.settings.learning import LearningSettings
+from engine.settings.logistic import LogisticSettings
 from engine.settings.new_cases import NewCases
 from engine.settings.preparation import AddedFile, Preparation
 from engine.settings.report import FigureChoices, ReportChoices
@@ -25,7 +26,8 @@ from engine.settings.tree import TreeSettings
 from engine.settings.value import Value
 
 LARGEST_POPULATION = 10**12
-_LEARNING_FIELDS = {TreeSettings: "tree"}  # where each kind of model has its settings; at most one is set
+# Where each kind of model has its settings. At most one is set.
+_LEARNING_FIELDS = {TreeSettings: "tree", LogisticSettings: "logistic"}
 
 
 class Settings(Value, frozen=True):
@@ -37,6 +39,7 @@ class Settings(Value, frozen=True):
     setup: Annotated[Setup, Stage.COUNT] = Setup()
     typed: Annotated[TypedMatrices | None, Stage.COUNT] = None  # judged in place of a file
     tree: Annotated[TreeSettings | None, Stage.COUNT] = None  # its validated predictions are the first model
+    logistic: Annotated[LogisticSettings | None, Stage.COUNT] = None  # likewise, in place of a tree
 
     group_by: Annotated[ColumnName | None, Stage.GROUP] = None
     kept_groups: Annotated[tuple[ColumnName, ...], Stage.GROUP] = ()  # a report groups by these too

@@ -126,10 +126,10 @@ def adding_model(settings: Settings, model: ModelColumns, truth: str | None, riv
     if settings.learning and settings.setup.truth != truth:
         settings = settings.but(setup=settings.setup.but(truth=truth)).with_models(())
     settings = with_model(settings, len(settings.setup.models), model)
-    return settings.with_model_settings(settings.setup.models[-1].id, _goal_of(settings, rival or ""))
+    return settings.with_model_settings(settings.setup.models[-1].id, goal_of(settings, rival or ""))
 
 
-def _goal_of(settings: Settings, model: str) -> ModelSettings:
+def goal_of(settings: Settings, model: str) -> ModelSettings:
     """Return what holds of a model's settings on another scale: its goal, if it decides by one."""
     decision = settings.decision(model)
     return ModelSettings(decision) if decision.by == "goal" else ModelSettings()
@@ -181,7 +181,7 @@ def with_grades(settings: Settings, column: str, order: Sequence[str]) -> Settin
     setup = settings.setup.identified()
     for model in setup.models:
         if name_key(model.score or "") == name_key(column):
-            settings = settings.with_model_settings(model.id, _goal_of(settings, model.id))
+            settings = settings.with_model_settings(model.id, goal_of(settings, model.id))
     others = (pair for pair in setup.grades if name_key(pair[0]) != name_key(column))
     return settings.but(setup=setup.but(grades=(*others, (column, tuple(order)))))
 

@@ -20,6 +20,7 @@ from gui.actions import add_and_compare, ranking_offer
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import Action, State
 from gui.style import scaled
+from gui.tabs.combination import CombinationCard, CombineLinks
 from gui.tabs.findings import FindingsList
 from gui.tabs.policy import PolicyCard, has_policy
 from gui.widgets.basics import button, card, clear_layout, column, framed, label, paragraph, row
@@ -64,11 +65,17 @@ class CompareTab(Panel):
         self.matrices = [self.chart_view() for _ in range(_MOST_MATRICES)]
         self._matrix_cards = [card(view) for view in self.matrices]
         self._typed = Reflow(*((one, 1) for one in self._matrix_cards), needs=self._width_of_matrices)
-        links = row(self.cheapest, self.type_costs, None)
+        self.combine = CombineLinks(state)
+        self.combination = CombinationCard(state)
+        links = row(self.combine, self.cheapest, self.type_costs, None)
         top = card(self.headline, self.notes, self.findings, links, self._offers, gap=2)
         self._halves = Reflow(pairs_card, self._roc_card, needs=partial(scaled, _SIDE_BY_SIDE))
         self.policy = PolicyCard(state)
-        self.page = AsyncPage(framed(column(top, self.policy, (self._typed, 1), card(self.models), (self._halves, 1))))
+        self.page = AsyncPage(
+            framed(column(top, self.policy, (self._typed, 1), card(self.models), self.combination, (self._halves, 1)))
+        )
+        self._lone_combination = CombinationCard(state)  # of a regression that has no other model beside it
+        self.page.add(self._lone_combination)
         self.setLayout(column(self.page))
         self.tests.table.selectionModel().currentRowChanged.connect(self._select_pair)
         self.models.table.doubleClicked.connect(self._show_model)
@@ -76,7 +83,7 @@ class CompareTab(Panel):
     def why_not(self, analysis: Analysis) -> Text | None:
         """Say why the tab cannot apply to an evaluated analysis, or return None if it has or can offer two models."""
         comparison = CompareFeature(analysis)
-        return None if comparison.applies or self._suggested_models() else comparison.why_not
+        return None if comparison.applies or analysis.logistic or self._suggested_models() else comparison.why_not
 
     def redraw(self, analysis: Analysis) -> None:
         evaluation = analysis.evaluation
@@ -86,8 +93,12 @@ class CompareTab(Panel):
         comparison = CompareFeature(analysis)
         self.policy.setVisible(has_policy(analysis))
         if comparison.applies:
-            show = partial(self._show, evaluation)
+            show = partial(self._show, analysis)
             self.page.compute(lambda checkpoint: CompareFeature(analysis, checkpoint).described, show)
+        elif analysis.logistic:
+            self.page.reveal()  # which stops any comparison that is under way
+            self.page.turn_to(self._lone_combination)
+            self._lone_combination.show_analysis(analysis, [])
         elif evaluation.cases is None:
             self.page.say(comparison.why_not, self._edit_typed())
         elif offers := self._suggested_models():
@@ -111,7 +122,11 @@ class CompareTab(Panel):
             offers.append((Text("Add them all"), partial(add_and_compare, self.state, *models)))
         return [*offers, *filter(None, [ranking])]
 
-    def _show(self, evaluation: Evaluation, result: SideBySide) -> None:
+    def _show(self, analysis: Analysis, result: SideBySide) -> None:
+        evaluation = analysis.evaluation
+        assert evaluation
+        self.combine.offer_for(analysis)
+        self.combination.show_analysis(analysis, result.verdicts)
         self._verdicts = result.verdict_of_each_line
         models = result.order
         self.headline.setText(str(result.headline))

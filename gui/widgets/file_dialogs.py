@@ -20,6 +20,7 @@ TABLES: FileKind = (
     "*.sav *.zsav *.por *.dta *.sas7bdat *.xpt",
 )
 CSV: FileKind = (Text("CSV table"), "*.csv")
+COMBINATIONS: FileKind = (Text("Gabarito combination"), "*.json")
 _ALL_FILES: FileKind = (Text("All files"), "*")
 
 

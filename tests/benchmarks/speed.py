@@ -16,7 +16,7 @@ from timing.ratios import HEADER
 MEASURES = {
     measure.__name__: measure
     for measure in (
-        *(peers.ten_million, peers.million, peers.brazilian, peers.learn),
+        *(peers.ten_million, peers.million, peers.brazilian, peers.learn, peers.logistic),
         *(preparing.preparing, cases.counts, cases.subjects_and_amounts),
         *(output.export, output.decisions, output.costs, output.workbook, output.classes),
         searching.weak_spots,

@@ -77,7 +77,7 @@ def pooling_warnings(table: Table, settings: Settings) -> Iterator[Finding]:
             continue
         elif settings.learning and not settings.setup.models:
             text = Text(
-                "Column {column:q} marks training rows ({training:q}) and test rows ({test:q}). The tree learns from "
+                "Column {column:q} marks training rows ({training:q}) and test rows ({test:q}). The model learns from "
                 "both, so those test rows are no longer new to it.",
                 column=found.column,
                 training=found.training,

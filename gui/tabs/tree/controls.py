@@ -269,4 +269,9 @@ def _put(state: State, tree: TreeSettings | None, test: Source | None) -> None:
         inputs = replace(inputs, test_source=test)
     if (settings.tree is None) != (tree is None):
         settings = settings.but(shown_model=None)
+    replaces_combination = tree is not None and settings.logistic is not None
+    if replaces_combination:
+        settings = settings.with_learning(None)
     state.change(settings.but(tree=tree and named(tree)), inputs)
+    if replaces_combination:
+        state.tell(Text("The tree takes the place of the combined markers. Undo brings them back."))

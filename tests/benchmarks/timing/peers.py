@@ -8,6 +8,7 @@ from timing.ratios import Ratio
 _NAMED = ("--truth", "truth", "--predicted", "predicted", "--score", "score", "--positive", "sick")
 # Two-way splits on one-hot columns grow another tree than one branch a category, so it errs on other rows.
 _ACCURACY_GAP = 0.05
+_SOLVER_GAP = 0.005  # scikit-learn's solver stops early, and it deals other folds
 
 
 def ten_million(bench):
@@ -45,6 +46,16 @@ def learn(bench):
         if pruned.answer["validation"]["metrics"]["accuracy"]["value"] < peer.answer["accuracy"]:
             sys.exit("The pruned tree is less accurate than the unpruned peer.")
         yield Ratio("The same, pruned", pruned.seconds, peer.seconds, 1)
+
+
+def logistic(bench):
+    file = bench.file("markers", 100_000)
+    learning = bench.gabarito("learn", file, "--target", "class", "--method", "logistic", "--json")
+    ours, peer = bench.in_turns([learning, bench.program("peer_logistic", file)], 5)
+    _agree("the validated AUC", ours.answer["validation"]["metrics"]["auc"]["value"], peer.answer["auc"], _SOLVER_GAP)
+    for name, value in peer.answer["coefficients"].items():
+        _agree(name, ours.answer["logistic"]["coefficients"][name]["value"], value, _SOLVER_GAP)
+    yield Ratio("`learn --method logistic`, against scikit-learn's", ours.seconds, peer.seconds, 1)
 
 
 def _evaluate(bench, rows, repeats):

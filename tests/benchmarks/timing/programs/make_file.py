@@ -130,10 +130,17 @@ def learning(rows, values):
     return {f"a{at}": words(some, values) for at, some in enumerate(codes)} | {"class": words(yes, ("no", "yes"))}
 
 
+def markers(rows):
+    """Ten measurements that share some of their noise, and rise with the class by different amounts."""
+    yes = random.random(rows) < 0.3
+    values = np.outer(np.linspace(0, 0.9, 10), yes) + 0.6 * random.normal(size=rows) + random.normal(size=(10, rows))
+    return {f"m{at}": some.round(3) for at, some in enumerate(values)} | {"class": words(yes, ("no", "yes"))}
+
+
 KINDS = {
     make.__name__: make for make in (screening, brazilian, columns, models, groups, patients, diagnoses, results)
 } | {
-    **{make.__name__: make for make in (loans, shares, counted)},
+    **{make.__name__: make for make in (loans, shares, counted, markers)},
     "costs": costs,
     "many_classes": many_classes,
     "attributes": attributes,

@@ -1,0 +1,1 @@
+"""Logistic regression, which combines several markers into one probability."""

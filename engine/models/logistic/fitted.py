@@ -1,0 +1,207 @@
+"""From a labelled table to a logistic regression with its validation, at the user's costs and prevalence."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
+from engine.data.missing_codes import check_codes
+from engine.data.sample_design import SampleDesign
+from engine.data.table import Table
+from engine.models.attributes import EncodedTable, encode_like
+from engine.models.costs import AnswerCosts
+from engine.models.findings import sample_findings
+from engine.models.fitted import FittedModel
+from engine.models.labelled_rows import learning_setup
+from engine.models.logistic.findings import fold_findings, marker_findings, penalised_folds
+from engine.models.logistic.learner import SCORED_CLASS, LogisticFolds, LogisticLearner
+from engine.models.logistic.markers import Markers, read_markers, without_gaps
+from engine.models.logistic.refusals import class_sizes
+from engine.models.logistic.regression import EVEN_ODDS, Regression
+from engine.models.logistic.wald import Coefficient, wald_coefficients
+from engine.models.prevalence import Prevalence
+from engine.models.separation import Separation, require_test_file, separate
+from engine.models.training_data import TrainingData, training_data_findings
+from engine.models.validation import Validation, validate
+from engine.models.validation_result import ValidationResult, validation_findings
+from engine.settings import Costs, LogisticSettings, Setup
+
+
+@dataclass(frozen=True, eq=False)
+class _Fits:
+    """The regressions of all the rows and of the folds. They hold for any costs and any prevalence."""
+
+    markers: Markers
+    learner: LogisticLearner
+    validation: Validation[LogisticFolds]
+    test: Table | None
+    test_columns: EncodedTable | None  # the markers of the test rows, if they are not the table's own
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FittedLogistic(FittedModel):
+    """`model` and `validated` are at the prevalence of real use, while the `coefficients` are the sample's."""
+
+    settings: LogisticSettings
+    data: TrainingData
+    model: Regression
+    validated: ValidationResult[LogisticFolds]
+    fits: _Fits
+    shift: float  # of the intercept, to that prevalence
+    has_rivals: bool  # the file's own models are judged beside it
+
+    def coefficients(self, positive: int) -> list[Coefficient]:
+        """Return the intercept and then each term's coefficient, for the logit of one class."""
+        sign = 1 if positive == SCORED_CLASS else -1
+        return [one._replace(value=sign * one.value) for one in self._coefficients]
+
+    @property
+    def deviations(self) -> list[float]:
+        """The standard deviation of each term over the rows."""
+        return list(self.fits.learner.matrix.deviations[: len(self.model.coefficients)].tolist())
+
+    @property
+    def subject(self) -> str | None:
+        """Beside the file's models, copies share a fold but are no subjects: that would change those models too."""
+        return self.tested.setup.subject if self.has_rivals else super().subject
+
+    @cached_property
+    def delivered(self) -> LogisticFolds:
+        return replace(self.fits.learner.test_final(self.data), shift=self.shift, cutoff=self.model.cutoff)
+
+    def methods(self) -> Iterator[Text]:
+        yield Text(
+            "The model {name:q} is a logistic regression on {markers}, fitted by maximum likelihood to the cases that "
+            "had every marker (validation: {how}).",
+            name=str(self.answer_columns[0].predicted),
+            markers=", ".join(self.attributes),
+            how=self.tested_on,
+        )
+        if any(marker.categories for marker in self.model.markers):
+            yield Text("Each category was set against its marker's commonest value.")
+        if not self._clusters.has_subjects:
+            yield Text("Its odds ratios have Wald intervals.")
+        elif self._coefficients[0].error is not None:
+            yield Text("Its odds ratios have Wald intervals from a cluster-robust covariance.")
+        if self.data.setup.subject and self.method in ("cv", "holdout"):
+            yield Text("Each subject's rows stayed in one fold.")
+        if (picking := self.fits.learner.picking) and not self.fits.validation.tests_the_final_model:
+            yield Text(
+                "{picked} of its markers were selected from {n} on the same cases, so each fold selected those at the "
+                "same ranks of AUC in its own training cases.",
+                picked=picking.picked,
+                n=len(picking.candidates),
+            )
+        if penalised_folds(self.fits.validation):
+            yield Text("A fold with no maximum-likelihood fit was given one pseudo-case for each coefficient.")
+        if self.shift:
+            yield Text("Its intercept was shifted to the prevalence of real use.")
+
+    def cautions(self) -> Iterator[Text]:
+        if self.is_trained_here:
+            yield Text("The regression was scored on the cases that it was fitted to, so the estimates are optimistic.")
+        yield from super().cautions()
+
+    @cached_property
+    def _coefficients(self) -> list[Coefficient]:
+        return wald_coefficients(self.fits.learner, self._clusters)
+
+    @property
+    def _clusters(self) -> SampleDesign:
+        """The design of the training rows. Copies of a row are one cluster, unless the file gives them as a count."""
+        separation = self.fits.validation.separation
+        if separation.copies and self.data.counts is None:
+            return separation.design
+        return self.data.design.take(self.data.rows)
+
+
+def learn_logistic(
+    table: Table,
+    settings: LogisticSettings,
+    setup: Setup,
+    costs: Costs,
+    test: Table | None,
+    previous: FittedModel | None = None,
+    checkpoint: Checkpoint = unwatched,
+    prevalence: Prevalence | None = None,
+) -> FittedLogistic:
+    """Fit and validate a regression, or take the fits of `previous` if only the costs or the prevalence differ."""
+    require_test_file(settings.plan, test)
+    if isinstance(previous, FittedLogistic) and _fits_alike(previous, table, settings, setup, test):
+        markers = previous.fits.markers
+        fits = previous.fits
+    else:
+        markers = read_markers(table, settings, learning_setup(setup), checkpoint)
+        fits = None
+    data = markers.data
+    # One 999 that stands for a missing result would bend every coefficient, so it is asked about before any fit.
+    numbers = [column for column in data.encoded.columns if column.attribute.categories is None]
+    code_findings = check_codes(setup, {column.attribute.name: column.numbers[column.codes] for column in numbers})
+    fits = fits or _fit(markers, settings, test, checkpoint)
+
+    own_costs = AnswerCosts.of(costs, fits.validation.data.classes, setup.labels)
+    cutoff = (own_costs.break_even(SCORED_CLASS) if own_costs else None) or EVEN_ODDS
+    shift = _shift_to(prevalence, data)
+    final = fits.learner.final
+    validation = fits.validation.revised(lambda batch: replace(batch.answers, shift=shift, cutoff=cutoff))
+    findings = (
+        *sample_findings(settings, data, validation.separation),
+        *training_data_findings(data, fits.test_columns),
+        *code_findings,
+        *marker_findings(markers, fits.learner),
+        *fold_findings(fits.learner, validation),
+        *validation_findings(validation),
+    )
+    return FittedLogistic(
+        settings=settings,
+        data=data,
+        model=replace(final, intercept=final.intercept + shift, cutoff=cutoff),
+        validated=ValidationResult.of(validation, own_costs, prevalence),
+        attributes=tuple(marker.name for marker in final.markers),
+        findings=findings,
+        prevalence=prevalence,
+        fits=fits,
+        shift=shift,
+        has_rivals=bool(setup.models),
+    )
+
+
+def _fits_alike(
+    previous: FittedLogistic, table: Table, settings: LogisticSettings, setup: Setup, test: Table | None
+) -> bool:
+    same_tables = previous.data.table is table and previous.fits.test is test
+    return same_tables and previous.settings == settings and previous.data.setup == learning_setup(setup)
+
+
+def _fit(markers: Markers, settings: LogisticSettings, test: Table | None, checkpoint: Checkpoint) -> _Fits:
+    checkpoint(Text("Fitting the regression"))
+    learner = LogisticLearner.of(markers, settings)
+    data = markers.data
+    separation = separate(data, settings.plan, test)
+    test_columns = None
+    if separation.tested is not data:
+        table = separation.tested.table
+        test_columns = EncodedTable([encode_like(marker, table) for marker in data.encoded.attributes], len(table))
+        separation = _with_complete_test_rows(separation, test_columns)
+    return _Fits(markers, learner, validate(learner, settings.plan, separation, checkpoint), test, test_columns)
+
+
+def _with_complete_test_rows(separation: Separation, columns: EncodedTable) -> Separation:
+    """Leave out the test rows that have a gap, or a category that no training row has."""
+    tested = without_gaps(separation.tested, columns.columns)
+    if not len(tested.rows):
+        text = Text("No row of {file} can be decided: {why}.", file=tested.table.name, why=tested.left_out.reasons())
+        raise Problem(text)
+    return replace(separation, tested=tested)
+
+
+def _shift_to(prevalence: Prevalence | None, data: TrainingData) -> float:
+    """Return what a prevalence adds to every logit: the log of the ratio of the classes' weights.
+
+    Sampling by the true class changes a logistic regression's intercept alone, so the odds ratios stay.
+    """
+    weights = prevalence.weights(class_sizes(data)) if prevalence else None
+    return 0.0 if weights is None else math.log(weights[SCORED_CLASS] / weights[1 - SCORED_CLASS])

@@ -1,0 +1,117 @@
+"""These parts of the Compare tab combine markers by a logistic regression, and show what came of it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from engine.analysis import Analysis
+from engine.base.text import Joined, Text
+from engine.evaluation.comparison.winner import Verdict
+from engine.features.logistic.formula import formula_lines, how_to_use, regression_in_force
+from engine.features.logistic.odds_ratios import odds_ratios_grid
+from engine.features.logistic.standing import summary
+from engine.storage.logistic_file import save_regression
+from engine.workflow.combining import combining, ranked_markers, without_combination
+from gui.dialogs.markers import MarkersDialog
+from gui.file_writing import ask_to_write
+from gui.state import State
+from gui.tabs.findings import FindingsList
+from gui.widgets.basics import button, card, column, label, paragraph, row
+from gui.widgets.file_dialogs import COMBINATIONS
+from gui.widgets.grid_view import GridView
+from gui.widgets.reflow import Reflow
+
+_MOST_TERMS_IN_VIEW = 12
+
+
+class CombineLinks(QWidget):
+    """Until there is a combination, one link combines every ranked marker and another lets the user choose."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        tip = Text("Fit a logistic regression to the markers, and judge it beside them.")
+        self.every = button(Text("Combine the markers"), self._combine_all, "link", tip)
+        self.some = button(Text("Choose which…"), partial(_choose, self, state), "link")
+        self.setLayout(row(self.every, self.some, None))
+
+    def offer_for(self, analysis: Analysis) -> None:
+        self.setVisible(analysis.logistic is None and len(ranked_markers(analysis)) > 1)
+
+    def _combine_all(self) -> None:
+        assert self._state.analysis
+        _combine(self._state, list(ranked_markers(self._state.analysis)))
+
+
+class CombinationCard(QWidget):
+    """The card has the verdict against the best marker, the odds ratios, the formula, and what can be done next."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.summary = paragraph()
+        self.findings = FindingsList(state)
+        self.odds = GridView(Text("Odds ratios"))
+        self.formula = paragraph()
+        self.how = paragraph(role="faint")
+        self.copy = button(Text("Copy the formula"), self._copy, "link")
+        self.change = button(Text("Change the markers…"), partial(_choose, self, state), "link")
+        self.apply = button(Text("Apply to new cases…"), self._apply, "link")
+        self.save = button(Text("Save the model…"), self._save, "link")
+        self.remove = button(Text("Remove"), lambda: state.change(without_combination(state.settings)), "link")
+        links = Reflow(row(self.change, self.remove, None), row(None, self.apply, self.save), gap=0)
+        formula_heading = row(label(Text("Formula"), "heading"), None, self.copy)
+        heading = label(Text("Combined markers"), "heading")
+        parts = (heading, self.summary, self.findings, links, self.odds, formula_heading, self.formula, self.how)
+        self.setLayout(column(card(*parts, gap=4), None))
+
+    def show_analysis(self, analysis: Analysis, verdicts: Sequence[Verdict]) -> None:
+        """Show the analysis's regression, or hide the card if it has none."""
+        fitted = analysis.logistic
+        if fitted is None:
+            self.hide()
+            return
+        regression = regression_in_force(analysis)
+        self.summary.setText(str(summary(analysis, verdicts)))
+        self.findings.show_findings(sorted(fitted.findings, key=lambda finding: finding.severity))
+        self.odds.show_grid(odds_ratios_grid(fitted, regression.positive), on_one_line=True)
+        self.odds.fit_height(_MOST_TERMS_IN_VIEW)
+        self.formula.setText(str(Joined(*formula_lines(regression), between="\n")))
+        self.how.setText(str(how_to_use(fitted, regression)))
+        self.show()
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self.formula.text())
+        self._state.tell(Text("The formula was copied."))
+
+    def _apply(self) -> None:
+        self._state.change(self._state.settings.but(shown_model=None))  # new cases are decided by the model on show
+        self._state.asked_for.emit("new_cases")
+
+    def _save(self) -> None:
+        analysis = self._state.analysis
+        if analysis and analysis.logistic and analysis.evaluation:
+            regression = regression_in_force(analysis)
+            title = Text("Save the model")
+            name = str(Text("combined-markers"))
+            ask_to_write(
+                self, self._state, title, COMBINATIONS, name, lambda path, _: save_regression(regression, path)
+            )
+
+
+def _choose(parent: QWidget, state: State) -> None:
+    if state.evaluation:
+        MarkersDialog(parent, state, lambda markers, first: _combine(state, markers, chosen_beforehand=first)).open()
+
+
+def _combine(state: State, markers: list[str], *, chosen_beforehand: bool = False) -> None:
+    analysis = state.analysis
+    if not (
+        analysis and analysis.evaluation and analysis.evaluation.cases and markers
+    ):  # an undo may have come between
+        return
+    state.change(combining(analysis, markers, chosen_beforehand=chosen_beforehand))
+    if analysis.tree:
+        state.tell(Text("The combined markers take the place of the tree. Undo brings it back."))
