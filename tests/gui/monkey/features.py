@@ -110,6 +110,9 @@ class Features:
     def state_criteria(self):
         self.use_dialog(self.user.window.commands.criteria.trigger, NUMBERS)
 
+    def order_grades(self):
+        self.use_dialog(self.user.window.commands.grades.trigger, NUMBERS)
+
     def give_names(self):
         if self.user.window.commands.labels.isEnabled():
             page = self.user.data_page("labels")
