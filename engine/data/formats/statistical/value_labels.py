@@ -51,7 +51,7 @@ def use_of_labels(values: Floats, different: Floats, labels: Mapping[float, str]
     used = {code: labels[code].strip() for code in present if labels.get(code, "").strip()}
     if not used:
         return LabelUse()
-    no_value = _codes_for_no_value(values, present, used)
+    no_value = [code for code in _codes_for_no_value(values, present, labels) if code in used]
     ordinary = {code: label for code, label in used.items() if code not in no_value}
     if _name_classes(list(ordinary), [value for value in present if value not in used]):
         return LabelUse(shown=used, codes=_codes_in_order(ordinary))
@@ -72,7 +72,7 @@ def _codes_for_no_value(values: Floats, present: list[float], labels: Mapping[fl
         code for code in suspects if all(near in suspects or near not in present for near in (code - 1, code + 1))
     ]
     codes = [code for code, label in labels.items() if _means_no_value(label, is_far_off=code in far_off)]
-    steps = [value for value in present if value not in codes] if len(present) <= _MOST_STEPS else []
+    steps = {*present, *labels} - set(codes) if len(present) <= _MOST_STEPS else set()
     return [code for code in codes if not (code - 1 in steps and code + 1 in steps)]
 
 
