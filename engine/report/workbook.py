@@ -7,6 +7,7 @@ import tempfile
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, time
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -144,6 +145,9 @@ class _Sheets:
         sample = grid.rows[:200]
         widths = self._header(sheet, grid.header, [[str(cell) for cell in row] for row in sample], _numeric(sample))
         sheet.freeze_panes(1, 1)
+        side = "left" if grid.key == "about" else "right"
+        # Remembered, since a matrix of many classes repeats a few numbers millions of times.
+        style_of = lru_cache(lambda number: self._style(num_format=_format(number), align=side))
         for row, cells in enumerate(grid.rows, 1):
             self._checkpoint(grid.title)
             sheet.set_row(row, _height(["" if isinstance(cell, Number) else str(cell) for cell in cells], widths))
@@ -151,8 +155,7 @@ class _Sheets:
                 if not isinstance(cell, Number):
                     self._text(sheet, row, column, str(cell), self._style(text_wrap=True))
                 elif cell.value is not None:
-                    side = "left" if grid.key == "about" else "right"
-                    self._number(sheet, row, column, cell.value, self._style(num_format=_format(cell), align=side))
+                    self._number(sheet, row, column, cell.value, style_of(cell))
         if grid.note:
             self._text(sheet, len(grid.rows) + 2, 0, str(grid.note), self._style(font_color=LIGHT.faint))
 
@@ -180,7 +183,9 @@ class _Sheets:
                 if (row := row + 1) % _ROWS_A_STEP == 1:
                     self._checkpoint(listing.title, row / listing.length)
                 for column, value in enumerate(values):
-                    if isinstance(value, str):
+                    if isinstance(value, float) and math.isfinite(value):  # the commonest cell, by the shortest way
+                        sheet.write_number(row, column, value)
+                    elif isinstance(value, str):
                         self._text(sheet, row, column, value, None)
                     elif isinstance(value, datetime):
                         shown = _DAY if value.time() == time() else _DAY_AND_TIME
