@@ -224,6 +224,8 @@ class State(QObject):
             self.change(settings)
             if settings.preparation.stacking and not before.preparation.stacking:
                 self.asked_for.emit("compare")
+            elif remedy.then:
+                self.asked_for.emit(remedy.then)
         else:
             self.asked_for.emit(remedy.does)
 

@@ -16,6 +16,7 @@ from engine.base.findings import Doubt
 from engine.base.text import Joined, Text
 from engine.evaluation.row_outcomes import RowFilter
 from engine.features.calibration.feature import CalibrationFeature
+from engine.features.derived.feature import RecalibrationFeature
 from gui.dialogs.criteria import CriteriaDialog
 from gui.dialogs.grades import GradesDialog
 from gui.dragging import LayoutFreezer
@@ -174,8 +175,8 @@ class Workspace(QWidget):
             self.data.question.ask(place)
         elif place == "criteria":
             CriteriaDialog(self.window(), self._state).open()
-        elif place == "calibration":
-            self.curves.turn_to(CalibrationFeature)
+        elif place in ("calibration", "recalibration"):
+            self.curves.turn_to(CalibrationFeature if place == "calibration" else RecalibrationFeature)
             self.tabs.setCurrentWidget(self.curves)
         elif place == "grades":
             GradesDialog(self._state, self.window()).open()
@@ -247,7 +248,7 @@ class Workspace(QWidget):
         if shown and fitted and shown.model.is_fitted:
             self.subject.show_text(Joined(shown.name, fitted.tested_on, between=": "))
         else:
-            several = shown and len(shown.sample.models) > 1
+            several = self._state.evaluation and len(self._state.evaluation.model_results) > 1
             self.subject.show_text(Text("Model shown: {name}", name=shown.name) if shown and several else "")
 
     def _first_tab(self) -> QWidget:

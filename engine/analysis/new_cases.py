@@ -51,11 +51,12 @@ def decisions_of(analysis: Analysis, /, *, checkpoint: Checkpoint = unwatched) -
     fitted = dict(zip(identities, made_here, strict=False)).get(result.identity)
     cleaned = without_codes(table, settings.preparation.missing_codes)
     decisions = decide_as_judged(table, cleaned, result, fitted, as_written=settings.new_cases.as_written)
-    if not fitted and (decisions.zone or result.rule.by == "cutoff") and _runs_backwards(result):
+    cut = [one for one in (result, *result.parents) if decisions.zone or one.rule.by == "cutoff"]
+    if not fitted and (backwards := next(filter(_runs_backwards, cut), None)):
         text = Text(
             "In the judged rows {score:q} runs the other way, so its cut-off would decide wrongly. "
             "Reverse the score, and apply it again.",
-            score=result.model.score_name,
+            score=backwards.model.score_name,
         )
         raise RunsBackwards(text)
     findings = []

@@ -128,7 +128,12 @@ def analyse(
         if sample.cases:
             for column in settings.groupings:
                 split_of(sample.cases, column, settings)
-        return replace(analysis, evaluation=evaluate(sample, settings, checkpoint))
+        evaluation = evaluate(sample, settings, checkpoint)
+        if settings.derived_models:
+            from engine.analysis.derived_models import with_derived_models  # a plain file never pays for this import
+
+            evaluation = with_derived_models(evaluation, previous.evaluation, checkpoint)
+        return replace(analysis, evaluation=evaluation)
     except Question as question:
         # A stored traceback would keep every array of the failed attempt alive.
         return replace(analysis, question=question.with_traceback(None))
@@ -157,6 +162,10 @@ def is_instant(previous: Analysis, settings: Settings) -> bool:
     searches = any(_needs_a_search(chosen.decision) for _, chosen in settings.by_model)
     reweights = (before.real_prevalence, before.population) != (settings.real_prevalence, settings.population)
     is_large = any(len(model.ranking.score) > _MOST_ROWS_AT_ONCE for model in evaluation.sample.models if model.ranking)
+    # A derived model is counted row by row when it is added, when it fails, and when a cut-off that it follows moves.
+    follows_cutoffs = any(result.is_combined for result in evaluation.model_results) or bool(evaluation.unmade)
+    if before.derived_models != settings.derived_models or (is_large and follows_cutoffs):
+        return False
     cross_validates = is_large and _cross_validates(before, settings)
     # A fitted model's goal is met in every fold, whose trees may first have to be grown whole.
     learns = settings.learning is not None and _cross_validates(before, settings)

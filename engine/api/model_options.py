@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from engine.analysis import Analysis, analyse
 from engine.api.declaration import several
+from engine.api.derived_options import with_combined, with_recalibrated, with_shown
 from engine.api.options import Options
 from engine.api.questions import require_evaluation
 from engine.api.syntax import parse_goal
@@ -30,7 +31,7 @@ def check_model_options(options: Options) -> None:
 
 
 def apply_model_options(analysis: Analysis, options: Options) -> Analysis:
-    """Return the analysis with the models ranked, reversed, named, cut and banded as the options ask."""
+    """Return the analysis with the models ranked, reversed, named, derived, cut and banded as the options ask."""
     if options.all_markers:
         analysis = _with_all_markers(analysis)
     if options.reverse:
@@ -42,6 +43,10 @@ def apply_model_options(analysis: Analysis, options: Options) -> Analysis:
         analysis = _with_kind_of_score(analysis, score, kind)
     if options.name:
         analysis = _with_names(analysis, options.name)
+    analysis = with_recalibrated(analysis, several(options.recalibrate))
+    analysis = with_combined(analysis, several(options.combine))
+    if options.show is not None:
+        analysis = with_shown(analysis, str(options.show))
     if decision := _decision(options):
         analysis = _with_decision(analysis, decision, options.threshold)
     elif _is_as_today(options):

@@ -75,6 +75,15 @@ class Options:
         "COL=KIND", Text("What a score is: “probability”, a risk in “percent”, or “measurement”.")
     )
     all_markers: bool = _COLUMNS.switch(Text("Rank every column of measurements or grades too."))
+    recalibrate: Texts = _COLUMNS.repeated(
+        "COL", Text("Add a model: this risk with a new intercept and slope, judged out of fold.")
+    )
+    combine: Texts = _COLUMNS.repeated(
+        "TEXT", Text("Add a model: “A and B” is positive when both are, and “A or B” when either is.")
+    )
+    show: str | None = _COLUMNS.single(
+        "NAME", Text("The model that the summary, the report and --apply are about. By default, the first.")
+    )
     threshold: float | str | None = _COLUMNS.single(
         "X", Text("Decide by score ≥ X, not by the predicted column."), parse=syntax.parse_cutoff
     )

@@ -69,9 +69,12 @@ FindingCode = Literal[
     # Results
     "interval_unreliable",
     "miscalibrated",
+    "model_not_made",
     "no_better_than_chance",
     "no_better_than_majority",
     "perfect_separation",
+    "result_missing_unevenly",
+    "settled_by_one_test",
     # Cut-offs and costs
     "cheaper_cutoff",
     "cutoff_beyond_limit",

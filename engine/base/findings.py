@@ -24,6 +24,7 @@ class Remedy:
 
     label: Text
     does: Callable[[Settings], Settings] | Place
+    then: Place | None = None  # where the outcome of a change is to be seen
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,18 @@ from engine.base.text import Text
 from engine.base.vocabulary import Vocabulary, Wording, current_wording, in_currency, worded
 
 Place = Literal[
-    "labels", "reading", "rows", "left_out", "columns", "grades", "tree", "compare", "cutoff", "groups", "calibration"
+    "labels",
+    "reading",
+    "rows",
+    "left_out",
+    "columns",
+    "grades",
+    "tree",
+    "compare",
+    "cutoff",
+    "groups",
+    "calibration",
+    "recalibration",
 ]
 """A part of the window where something can be looked at or put right."""
 

@@ -124,6 +124,8 @@ def judge_estimate(model_result: ModelResult, criterion: Criterion, estimate: Es
     Where it is one `among` several, that interval is first widened by Bonferroni's correction.
     """
     found = list((obstacles.of_decisions if is_of_decisions(criterion) else obstacles.of_scores)(model_result))
+    if model_result.is_recalibrated and REQUIRABLE[criterion.metric].needs == "risks":  # ideal by construction
+        found.append(Obstacle(Flaw.TRAINED_HERE, Text("the recalibration was fitted to these rows")))
     value = estimate.value
     if value is None:
         found.append(Obstacle(Flaw.NO_FIGURE, Joined(estimate.working)))

@@ -31,11 +31,12 @@ class DecisionRule:
     chosen_on: Literal["these_rows", "other_rows"] | None = None  # of a fixed cut-off; None if it was given
     learnt_for: Goal | None = None  # what chose a fitted model's cut-off, on training rows alone
     learnt: LearntCutoff | None = None  # the cut-offs that it chose
+    follows_tuned: bool = False  # the answers are made from those of a model whose cut-off these rows chose
 
     @property
     def is_tuned(self) -> bool:
         """Whether any of these rows had a say in the cut-off, so that they cannot verify it."""
-        return self.goal is not None or self.chosen_on == "these_rows"
+        return self.goal is not None or self.chosen_on == "these_rows" or self.follows_tuned
 
     @property
     def aim(self) -> Goal | None:
@@ -48,6 +49,8 @@ def settle_rule(sample: Counts, model: ModelCounts, decision: Decision, costs: B
     if decision.by == "least_cost" and can_decide_by_least_cost(sample, model):
         return DecisionRule("least_cost")
     sweep = model.sweep
+    if sweep is None and (derivation := model.derivation):
+        return DecisionRule("answers", is_default=derivation.follows_default, follows_tuned=derivation.follows_tuned)
     if sweep is None or not sample.classes.two_way:
         return DecisionRule("answers")
     if decision.by == "cutoff":
@@ -80,7 +83,8 @@ def rows_that_chose(
     """Return which rows chose a fixed cut-off. A fitted model's scores change with each fit, so no rows are others."""
     if decision.chosen_on is None or model.ranking is None or sample.cases is None:
         return None
-    are_here = model.is_fitted or holds_rows_of(model.ranking, decision.chosen_on, cases=sample.cases)
+    is_fitted_here = model.is_fitted or model.derivation is not None
+    are_here = is_fitted_here or holds_rows_of(model.ranking, decision.chosen_on, cases=sample.cases)
     return "these_rows" if are_here else "other_rows"
 
 

@@ -40,7 +40,7 @@ def model_findings(model_results: Sequence[ModelResult], vocabulary: Vocabulary)
             key = id(finding) if own_click else (finding.code, _wording(finding.text))
             alike.setdefault(key, []).append((decision_title(model_result), finding))
     for named in alike.values():
-        yield _said_once(named, len(first.sample.models))
+        yield _said_once(named, max(len(first.sample.models), len(model_results)))
 
 
 def _wording(text: object) -> Hashable:

@@ -1,6 +1,6 @@
 """One model under one way of deciding: its matrix, and every metric of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -26,6 +26,9 @@ from engine.evaluation.statistic import Estimate
 from engine.evaluation.uncertainty.independent import Uncertainty
 from engine.settings import Decision, Goal, TwoCutoffs
 
+# Recalibrating keeps the order of the cases, and so these metrics. Pooling the folds' risks would only blur them.
+_KEPT_BY_RECALIBRATION = ("auc", "gini")
+
 
 @dataclass(frozen=True, eq=False)
 class ModelResult:
@@ -38,6 +41,7 @@ class ModelResult:
     uncertainty: Uncertainty
     two_cutoffs: TwoCutoffs | None = None
     edges: tuple[float, ...] = ()  # of its score bands. With none, they are tenths.
+    parents: tuple["ModelResult", ...] = ()  # the models that a derived one is made from
 
     @property
     def name(self) -> str:
@@ -47,6 +51,20 @@ class ModelResult:
     def identity(self) -> str:
         """What the settings know the model by. Its name is only for show."""
         return self.model.identity
+
+    @property
+    def is_recalibrated(self) -> bool:
+        """Whether it is its parent's risk with a new intercept and slope."""
+        return len(self.parents) == 1
+
+    @property
+    def is_combined(self) -> bool:
+        """Whether it is its two parents in series or in parallel."""
+        return len(self.parents) == 2
+
+    @property
+    def prices(self) -> Prices:
+        return Prices(self.matrix.costs, self.matrix.shares, self.matrix.has_typed_costs)
 
     @property
     def weights(self) -> ClassWeights | None:
@@ -65,7 +83,8 @@ class ModelResult:
         assert model
         cut = (model.sweep, self.matrix.cut[1]) if model.sweep and self.matrix.cut else None
         matrix = replace(self.matrix, rows=sample.rows, cut=cut, weights=None)
-        return replace(self, sample=sample, model=model, matrix=matrix)
+        parents = tuple(parent.as_sampled for parent in self.parents)
+        return replace(self, sample=sample, model=model, matrix=matrix, parents=parents)
 
     @cached_property
     def one_vs_rest(self) -> OneVsRest:
@@ -112,6 +131,8 @@ class ModelResult:
     @remembered
     def metric(self, key: str, /) -> Estimate:
         """Return one metric with its interval, or with the reason why it has no value."""
+        if self.is_recalibrated and key in _KEPT_BY_RECALIBRATION:
+            return self.parents[0].metric(key)
         return METRICS[key].estimate(self.one_vs_rest, self.uncertainty)
 
     def applies(self, key: str) -> bool:
@@ -152,8 +173,12 @@ class ModelResult:
 
     def deciding(self, decision: Decision) -> "ModelResult":
         """Return the same model under another decision."""
-        prices = Prices(self.matrix.costs, self.matrix.shares, self.matrix.has_typed_costs)
-        return decide(self.sample, self.model, decision, prices, self.uncertainty)
+        return replace(decide(self.sample, self.model, decision, self.prices, self.uncertainty), parents=self.parents)
+
+
+def rows_differ(results: Sequence[ModelResult]) -> bool:
+    """Tell whether some of these models are judged on other rows than the rest."""
+    return len({result.sample.cases for result in results}) > 1
 
 
 def decide(

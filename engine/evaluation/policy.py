@@ -23,7 +23,7 @@ def todays_policy(results: Sequence[ModelResult]) -> ModelResult | None:
     sample = results[0].sample
     if sample.cases is None or not sample.classes.two_way:
         return None
-    own = [result for result in results if not result.model.is_fitted]
+    own = [result for result in results if not (result.model.is_fitted or result.model.derivation)]
     for result in own:
         if result.model.predictions and result.model.predictions.columns.predicted is not None:
             return result if result.rule.by == "answers" else result.deciding(Decision())

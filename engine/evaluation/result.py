@@ -1,5 +1,6 @@
 """The evaluation: every model's outcome under the current costs and decisions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.base.array_types import Floats
@@ -14,6 +15,7 @@ from engine.evaluation.costs.changed_classes import class_costs
 from engine.evaluation.costs.cost_matrix import AmountNeeded, Prices, prices_a_mistake
 from engine.evaluation.counts.counting import Counts
 from engine.evaluation.counts.fitting import Fitting
+from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.reweighting import at_prevalence
 from engine.evaluation.criteria import checked
 from engine.evaluation.metrics import METRICS
@@ -37,11 +39,12 @@ from engine.settings import Decision, Goal, Settings
 class Evaluation:
     """Every model's result on the rows that it has, under one set of costs and decisions."""
 
-    sample: Counts
+    sample: Counts  # of the file's and the fitted models. A derived model's counts are in its result alone.
     settings: Settings
     costs: Floats
     model_results: tuple[ModelResult, ...]
     uncertainty: Uncertainty
+    unmade: tuple[Finding, ...] = ()  # why each derived model that is asked for, but is not among the results, is not
 
     @property
     def classes(self) -> Classes:
@@ -77,7 +80,8 @@ class Evaluation:
 
     def findings(self, *model_results: ModelResult) -> list[Finding]:
         """Return the findings about the file and some models (by default, all of them), the worst first."""
-        found = [*self.sample.findings, *model_findings(model_results or self.model_results, self.settings.vocabulary)]
+        of_models = model_findings(model_results or self.model_results, self.settings.vocabulary)
+        found = [*self.sample.findings, *self.unmade, *of_models]
         return sorted(found, key=lambda finding: finding.severity)
 
 
@@ -102,24 +106,28 @@ def evaluate(sample: Counts, settings: Settings, checkpoint: Checkpoint = unwatc
         raise AmountNeeded(likeliest_amount(sample.cases.table, sample.cases.setup) if sample.cases else None)
     prices = Prices(costs, shares, prices_a_mistake(settings.costs, sample.classes.names, settings.setup.labels))
     sample = at_prevalence(sample, settings.real_prevalence, settings.population)
-    decisions = [settings.decision(model.identity) for model in sample.models]
-    results = []
-    for model, decision in zip(sample.models, decisions, strict=True):
-        checkpoint(Text("Counting"))
-        uncertainty = choose_uncertainty(sample.design, settings, shares, model.fitting)
-        uncertainty.prepare(model, checkpoint)
-        # Matching today's policy needs the other models' results, so until they are in, the default stands for it.
-        results.append(
-            decide(sample.of(model), model, Decision() if is_as_today(decision) else decision, prices, uncertainty)
-        )
-    model_results = []
-    for result, decision in zip(results, decisions, strict=True):
-        decided = matching_today(results, result, decision) if is_as_today(decision) and result.cutoff_sweep else result
-        model_results.append(
-            replace(decided, two_cutoffs=settings.two_cutoffs(result.identity), edges=settings.edges(result.identity))
-        )
+    results = [judge_alone(sample.of(model), model, settings, prices, checkpoint) for model in sample.models]
+    model_results = [settle_among(results, result, settings) for result in results]
     # A fitted model comes first, so the tests between models allow for it.
     return Evaluation(sample, settings, costs, tuple(model_results), model_results[0].uncertainty)
+
+
+def judge_alone(
+    sample: Counts, model: ModelCounts, settings: Settings, prices: Prices, checkpoint: Checkpoint
+) -> ModelResult:
+    """Return a model's result by its own decision. The default stands in for one that needs the other models."""
+    checkpoint(Text("Counting"))
+    uncertainty = choose_uncertainty(sample.design, settings, prices.shares, model.fitting)
+    uncertainty.prepare(model, checkpoint)
+    decision = settings.decision(model.identity)
+    return decide(sample, model, Decision() if is_as_today(decision) else decision, prices, uncertainty)
+
+
+def settle_among(results: Sequence[ModelResult], result: ModelResult, settings: Settings) -> ModelResult:
+    """Finish one of some results: match today's policy if that is its goal, and add its grey zone and its bands."""
+    decision = settings.decision(result.identity)
+    decided = matching_today(results, result, decision) if is_as_today(decision) and result.cutoff_sweep else result
+    return replace(decided, two_cutoffs=settings.two_cutoffs(result.identity), edges=settings.edges(result.identity))
 
 
 def choose_uncertainty(

@@ -124,6 +124,14 @@ def correct_for_verification(model_result: ModelResult) -> Correction | Text | N
 
 
 @remembered
+def unverified_of(model: ModelCounts, *, cases: Cases) -> Unverified | None:
+    """Return what a model's columns, or a derived model's parents, say of the rows that have no true class."""
+    if model.derivation:
+        return model.derivation.unverified(cases)
+    return read_unverified(cases, model.predictions) if model.predictions else None
+
+
+@remembered
 def _uneven_truth(model: ModelCounts, *, cases: Cases) -> UnevenTruth | None:
     verified, unverified = _answered(model, cases)
     # Reading dates is slow, so they are only looked for once something needs explaining.
@@ -139,9 +147,8 @@ def _answered(model: ModelCounts, cases: Cases) -> tuple[_Verified, Unverified |
     No fold tests a row that has no class, so a fitted model answers for both kinds as it is delivered.
     """
     if model.fitting is None:
-        assert model.predictions
         answered = None if model.counts is None else model.counts.sum(axis=0)
-        return _Verified(answered, model.sweep), read_unverified(cases, model.predictions)
+        return _Verified(answered, model.sweep), unverified_of(model, cases=cases)
     answers, score = model.fitting.delivered_for(cases.table)
     used = cases.left_out.used_rows()
     sweep = None if score is None else Rows(cases.truth, cases.design).sweep(score[used], 0, lower_is_positive=False)

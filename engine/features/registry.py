@@ -21,6 +21,7 @@ from engine.features.curves.feature import (
     PrecisionRecallFeature,
 )
 from engine.features.cutoff.feature import CrossValidatedCutoffFeature, CutoffFeature
+from engine.features.derived.feature import CombinedTestsFeature, RecalibrationFeature
 from engine.features.feature import Feature, PageOneLead, PageOneLine, lead_among
 from engine.features.grey_zone.feature import GreyZoneFeature
 from engine.features.groups.feature import GroupsFeature
@@ -47,6 +48,7 @@ FEATURES: tuple[type[Feature], ...] = (
     CriteriaFeature,
     CompareFeature,
     LogisticFeature,
+    CombinedTestsFeature,
     PolicyFeature,
     NewCasesFeature,
     TreeFeature,
@@ -64,6 +66,7 @@ FEATURES: tuple[type[Feature], ...] = (
     GainsFeature,
     PrecisionRecallFeature,
     CalibrationFeature,
+    RecalibrationFeature,
     DecisionCurveFeature,
     WeakSpotsFeature,
     GroupsFeature,

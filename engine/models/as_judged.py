@@ -5,6 +5,7 @@ evaluation used, so that new cases are decided in the way that was measured.
 """
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -66,7 +67,13 @@ def model_as_judged(result: ModelResult, fitted: Model | None = None) -> Model:
     """Return a judged model with the rule that it has in that result. `fitted` is the model, if Gabarito made it."""
     cases = result.sample.cases
     assert cases
-    scorer = RenumberedModel(fitted, cases.classes, cases.setup.labels) if fitted else _of_columns(result)
+    scorer: Model
+    if result.model.derivation:
+        scorer = cast(Model, result.model.derivation)
+    elif fitted:
+        scorer = RenumberedModel(fitted, cases.classes, cases.setup.labels)
+    else:
+        scorer = column_model(result, by_score=result.rule.by != "answers" or result.two_cutoffs is not None)
     rule = result.rule
     match rule.by:
         case "answers":
@@ -83,12 +90,12 @@ def as_shown(result: ModelResult, cutoff: float | None) -> float | None:
     return shown.value if isinstance(shown, Number) else cutoff
 
 
-def _of_columns(result: ModelResult) -> ColumnModel:
-    """Return the model of the file's columns. It needs no predicted column where its score decides."""
+def column_model(result: ModelResult, *, by_score: bool) -> ColumnModel:
+    """Return the model of the file's columns. It needs no predicted column where only its score is used."""
     cases = result.sample.cases
     predictions = result.model.predictions
     assert cases and predictions
     columns = predictions.columns
-    if (result.rule.by != "answers" or result.two_cutoffs) and not columns.is_confidence:
+    if by_score and not columns.is_confidence:
         columns = columns.but(predicted=None)
     return ColumnModel(columns, cases.classes, cases.setup, predictions.scale)

@@ -24,7 +24,7 @@ from engine.models.as_judged import as_shown, model_as_judged
 from engine.models.cutoff import CutoffModel
 from engine.models.decisions import Decisions
 from engine.models.fitted import FittedModel
-from engine.models.interface import UNDECIDED, Answers, Model
+from engine.models.interface import UNDECIDED, Answers
 from engine.settings import Setup
 
 
@@ -37,11 +37,12 @@ def decide_as_judged(
     if zone and not isinstance(model, CutoffModel):
         model = CutoffModel(model, result.one_vs_rest.place, None)  # the zones decide, so only a score is needed
     cutoff = model.cutoff if isinstance(model, CutoffModel) and not zone else None
-    answers = model.predict(cleaned)
+    answers = model.predict(cleaned if as_written else _without_codes_of_parents(cleaned, result))
     if not (fitted or as_written):
-        answers = _without_new_codes(answers, model, result)
+        codes = _new_codes(answers, result)
+        answers = model.predict(without_codes(answers.table, codes)) if codes else answers
     cutoffs = _zone_cutoffs(zone) if zone else [] if cutoff is None else [cutoff]
-    decisions = Decisions.of(table, _without_open_limits(answers, cutoffs), result.sample.classes.positive)
+    decisions = Decisions.of(table, without_open_limits(answers, cutoffs), result.sample.classes.positive)
     gives_probabilities = result.model.gives_probabilities and not answers.lower_is_positive
     probability = decisions.probability if fitted or gives_probabilities else None
     decisions = replace(decisions, judged=result, cutoff=cutoff, probability=probability)
@@ -95,19 +96,27 @@ def _within_capacity(decisions: Decisions, score: Floats, result: ModelResult) -
     return replace(decisions, outcome=outcome, cutoff=cutoff, tightened_for=goal)
 
 
-def _without_new_codes(answers: Answers, model: Model, result: ModelResult) -> Answers:
-    """Leave undecided a score such as -1 or 999 that lies far from the other new ones, and beyond all those judged."""
+def _without_codes_of_parents(table: Table, result: ModelResult) -> Table:
+    """Return the table less the new missing codes of each score that a derived model is made from."""
+    for parent in result.parents:
+        table = _without_codes_of_parents(table, parent)
+        if parent.rule.by == "cutoff" and (codes := _new_codes(model_as_judged(parent).predict(table), parent)):
+            table = without_codes(table, codes)
+    return table
+
+
+def _new_codes(answers: Answers, result: ModelResult) -> tuple[tuple[str, str], ...]:
+    """Return each score such as -1 or 999 that lies far from the other new ones, and beyond all those judged."""
     sweep = result.model.sweep
     score = answers.scores(result.one_vs_rest.place) if sweep else None
     name = result.model.score_name or ""
     if sweep is None or score is None or np.isnan(score).all() or not answers.table.find(name):
-        return answers
+        return ()
     lowest, highest = sorted(sweep.thresholds[[0, -1]] * sweep.sign)
-    codes = tuple((name, f"{code:g}") for code in likely_codes(score) if not lowest <= code <= highest)
-    return model.predict(without_codes(answers.table, codes)) if codes else answers
+    return tuple((name, f"{code:g}") for code in likely_codes(score) if not lowest <= code <= highest)
 
 
-def _without_open_limits(answers: Answers, cutoffs: Sequence[float]) -> Answers:
+def without_open_limits(answers: Answers, cutoffs: Sequence[float]) -> Answers:
     """Leave undecided a result such as `<5`, which may lie on either side of a cut-off of 3."""
     limits = answers.scale.limits if answers.scale else ()
     unsettled = [limit.value for limit in limits if any(map(limit.leaves_open, filter(np.isfinite, cutoffs)))]

@@ -7,6 +7,7 @@ one, or changing what it means, needs a new format version and a migration.
 from engine.settings.analysis import Settings
 from engine.settings.criteria import Criterion
 from engine.settings.decisions import Costs, Decision, Goal, ModelSettings, TwoCutoffs
+from engine.settings.derived_models import DerivedModel
 from engine.settings.groups import Bands
 from engine.settings.logistic import LogisticSettings
 from engine.settings.preparation import AddedFile, Condition, Preparation, Stacking
@@ -23,6 +24,7 @@ __all__ = [
     "Criterion",
     "Decision",
     "Derived",
+    "DerivedModel",
     "FigureChoices",
     "Goal",
     "LabelRules",

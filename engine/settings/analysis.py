@@ -14,6 +14,7 @@ from engine.base.vocabulary import Field, Vocabulary
 from engine.settings.columns import ColumnName, follow_columns
 from engine.settings.criteria import Criterion, IntervalMethod
 from engine.settings.decisions import Costs, Decision, ModelSettings, TwoCutoffs
+from engine.settings.derived_models import DerivedModel
 from engine.settings.groups import Bands
 from engine.settings.learning import LearningSettings
 from engine.settings.logistic import LogisticSettings
@@ -47,6 +48,7 @@ class Settings(Value, frozen=True):
 
     costs: Annotated[Costs, Stage.DECIDE] = Costs()
     by_model: Annotated[tuple[tuple[str, ModelSettings], ...], Stage.DECIDE] = ()  # under each model's identity
+    derived_models: Annotated[tuple[DerivedModel, ...], Stage.DECIDE] = ()  # each after the models that it is made from
     interval: Annotated[IntervalMethod, Stage.DECIDE] = "wilson"
     prevalence: Annotated[Annotated[float, Meta(gt=0, lt=1)] | None, Stage.DECIDE] = None  # in real use
     # The number of cases in real use, to which total costs are scaled.
@@ -104,7 +106,24 @@ class Settings(Value, frozen=True):
         """Return the settings less the record of each model of `before` that is gone, or has other scores now."""
         now = self._scores_by_identity()
         gone = {model for model, scores in before._scores_by_identity().items() if now.get(model) != scores}
-        return self.but(by_model=tuple(entry for entry in self.by_model if entry[0] not in gone))
+        return self.but(by_model=tuple(entry for entry in self.by_model if entry[0] not in gone)).without_orphans()
+
+    def with_derived_model(self, derived: DerivedModel) -> "Settings":
+        """Return the settings with a model that is made from others, unless they have it already."""
+        is_there = any(own.identity == derived.identity for own in self.derived_models)
+        return self if is_there else self.but(derived_models=(*self.derived_models, derived))
+
+    def without_derived_model(self, identity: str) -> "Settings":
+        """Return the settings less a derived model, what was chosen for it, and any model that is made from it."""
+        kept = tuple(derived for derived in self.derived_models if derived.identity != identity)
+        shown = None if self.shown_model == identity else self.shown_model
+        return self.resetting(identity).but(derived_models=kept, shown_model=shown).without_orphans()
+
+    def without_orphans(self) -> "Settings":
+        """Return the settings less every derived model that is made from a model which is gone."""
+        present = {*self._scores_by_identity(), *(derived.identity for derived in self.derived_models)}
+        orphan = next((derived for derived in self.derived_models if not present.issuperset(derived.parents)), None)
+        return self.without_derived_model(orphan.identity) if orphan else self
 
     def _scores_by_identity(self) -> dict[str, tuple[str, ...]]:
         """Return the score columns of every model. A fitted one has none in the file."""

@@ -15,10 +15,12 @@ from engine.settings import ModelColumns, ModelSettings, Settings
 
 
 def shown_place(analysis: Analysis) -> int | None:
-    """Return where the shown model stands in the set-up, or None for a fitted model or a typed matrix."""
+    """Return where the shown model stands in the set-up, or None if it has no columns of its own in the file."""
     settings = analysis.settings
     evaluation = analysis.evaluation
     if settings.typed or (settings.learning and (evaluation is None or evaluation.shown.model.is_fitted)):
+        return None
+    if evaluation and evaluation.shown.parents:
         return None
     ids = [model.id for model in settings.setup.identified().models]
     return ids.index(settings.shown_model) if settings.shown_model in ids else 0
@@ -64,7 +66,7 @@ def keeping_cutoffs(settings: Settings, analysis: Analysis) -> Settings:
     It remembers the rows that chose it, so that they never pass for its test.
     """
     for result in analysis.evaluation.model_results if analysis.evaluation else ():
-        if result.model.is_fitted:
+        if result.model.is_fitted or result.parents:
             continue
         if result.rule.goal and result.cutoff_sweep:
             shown = short_cutoff(result.cutoff_sweep, result.rule.cutoff)
@@ -95,7 +97,7 @@ def with_model(settings: Settings, place: int, model: ModelColumns | None) -> Se
     settings = settings.but(setup=setup)
     if place >= len(old):
         return settings
-    return settings.resetting(old[place].id).but(shown_model=model and old[place].id)
+    return settings.resetting(old[place].id).but(shown_model=model and old[place].id).without_orphans()
 
 
 def reading_as_percent(analysis: Analysis) -> Settings | None:

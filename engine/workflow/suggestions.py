@@ -12,6 +12,8 @@ from engine.data.guessing.profiles import ColumnProfiles
 from engine.data.labels import code_classes
 from engine.data.roles import MOST_CLASSES
 from engine.data.table import Table
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.result import Evaluation
 from engine.settings import ModelColumns, Setup
 
 
@@ -57,6 +59,13 @@ def suggest(analysis: Analysis, earlier: Suggestions | None = None) -> Suggestio
         return earlier
     profiles = earlier.profiles if earlier and earlier.table is table else ColumnProfiles(table)
     return replace(_for_table(analysis, table, setup), profiles=profiles)
+
+
+def combinable_tests(evaluation: Evaluation) -> list[ModelResult]:
+    """Return the models to offer in series or in parallel: those whose decisions come from the file or the user."""
+    from engine.models.derived.combined import why_not_combined  # a plain file never pays for this import
+
+    return [result for result in evaluation.model_results if not (result.rule.is_default or why_not_combined(result))]
 
 
 def _for_table(analysis: Analysis, table: Table, setup: Setup) -> Suggestions:

@@ -93,7 +93,9 @@ class SetupPanel(Panel):
         suggestions = self.state.suggestions
         assert suggestions
         # A drag changes none of this, and refilling the lists takes long when there are thousands of columns.
-        if self._lists_memo.changed(evaluation.sample if evaluation else analysis, settings.shown_model, suggestions):
+        names = [result.name for result in evaluation.model_results] if evaluation else []
+        sample = evaluation.sample if evaluation else analysis
+        if self._lists_memo.changed(sample, names, settings.shown_model, suggestions):
             self._fill(analysis, suggestions)
 
     def _fill(self, analysis: Analysis, suggestions: Suggestions) -> None:
@@ -211,7 +213,7 @@ class SetupPanel(Panel):
         self.against_rest.setChecked(bool(evaluation and evaluation.classes.collapsed))
 
     def _shown_model(self) -> ModelColumns | None:
-        """Return the shown model's columns, or None for a tree or a typed matrix, which have none to pick."""
+        """Return the shown model's columns, or None for a fitted or derived model or a typed matrix."""
         assert self.state.analysis
         place = editing.shown_place(self.state.analysis)
         models = self.state.settings.setup.models
@@ -253,7 +255,9 @@ class SetupPanel(Panel):
             ModelDialog(self, self.state, model, self._set_model).open()
 
     def _remove(self) -> None:
-        if self._shown_model() is None:
+        if (shown := self.state.shown) and shown.parents:
+            self.state.change(self.state.settings.without_derived_model(shown.identity))
+        elif self._shown_model() is None:
             self.state.change(editing.without_shown_fitted(self.state.settings))
         else:
             self._set_model(None)

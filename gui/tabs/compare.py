@@ -13,10 +13,13 @@ from engine.evaluation.row_outcomes import RowFilter
 from engine.features.compare.feature import CompareFeature
 from engine.features.compare.side_by_side import SideBySide
 from engine.features.compare.verdicts import in_full, swapped
+from engine.features.derived.feature import CombinedTestsFeature
 from engine.features.overview.matrix_chart import matrix_chart
 from engine.features.overview.roc import models_roc_chart
-from engine.settings import Decision, Goal
+from engine.settings import Decision, DerivedModel, Goal
+from engine.workflow.suggestions import combinable_tests
 from gui.actions import add_and_compare, ranking_offer
+from gui.dialogs.combined_tests import CombinedTestsDialog
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import Action, State
 from gui.style import scaled
@@ -132,7 +135,10 @@ class CompareTab(Panel):
         self.headline.setText(str(result.headline))
         self.notes.setText(str(Joined(*result.notes)))
         self.notes.setVisible(bool(result.notes))
-        self.findings.show_findings(result.findings)
+        cautions = (
+            CombinedTestsFeature(self.state.analysis).cautions if self.state.analysis and self.state.evaluation else []
+        )
+        self.findings.show_findings([*result.findings, *cautions])
         is_tight = len(models) > _MOST_ON_TWO_LINES or self.width() < scaled(_SIDE_BY_SIDE)
         self.models.show_grid(result.models, on_one_line=is_tight)
         self.models.fit_height(_MOST_MODELS_IN_VIEW)
@@ -182,10 +188,20 @@ class CompareTab(Panel):
         offers = self._suggested_models() if evaluation.cases else [self._edit_typed()]
         if offers and evaluation.cases:
             self._offers.box.addWidget(label(Text("Also in the file:"), "faint"))
+        if len(combinable_tests(evaluation)) > 1:
+            offers.append((Text("Two tests in series or in parallel…"), self._combine_tests))
         for title, action in offers:
             self._offers.box.addWidget(button(title, action, "link"))
         self._offers.box.addStretch()
         self._offers.setVisible(bool(offers))
+
+    def _combine_tests(self) -> None:
+        tests = combinable_tests(self.state.evaluation) if self.state.evaluation else []
+        if len(tests) > 1:
+            CombinedTestsDialog(self, tests, self._add_derived).open()
+
+    def _add_derived(self, derived: DerivedModel) -> None:
+        self.state.change(self.state.settings.with_derived_model(derived))
 
     def _select_pair(self) -> None:
         place = self.tests.table.currentIndex().row()

@@ -5,9 +5,11 @@ from functools import partial
 
 from engine.base.number_format import Number
 from engine.base.text import Text
+from engine.evaluation.calibration.verdict import offer_to_recalibrate
 from engine.features.blocks import Block
 from engine.features.curves.bands import typed_edges
 from engine.features.curves.feature import BandsFeature, CurvesFeature, GainsFeature, KsFeature
+from engine.features.derived.feature import RecalibrationFeature
 from engine.workflow.editing import reading_as_percent
 from gui.state import Action, State
 from gui.tabs.feature_tab import FeatureTab, SharedPage
@@ -35,7 +37,11 @@ class CurvesTab(FeatureTab):
 
     def offers(self) -> list[Action]:
         as_percent = reading_as_percent(self.state.analysis) if self.state.analysis else None
-        return [(Text("It is a percentage"), partial(self.state.change, as_percent))] if as_percent else []
+        if as_percent:
+            return [(Text("It is a percentage"), partial(self.state.change, as_percent))]
+        shown = self.state.shown
+        remedy = offer_to_recalibrate(shown) if shown and self.current is RecalibrationFeature else None
+        return [(remedy.label, partial(self.state.follow, remedy))] if remedy else []
 
     def show_blocks(self, blocks: Sequence[Block]) -> None:
         edges = self.state.shown.edges if self.state.shown else ()

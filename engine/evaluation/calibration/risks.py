@@ -8,6 +8,6 @@ _NAMED_A_RISK = re.compile(r"prob|ris[kc]|riesgo|chance|(?<![a-z])(p|pd)(?![a-z]
 
 
 def brings_risks(model: ModelCounts) -> bool:
-    """Tell whether a model's score is a probability that is named as one. A tree's leaves are not."""
-    is_named_so = _NAMED_A_RISK.search(model.score_name or "") is not None
+    """Tell whether a score is a probability that is named as one, or was recalibrated. A tree's leaves are not."""
+    is_named_so = model.derivation is not None or _NAMED_A_RISK.search(model.score_name or "") is not None
     return is_named_so and model.gives_probabilities and not model.has_stepped_scores

@@ -1,14 +1,18 @@
 """Whether the risks are too high, too low, too extreme, too cautious or bent, and how sure that is."""
 
+from functools import partial
+
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.text import Joined, Text
 from engine.evaluation.calibration.faults import CLEAR, Fault, FaultName, find_faults
+from engine.evaluation.calibration.out_of_fold import why_not_recalibrated
 from engine.evaluation.calibration.recalibration import recalibration
 from engine.evaluation.calibration.risks import brings_risks
 from engine.evaluation.conclusions import obstacles
 from engine.evaluation.conclusions.conclusion import Conclusion, Verdict, conclude
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import positive_title
+from engine.settings import DerivedModel, Settings
 
 _LIKELY = 0.05  # the p-value under which the sentence says that the risks "may be" off
 _ASPECTS = 3  # the level, the spread and the shape
@@ -25,6 +29,8 @@ def judge_calibration(model_result: ModelResult) -> Conclusion[list[Fault]]:
     """Conclude whether the risks are clearly and materially off. It is contradicted once every fault is ruled out."""
     assert model_result.model.ranking
     faults = find_faults(model_result.model.ranking, model_result.uncertainty)
+    if model_result.is_recalibrated:  # its level and spread were fitted to these rows, so only its shape can be tested
+        faults = [fault for fault in faults if fault.name == "bent"]
     return conclude(
         "miscalibrated",
         faults,
@@ -41,8 +47,15 @@ def calibration_sentence(model_result: ModelResult) -> Text:
     counted = Text("The risks {evidence}.", evidence=_counted(model_result))
     if conclusion.reason:
         return Joined(counted, Text("That is no verdict on them, since {reason}.", reason=conclusion.reason))
-    if telling := [fault for fault in faults if fault.matters and fault.p < _LIKELY]:
-        return Joined(*(_stated(fault, model_result) for fault in telling))
+    stated = [_stated(fault, model_result) for fault in faults if fault.matters and fault.p < _LIKELY]
+    if model_result.is_recalibrated:
+        by_construction = Text(
+            "The level and the spread of the recalibrated risks suit these rows by construction. Only rows from "
+            "another place or time can verify them."
+        )
+        return Joined(*stated, by_construction)
+    if stated:
+        return Joined(*stated)
     if conclusion.verdict is Verdict.CONTRADICTED:
         return Joined(counted, Text("Their level, spread and shape are close to right."))
     if len(faults) < 2:
@@ -65,7 +78,9 @@ def miscalibrated(model_result: ModelResult) -> Finding | None:
     see = Remedy(Text("See the calibration"), "calibration")
     if brings_risks(model):
         stated = Joined(*(_stated(fault, model_result) for fault in clear))
-        return Finding("miscalibrated", Severity.WARNING, stated, see)
+        is_only_bent = all(fault.name == "bent" for fault in clear)  # which no intercept and slope can straighten
+        offer = None if is_only_bent else offer_to_recalibrate(model_result)
+        return Finding("miscalibrated", Severity.WARNING, stated, offer or see)
     # Many a score runs from 0 to 1 without claiming to be a probability.
     text = Text(
         "Read as risks, the values of {score:q} are {faults}. That does not affect how they rank the rows.",
@@ -73,6 +88,18 @@ def miscalibrated(model_result: ModelResult) -> Finding | None:
         faults=[FAULT_NAMES[fault.name] for fault in clear],
     )
     return Finding("miscalibrated", Severity.NOTE, text, see)
+
+
+def offer_to_recalibrate(model_result: ModelResult) -> Remedy | None:
+    """Return the click that adds a model's recalibration and shows it, or None if its risks allow none."""
+    if why_not_recalibrated(model_result):
+        return None
+    return Remedy(Text("Recalibrate"), partial(_recalibrating, model_result.identity), then="recalibration")
+
+
+def _recalibrating(parent: str, settings: Settings) -> Settings:
+    derived = DerivedModel("recalibrated", (parent,), str(Text("recalibrated")))
+    return settings.with_derived_model(derived).but(shown_model=derived.identity)
 
 
 def _stated(fault: Fault, model_result: ModelResult) -> Text:

@@ -35,7 +35,10 @@ class Side:
         """Return a model on all its own rows."""
         counted = result.as_sampled
         assert counted.sample.rows
-        return cls(result, counted.sample.rows, counted.decided(), counted.matrix, counted.model)
+        model = counted.model
+        if counted.is_recalibrated:  # it ranks the cases just as its parent does, which its pooled folds would blur
+            model = replace(model, ranking=counted.parents[0].model.ranking)
+        return cls(result, counted.sample.rows, counted.decided(), counted.matrix, model)
 
     @cached_property
     def auc(self) -> float | None:

@@ -43,12 +43,13 @@ class Flaw(Enum):
     TRAINED_HERE = auto()  # these rows trained the model
     BACKWARDS = auto()  # the score clearly runs the other way
     TRUTH_MISSING_UNEVENLY = auto()  # whether a row has a true class depends on the answer
+    RESULT_MISSING_UNEVENLY = auto()  # of two combined tests, whether one has a result depends on the other's answer
     TUNED_HERE = auto()  # these rows chose the cut-off
 
 
 _EVERY_FLAW = frozenset(Flaw)
 # A site that verifies fewer of its negative answers seems to have a worse test, so missing truth is among these.
-_DISTORTING = frozenset({Flaw.TRAINED_HERE, Flaw.BACKWARDS, Flaw.TRUTH_MISSING_UNEVENLY})
+_DISTORTING = frozenset({Flaw.TRAINED_HERE, Flaw.BACKWARDS, Flaw.TRUTH_MISSING_UNEVENLY, Flaw.RESULT_MISSING_UNEVENLY})
 STOPPED_BY: dict[Kind, frozenset[Flaw]] = {
     "better": _EVERY_FLAW,
     "passes": _EVERY_FLAW,

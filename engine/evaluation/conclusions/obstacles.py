@@ -44,6 +44,9 @@ def _of_sample(model_result: ModelResult) -> Iterator[Obstacle]:
         yield Obstacle(Flaw.TRUTH_MISSING_UNEVENLY, Text("the true class is missing more often for some answers"))
     if fitting := model_result.model.fitting:
         yield from fitting.obstacles
+    if derivation := model_result.model.derivation:
+        yield from derivation.obstacles
+        yield from of_held_out_decisions(*model_result.parents)
 
 
 def _of_direction(model_result: ModelResult) -> Iterator[Obstacle]:

@@ -13,6 +13,7 @@ from engine.data.classes import Classes
 from engine.data.guessing.confidence import as_shares
 from engine.data.guessing.names import read_name_hints
 from engine.data.predictions import Predictions
+from engine.evaluation.counts.derivation import Derivation
 from engine.evaluation.counts.fitting import Fitting, RepeatedAccuracy
 from engine.evaluation.counts.losses import Losses, binary_losses, is_from_0_to_1, losses_over_classes
 from engine.evaluation.counts.probability import is_probability
@@ -35,7 +36,8 @@ class ModelCounts:
     class_rankings: Mapping[int, Ranking] = field(default_factory=dict)
     losses: Losses | None = None
     fitting: Fitting | None = None  # where Gabarito made it, and these are its validated answers
-    own_rule: Text | None = None  # what gives a fitted model's answers, to follow "decided by"
+    derivation: Derivation | None = None  # where it is made from other models
+    own_rule: Text | None = None  # what gives a fitted or derived model's answers, to follow "decided by"
     has_stepped_scores: bool = False  # its probabilities take a few values, so no curve is fitted through them
     caveat: Text | None = None  # shown beside its numbers wherever they appear
     weights: ClassWeights | None = None  # to the prevalence of real use

@@ -5,19 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.base.array_types import Flags
-from engine.base.remembered import remembered
 from engine.base.text import Text
-from engine.data.cases import Cases
 from engine.data.grouping.split import RowGrouping
 from engine.data.sample_design import SampleDesign
-from engine.data.unverified import Unverified, read_unverified
+from engine.data.unverified import Unverified
 from engine.evaluation.counts.confusion_matrix import OneVsRest
-from engine.evaluation.counts.model_counts import ModelCounts
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.groups.drift import ScoreSample
 from engine.evaluation.metrics.of_matrix import ACCURACY
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate, quotient, undefined
+from engine.evaluation.verification import unverified_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +74,7 @@ class GroupCases:
 def awaiting_by_group(model_result: ModelResult, split: RowGrouping) -> dict[int, Unverified]:
     """Return the rows that lack nothing but a true class, by the index of each group that has any."""
     cases = model_result.sample.cases
-    unverified = _unverified(model_result.model, cases=cases) if cases and split.unlabelled else None
+    unverified = unverified_of(model_result.model, cases=cases) if cases and split.unlabelled else None
     if unverified is None or split.unlabelled is None:
         return {}
     rows, groups = split.unlabelled
@@ -86,11 +84,6 @@ def awaiting_by_group(model_result: ModelResult, split: RowGrouping) -> dict[int
     found, starts = np.unique(codes[order], return_index=True)
     each = map(unverified.among, np.split(order, starts[1:]))
     return {code: own for code, own in zip(found.tolist(), each, strict=False) if own.design.total}
-
-
-@remembered
-def _unverified(model: ModelCounts, *, cases: Cases) -> Unverified | None:
-    return read_unverified(cases, model.predictions) if model.predictions else None
 
 
 def _flags(awaiting: Unverified, model_result: ModelResult) -> Flags | None:

@@ -33,8 +33,9 @@ class _RiskFeature(ScoreFeature):
 
     @property
     def risk_models(self) -> list[ModelResult]:
-        """Return the models that give probabilities, with the shown one first."""
+        """Return the models that give probabilities, the shown one first. A recalibration has a page of its own."""
         models = [model for model in self.evaluation.model_results if model.applies("observed_expected")]
+        models = [model for model in models if model is self.shown or not model.is_recalibrated]
         return sorted(models, key=lambda model: model is not self.shown)
 
 
@@ -47,7 +48,8 @@ class CalibrationFeature(_RiskFeature):
 
     @property
     def is_asked(self) -> bool:
-        return self.shown.model.counts is None  # the risks are all that the model gives
+        gives_only_risks = self.shown.model.counts is None
+        return gives_only_risks and not self.shown.is_recalibrated
 
     @property
     def why_not(self) -> Text:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from engine.base.text import Text
 from engine.evaluation.direction import auc_of, number_of_scores
+from engine.evaluation.model_result import ModelResult, rows_differ
 from engine.evaluation.statistic import Estimate
 from engine.features.feature import Feature, Json, PageOneLine, estimate_json, fields
 
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from engine.evaluation.comparison.paired_aucs import DeLong
     from engine.evaluation.comparison.proportions import McNemar
     from engine.evaluation.comparison.winner import Verdict
-    from engine.evaluation.model_result import ModelResult
     from engine.features.blocks import Blocks, TerminalBlocks
     from engine.features.compare.side_by_side import SideBySide
 
@@ -78,7 +78,7 @@ class CompareFeature(Feature):
             return
         models = self.evaluation.model_results
         uncertainty = self.evaluation.uncertainty
-        if self.evaluation.sample.apart:
+        if rows_differ(models):
             yield Text("Each model was judged on all the cases that it had, and each pair on those that both had.")
         if sum(not model.rule.is_default for model in models) > 1:
             yield uncertainty.methods_on_paired_accuracy

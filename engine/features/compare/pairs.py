@@ -11,7 +11,7 @@ from engine.evaluation.comparison.winner import MEASURES, RATES, Lead, Measure, 
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate
 from engine.features.blocks import Cell, Grid, ValueWithInterval
-from engine.features.compare.verdicts import MEASURE_NAMES, question_name, swapped, title
+from engine.features.compare.verdicts import MEASURE_NAMES, is_same_ranking, question_name, swapped, title
 from engine.features.profit import profit_estimate, shows_profit
 
 _STYLES: dict[Measure, Style] = {"cost": "money", "auc": "ratio"}
@@ -95,6 +95,8 @@ def _what_is_lacking(verdict: Verdict) -> Text:
 def _outcome(verdict: Verdict) -> Text:
     if verdict.better:
         return Text("better")
+    if is_same_ranking(verdict):
+        return Text("same ranking")
     if verdict.conclusion and verdict.conclusion.obstacle:
         return Text("not verifiable")
     return Text("a trade") if verdict.is_trade else Text("cannot tell")

@@ -13,7 +13,7 @@ from engine.evaluation.comparison.winner import RATES, Verdict
 from engine.evaluation.direction import auc_of, differs_from_chance, may_run_backwards, reversed_scores
 from engine.evaluation.metrics import METRICS, shown_in
 from engine.evaluation.metrics.definition import View
-from engine.evaluation.model_result import ModelResult
+from engine.evaluation.model_result import ModelResult, rows_differ
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import caveat, describe_rule, positive_title, score_title, signed_cutoff
 from engine.features.blocks import Cell, Grid
@@ -163,7 +163,7 @@ def _models_grid(models: Sequence[ModelResult]) -> Grid:
     view = _view(models)
     shown = {metric for model in models for metric in model.shown(view)}
     metrics = [metric for metric in shown_in(view) if metric in shown]
-    if models[0].sample.apart:  # a model with fewer cases would seem cheaper by its total
+    if rows_differ(models):  # a model with fewer cases would seem cheaper by its total
         metrics = list(dict.fromkeys(METRICS["mean_cost"] if metric.is_cost else metric for metric in metrics))
     metrics = [shown_metric(metric, models[0]) for metric in metrics]
     columns: list[tuple[Text, Text | None, Sequence[Cell]]] = [
@@ -198,7 +198,7 @@ def _what_is_judged(models: Sequence[ModelResult]) -> Iterator[tuple[Text, Text,
     if any(score_title(model) != model.name for model in models):
         scores: list[Cell] = [model.model.score_name or "" for model in models]
         yield Text("Score"), Text("The column that the AUC belongs to."), scores
-    if models[0].sample.apart:
+    if rows_differ(models):
         cases: list[Cell] = [Number(model.matrix.cases, "count") for model in models]
         yield Text("Cases"), Text("The cases that this model is judged on."), cases
 
@@ -236,7 +236,7 @@ def _notes(models: Sequence[ModelResult]) -> Iterator[Text]:
     for some in concerned.values():
         named = Text("{names:q}: {caveat}", names=[model.name for model in some], caveat=caveat(some[0]))
         yield Joined(caveat(some[0])) if len(some) == len(models) else named
-    if models[0].sample.apart:
+    if rows_differ(models):
         yield Text("Each model is judged on all the cases that it has, and each pair on those that both have.")
     if any(model.rule.is_default for model in models):
         yield Text("A cut-off that you did not choose plays no part in the comparison.")

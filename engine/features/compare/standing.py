@@ -16,6 +16,8 @@ _SLIGHT_OPTIMISM = 0.005  # in AUC
 
 def overall(verdicts: Sequence[Verdict]) -> Text:
     """Name the leader of all the models, and say which of the others it clearly beats."""
+    if shared_question(verdicts) == "auc":  # a recalibrated model has its parent's AUC, and is no rival to anyone by it
+        verdicts = [v for v in verdicts if not any(model.is_recalibrated for model in v.pair.models)] or verdicts
     if len(verdicts) == 1:
         return headline(verdicts[0])
     if backwards := list(dict.fromkeys(model for verdict in verdicts for model in verdict.backwards)):
@@ -66,7 +68,7 @@ def overall(verdicts: Sequence[Verdict]) -> Text:
 def _figure(leader: ModelResult, question: DecidingQuestion, verdicts: Sequence[Verdict], *, is_clear: bool) -> object:
     """Return the leader's figure, qualified where picking the best of several models makes it optimistic."""
     seen: object
-    models = len(leader.sample.models)
+    models = len({model for verdict in verdicts for model in verdict.pair.models})
     if question == "cost":
         seen = money(leader.matrix.total_cost)
     elif question == "auc":

@@ -62,6 +62,13 @@ def headline(verdict: Verdict) -> Text:
         return direction_first(verdict.backwards)
     if conclusion is None:
         return _why_no_question(verdict.pair)
+    if is_same_ranking(verdict):
+        return Text(
+            "{new:q} ranks the cases just as {old:q} does, so the AUC cannot choose between them. What differs is "
+            "their calibration and net benefit.",
+            new=verdict.pair.second.name,
+            old=score_title(verdict.pair.first),
+        )
     lead = conclusion.evidence
     values: dict[str, object] = {
         "ahead": title(lead.ahead, lead.measure),
@@ -85,6 +92,12 @@ def headline(verdict: Verdict) -> Text:
     if verdict.question == RATES:
         return _by_rates(verdict, values)
     return Text("{ahead:q} is better than {behind:q}: it {wins} ({evidence}).", wins=_WINS[lead.measure], **values)
+
+
+def is_same_ranking(verdict: Verdict) -> bool:
+    """Tell whether the AUC would decide between a model and its own recalibration, which always comes after it."""
+    first, second = verdict.pair.models
+    return verdict.question == "auc" and second.is_recalibrated and first in second.parents
 
 
 def _by_rates(verdict: Verdict, names: dict[str, object]) -> Text:
@@ -114,6 +127,8 @@ def _why_no_question(pair: Comparison) -> Text:
     if not (pair.sensitivity and pair.specificity):
         return Text("{first:q} and {second:q} cannot be compared: that takes both positives and negatives.", **names)
     unset, other = pair.models if pair.first.rule.is_default else pair.models[::-1]
+    if combined := next((model for model in pair.models if model.is_combined and model.rule.is_default), None):
+        return Text("No verdict yet: {name:q} follows a cut-off that you have not set.", name=combined.name)
     return Text(
         "No verdict yet: {other:q} has no score to rank by, and you have not set a cut-off for {unset:q}. "
         "Choose one to compare their answers.",
@@ -135,6 +150,12 @@ def details(verdict: Verdict) -> Iterator[Text]:
             "The costs are those of {n} cases at a prevalence of {prevalence}.",
             n=weights.population or pair.cases,
             prevalence=shown_prevalence(weights.prevalence),
+        )
+    if pair.second.is_combined and pair.first in pair.second.parents:
+        yield Text(
+            "Since {both:q} is made from {part:q}, it cannot be ahead of it in both sensitivity and specificity.",
+            part=pair.first.name,
+            both=pair.second.name,
         )
     if verdict.is_trade:
         yield OFFER_OF_COSTS
@@ -160,7 +181,7 @@ def _other_tests(verdict: Verdict, question: DecidingQuestion) -> Iterator[Text]
             yield Text("However, {name:q} {wins} ({evidence}).", **values)
         elif claim.is_supported:
             yield Text("{name:q} {wins} ({evidence}).", **values)
-        elif measure == "auc" and not lead.clear:
+        elif measure == "auc" and not lead.clear and verdict.pair.first not in verdict.pair.second.parents:
             yield Text("No clear difference in {evidence}.", evidence=_evidence(lead, verdict.deciding[0].ahead))
 
 

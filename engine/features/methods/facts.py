@@ -9,7 +9,7 @@ from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text
 from engine.base.version import VERSION
 from engine.data.left_out import describe_removals
-from engine.evaluation.model_result import ModelResult
+from engine.evaluation.model_result import ModelResult, rows_differ
 from engine.evaluation.wording import caveat, describe_rule, positive_title, price
 from engine.features.blocks import Cell, Grid
 from engine.features.rows.account import in_force
@@ -72,7 +72,7 @@ def judged(analysis: Analysis) -> Text:
             cases=count,
             how=analysis.fitted.tested_on,
         )
-    if evaluation.sample.apart:
+    if rows_differ(evaluation.model_results):
         return Text(
             "{models:q} against {truth:q}, each on the rows that it has. {name:q} has {cases}.",
             models=names,

@@ -106,7 +106,8 @@ def _added_columns(decisions: Decisions) -> list[_Added]:
         if decisions.positive is not None:
             title = Text("Probability of {label}", label=decisions.answers.classes[decisions.positive])
         # A probability that was read from the file keeps all its digits.
-        is_the_files = decisions.judged and not (decisions.judged.model.is_fitted or decisions.is_probability_of_band)
+        judged = decisions.judged
+        is_the_files = judged and not (judged.model.is_fitted or judged.parents or decisions.is_probability_of_band)
         added.append(_Added(title, (probability if is_the_files else probability.round(_DECIMALS)).take, "percent"))
     added += _explanations(decisions)
     if len(decisions.undecided):

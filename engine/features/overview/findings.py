@@ -4,6 +4,7 @@ A finding is a note, a warning or an alarm about the file or a model, often with
 answer is the baseline that gives every case the same class.
 """
 
+from dataclasses import replace
 from functools import partial
 
 from engine.base.findings import Finding, Remedy, Severity
@@ -33,7 +34,13 @@ def findings_to_show(evaluation: Evaluation, *model_results: ModelResult) -> lis
 def findings_on_overview(evaluation: Evaluation, *, of_risks: bool = False) -> list[Finding]:
     """Return the shown model's findings, less what the headline tells: the tuning or, `of_risks`, the calibration."""
     told = "miscalibrated" if of_risks else "cutoff_tuned"
-    return [finding for finding in findings_to_show(evaluation, evaluation.shown) if finding.code != told]
+    findings = []
+    for finding in findings_to_show(evaluation, evaluation.shown):
+        if finding.code != told:
+            findings.append(finding)
+        elif of_risks and finding.remedy and finding.remedy.then == "recalibration":
+            findings.append(replace(finding, text=Text("A new intercept and slope may correct these risks.")))
+    return findings
 
 
 def is_told(finding: Finding) -> bool:

@@ -1,0 +1,124 @@
+"""The options that add a model made from other models: --recalibrate and --combine."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from engine.analysis import Analysis, analyse
+from engine.api.questions import require_evaluation
+from engine.api.syntax import unquoted
+from engine.base.problems import Problem
+from engine.base.text import Text
+from engine.data.table import name_key
+from engine.evaluation.model_result import ModelResult
+from engine.settings import DerivedModel, ModelColumns
+from engine.settings.derived_models import DerivedKind
+from engine.workflow.suggestions import suggest
+
+_KINDS: dict[str, DerivedKind] = {"and": "series", "e": "series", "or": "parallel", "ou": "parallel"}
+_JOINING_WORD = re.compile(rf"(?<=\s)({'|'.join(_KINDS)})(?=\s)", re.IGNORECASE)
+
+
+def with_recalibrated(analysis: Analysis, names: Sequence[str]) -> Analysis:
+    """Add the recalibration of each model named."""
+    for name in map(str, names):
+        analysis, parent = _with_model_named(analysis, name, ModelColumns(score=name))
+        analysis = _adding(analysis, DerivedModel("recalibrated", (parent.identity,)))
+    return analysis
+
+
+def with_combined(analysis: Analysis, combinations: Sequence[str]) -> Analysis:
+    """Add each combination, such as "A and B", under the name that was typed."""
+    for typed in (str(combination).strip() for combination in combinations):
+        kind, names = _only_reading(analysis, typed)
+        parents = []
+        for name in names:
+            analysis, parent = _with_model_named(analysis, name, ModelColumns(predicted=name))
+            parents.append(parent)
+        if parents[0].identity == parents[1].identity:
+            raise Problem(Text("{typed:q} names the same model twice. Combine two different ones.", typed=typed))
+        derived = DerivedModel(kind, tuple(parent.identity for parent in parents))
+        is_usual_name = typed == derived.title([parent.name for parent in parents])
+        analysis = _adding(analysis, derived if is_usual_name else derived.but(name=typed))
+    return analysis
+
+
+def with_shown(analysis: Analysis, name: str) -> Analysis:
+    """Return the analysis with the model of this name on show."""
+    found = _model_named(analysis, name)
+    if found is None:
+        raise Problem(Text("No model is called {name:q}. There are {names:q}.", name=name, names=_names(analysis)))
+    return analyse(analysis.inputs, analysis.settings.but(shown_model=found.identity), analysis)
+
+
+def _only_reading(analysis: Analysis, typed: str) -> tuple[DerivedKind, list[str]]:
+    """Return the kind and the two names of a combination. A name may itself hold a joining word."""
+    readings = [reading for reading in _readings(typed) if all(_is_known(analysis, name) for name in reading[1])]
+    if len(readings) > 1:
+        text = Text("{typed:q} can be read in more than one way. Put each of the two names in quotes.", typed=typed)
+        raise Problem(text)
+    if not readings:
+        text = Text(
+            "{typed:q} does not name two models or columns, as in “A and B” or “A or B”. The models are {names:q}.",
+            typed=typed,
+            names=_names(analysis),
+        )
+        raise Problem(text)
+    return readings[0]
+
+
+def _readings(typed: str) -> Iterator[tuple[DerivedKind, list[str]]]:
+    """Yield the text as it is cut at each joining word."""
+    for word in _JOINING_WORD.finditer(typed):
+        sides = (typed[: word.start()], typed[word.end() :])
+        yield _KINDS[word[0].lower()], [unquoted(side.strip()) for side in sides]
+
+
+def _names(analysis: Analysis) -> list[str]:
+    return [result.name for result in require_evaluation(analysis).model_results]
+
+
+def _is_known(analysis: Analysis, name: str) -> bool:
+    return bool(_model_named(analysis, name) or (analysis.table is not None and analysis.table.find(name)))
+
+
+def _model_named(analysis: Analysis, name: str) -> ModelResult | None:
+    """Return the model that has this name or, failing that, this column. An exact spelling comes first."""
+    results = require_evaluation(analysis).model_results
+    known = [(result.name, result) for result in results]
+    for result in results:
+        columns = result.model.predictions.columns.columns if result.model.predictions else ()
+        known += [(column, result) for column in columns]
+    exact = (result for own, result in known if own == name)
+    alike = (result for own, result in known if name_key(own) == name_key(name))
+    return next(exact, None) or next(alike, None)
+
+
+def _with_model_named(analysis: Analysis, name: str, otherwise: ModelColumns) -> tuple[Analysis, ModelResult]:
+    """Return the analysis and its model of this name. A column that is no model yet becomes one.
+
+    It is read as the window would offer it or, if it would not be offered, as `otherwise`.
+    """
+    if found := _model_named(analysis, name):
+        return analysis, found
+    if analysis.table is None:
+        raise Problem(Text("No model is called {name:q}. There are {names:q}.", name=name, names=_names(analysis)))
+    column = analysis.table.column(name).name
+    suggestions = suggest(analysis)
+    offered = (model for model in (*suggestions.models, *suggestions.markers) if column in model.columns)
+    settings = analysis.settings.with_models([*analysis.settings.setup.models, next(offered, otherwise)])
+    analysis = analyse(analysis.inputs, settings, analysis)
+    found = _model_named(analysis, name)
+    if found is None:  # it predicts something other than a fitted model's target
+        raise Problem(Text("No model is called {name:q}. There are {names:q}.", name=name, names=_names(analysis)))
+    return analysis, found
+
+
+def _adding(analysis: Analysis, derived: DerivedModel) -> Analysis:
+    """Return the analysis with a derived model, or raise the reason why it cannot be made."""
+    if analysis.settings.typed:
+        raise Problem(Text("A confusion matrix has no rows, so no model can be made from it."))
+    analysis = analyse(analysis.inputs, analysis.settings.with_derived_model(derived), analysis)
+    evaluation = require_evaluation(analysis)
+    if all(result.identity != derived.identity for result in evaluation.model_results):
+        raise Problem(evaluation.unmade[-1].text)
+    return analysis

@@ -1,0 +1,23 @@
+"""What an evaluation knows of a derived model: one that is made from other models, its parents.
+
+`engine/models/derived/` has the kinds. Each is also a `Model`, and so can decide new cases.
+"""
+
+from dataclasses import dataclass
+
+from engine.data.cases import Cases
+from engine.data.unverified import Unverified
+from engine.evaluation.conclusions.conclusion import Obstacle
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Derivation:
+    """The base of every derived model."""
+
+    follows_tuned: bool = False  # its answers follow a parent's cut-off that these rows chose
+    follows_default: bool = False  # they follow a cut-off that nobody chose
+    obstacles: tuple[Obstacle, ...] = ()  # to conclusions about it, beyond those of its parents
+
+    def unverified(self, cases: Cases) -> Unverified | None:
+        """Return what it answers for the rows that have no true class, or None if there are none."""
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""What do a recalibrated risk, and two tests used together, come to?"""

@@ -1,0 +1,138 @@
+"""The `Feature` classes of the derived models, which are made from other models: recalibrated risks and combined tests.
+
+Each is one more model of the evaluation, so every other feature applies to it. These add only what is their own.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from engine.base.findings import Finding
+from engine.base.text import Text
+from engine.evaluation.model_result import ModelResult
+from engine.features.compare.feature import CompareFeature
+from engine.features.curves.feature import CurvesFeature
+from engine.features.feature import Feature, Json, PageOneLine, fields
+
+if TYPE_CHECKING:
+    from engine.features.blocks import Blocks, TerminalBlocks
+
+
+class RecalibrationFeature(Feature):
+    """The recalibration has the new formula, and the calibration and the net benefit before and after."""
+
+    key = "recalibration"
+    title = Text("Recalibration")
+    part_of = CurvesFeature
+    main_files = ("recalibration.png", "recalibration_coefficients.csv")
+
+    @property
+    def recalibrated(self) -> list[ModelResult]:
+        """Return the recalibrated models, starting with the one that is, or was made from, the shown model."""
+        models = [result for result in self.evaluation.model_results if result.is_recalibrated]
+        return sorted(models, key=lambda result: self.shown not in (result, *result.parents))
+
+    @property
+    def applies(self) -> bool:
+        return bool(self.recalibrated)
+
+    @property
+    def is_asked(self) -> bool:
+        return True
+
+    @property
+    def why_not(self) -> Text:
+        if self.evaluation.unmade:
+            return self.evaluation.unmade[-1].text
+        if not self.shown.model.gives_probabilities:
+            return Text("Calibration needs scores that are probabilities, from 0 to 1.")
+        return Text("Recalibrating gives the risks a new intercept and slope, so that they match these outcomes.")
+
+    def on_page_one(self) -> Iterator[PageOneLine]:
+        from engine.features.derived.recalibration import verdict
+
+        yield PageOneLine(self.title, verdict(self.recalibrated[0]))
+
+    def blocks(self) -> Blocks:
+        from engine.features.derived.recalibration import recalibration_blocks, sentences
+
+        first, *others = self.recalibrated
+        yield from recalibration_blocks(first, self.settings)
+        for result in others:
+            yield from sentences(result)
+
+    def on_screen(self) -> Blocks:
+        from engine.features.derived.recalibration import recalibration_blocks
+
+        return recalibration_blocks(self.recalibrated[0], self.settings)
+
+    def in_terminal(self) -> TerminalBlocks:
+        from engine.features.derived.recalibration import sentences
+
+        for result in self.recalibrated:
+            yield from sentences(result)
+        yield _who_decides(self, self.recalibrated[0])
+
+    def methods(self) -> Iterator[Text]:
+        from engine.features.derived.recalibration import methods
+
+        return map(methods, self.recalibrated)
+
+    def model_json(self, model: ModelResult) -> Json:
+        line = fields(model.model.derivation, "intercept", "slope") if model.is_recalibrated else None
+        return {"recalibration": line}
+
+
+class CombinedTestsFeature(Feature):
+    """This says how each pair of tests was combined. The comparison has their figures."""
+
+    key = "combined_tests"
+    title = Text("Combined tests")
+    part_of = CompareFeature
+
+    @property
+    def combined(self) -> list[ModelResult]:
+        """Return the models that are two tests together."""
+        return [result for result in self.evaluation.model_results if result.is_combined]
+
+    @property
+    def applies(self) -> bool:
+        return bool(self.combined)
+
+    @property
+    def cautions(self) -> list[Finding]:
+        """Return what must be said beside the comparison: how gaps were dealt with, and why a model is absent."""
+        of_gaps = (
+            replace(finding, text=Text("{model:q}: {finding}", model=result.name, finding=finding.text), remedy=None)
+            for result in self.combined
+            for finding in (result.model.predictions.findings if result.model.predictions else ())
+            if finding.code in ("result_missing_unevenly", "settled_by_one_test")
+        )
+        return sorted((*self.evaluation.unmade, *of_gaps), key=lambda finding: finding.severity)
+
+    def in_terminal(self) -> TerminalBlocks:
+        yield _who_decides(self, self.combined[0])
+
+    def methods(self) -> Iterator[Text]:
+        from engine.evaluation.wording import describe_rule
+
+        for result in self.combined:
+            yield Text("{name:q} called a case positive by {rule}.", name=result.name, rule=describe_rule(result))
+        if any(result.sample.cases is not parent.sample.cases for result in self.combined for parent in result.parents):
+            yield Text(
+                "Cases that one test settled while the other had no result were included only where that kept the "
+                "first test's positive and negative results nearer to their proportion in the sample."
+            )
+
+
+def _who_decides(feature: Feature, derived: ModelResult) -> Text | None:
+    """Say that a model which was just added does not decide the new cases, if there are any and it does not."""
+    if feature.analysis.inputs.new_cases is None or feature.shown.parents:
+        return None
+    return Text(
+        "The new cases are decided by {shown:q}. To decide them by {name:q}, add --show with that name.",
+        shown=feature.shown.name,
+        name=derived.name,
+    )

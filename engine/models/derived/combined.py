@@ -1,0 +1,134 @@
+"""Two tests as one model: in series it is positive when both are, and in parallel when either is.
+
+One answer can *settle* a case whatever the other test says: a negative in series, and a positive in parallel. A new
+case that is settled is always decided. Whether a judged one counts is a matter of bias, which `gaps.py` decides.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.base.array_types import Ints
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint
+from engine.base.text import Text
+from engine.data.cases import Cases
+from engine.data.predictions import Predictions
+from engine.data.table import Table
+from engine.data.unverified import Unverified
+from engine.evaluation.counts.derivation import Derivation
+from engine.evaluation.counts.model_counts import count_model
+from engine.evaluation.counts.rows import Rows
+from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import describe_rule
+from engine.models.as_judged import model_as_judged
+from engine.models.cutoff import CutoffModel
+from engine.models.derived.common import Derived, answered_without_truth
+from engine.models.derived.gaps import combined_answers, judged_rows
+from engine.models.interface import UNDECIDED, Answers, Description, Model
+from engine.models.judged_decisions import without_open_limits
+from engine.settings import ModelColumns
+
+_POSITIVE, _NEGATIVE = range(2)  # the places of two classes
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CombinedModel(Derivation):
+    """It answers from two models' answers, each by the rule that it was judged with."""
+
+    parts: tuple[Model, ...]
+    rules: tuple[Text, ...]  # what gives each part's answers
+    settling: int  # the answer that one part alone can settle a case with
+    settles_alone: tuple[bool, ...]  # for each part, whether such a case was judged where the other had no answer
+
+    def predict(self, table: Table) -> Answers:
+        return self._answers(table, (True, True))
+
+    def describe(self) -> Description:
+        first, second = self.rules
+        if self.settling == _NEGATIVE:
+            title = Text("Two tests in series")
+            rule = Text("both {first} and {second}", first=first, second=second)
+        else:
+            title = Text("Two tests in parallel")
+            rule = Text("either {first} or {second}", first=first, second=second)
+        return Description(title, Text("A case is positive by {rule}.", rule=rule), rule)
+
+    def unverified(self, cases: Cases) -> Unverified | None:
+        return answered_without_truth(_AsItWasJudged(self), cases)
+
+    def _answers(self, table: Table, settles_alone: tuple[bool, ...]) -> Answers:
+        parts = [_answers_of_part(part, table) for part in self.parts]
+        predicted = combined_answers([part.predicted for part in parts], self.settling, settles_alone)
+        rows = parts[0].rows
+        undecided = rows[predicted == UNDECIDED]
+        return Answers(
+            table=table,
+            rows=rows,
+            classes=parts[0].classes[:2],
+            predicted=predicted,
+            findings=tuple(dict.fromkeys(finding for part in parts for finding in part.findings)),
+            gaps={name: np.intersect1d(gap, undecided) for part in parts for name, gap in part.gaps.items()},
+        )
+
+
+@dataclass(frozen=True)
+class _AsItWasJudged:
+    """A combined model that answers only for such rows as it was judged on."""
+
+    model: CombinedModel
+
+    def predict(self, table: Table) -> Answers:
+        return self.model._answers(table, self.model.settles_alone)
+
+    def describe(self) -> Description:
+        return self.model.describe()
+
+
+def why_not_combined(result: ModelResult) -> Text | None:
+    """Return the reason, as a clause, why a model cannot be one of two combined tests, or None if it can."""
+    if result.model.is_fitted or result.sample.cases is None:
+        return Text("only tests whose results are in the file's rows can be combined")
+    if not result.sample.classes.two_way:
+        return Text("that needs two classes, or one against the rest")
+    return None
+
+
+def combine(
+    columns: ModelColumns, parents: tuple[ModelResult, ...], checkpoint: Checkpoint, *, in_series: bool
+) -> Derived:
+    """Count two parents' combined answers, or raise a Problem whose text is the reason, as a clause.
+
+    `columns` holds only the new model's identity and name.
+    """
+    if reason := next(filter(None, map(why_not_combined, parents)), None):
+        raise Problem(reason)
+    settling = _NEGATIVE if in_series else _POSITIVE
+    judged = judged_rows([parent.as_sampled for parent in parents], settling)
+    model = CombinedModel(
+        # A grey zone plays no part: each test gives the answers that its own matrix counts.
+        parts=tuple(model_as_judged(replace(parent, two_cutoffs=None)) for parent in parents),
+        rules=tuple(map(describe_rule, parents)),
+        settling=settling,
+        settles_alone=judged.settles_alone,
+        follows_tuned=any(parent.rule.is_tuned for parent in parents),
+        follows_default=any(parent.rule.is_default for parent in parents),
+        obstacles=judged.obstacles,
+    )
+    cases = judged.cases
+    samples = [parent.as_sampled.sample for parent in parents]
+    rows = next((one.rows for one in samples if one.cases is cases), None) or Rows(cases.truth, cases.design)
+    predictions = Predictions(columns.name, columns, judged.answers, findings=judged.findings)
+    counts = count_model(rows, cases.classes, predictions, checkpoint)
+    return Derived(replace(counts, derivation=model, own_rule=model.describe().rule), cases, rows)
+
+
+def _answers_of_part(part: Model, table: Table) -> Answers:
+    """Return one test's answers. A label that is neither class, or a limit that straddles its cut-off, is none."""
+    answers = part.predict(table)
+    if isinstance(part, CutoffModel) and part.cutoff is not None:
+        answers = without_open_limits(answers, [part.cutoff])
+    predicted: Ints = np.where(answers.predicted > _NEGATIVE, UNDECIDED, answers.predicted)
+    for gap in answers.gaps.values():
+        predicted[np.searchsorted(answers.rows, gap)] = UNDECIDED
+    return replace(answers, predicted=predicted)
