@@ -57,6 +57,7 @@ class Commands(QObject):
         self.apply_saved = self._action(Text("Apply a saved combination…"), files.deciding.by_saved_combination)
         self.paste = self._action(Text("Paste a table"), files.paste, Key.Paste)
         self.type_matrix = self._action(Text("Type a confusion matrix…"), type_matrices, "Ctrl+M")
+        self.plan = self._action(Text("Plan a study…"), partial(state.asked_for.emit, "plan"))
         self.reload = self._action(Text("Reload the file"), files.reload, "F5")
         self.save = self._action(Text("Save"), saving.save, Key.Save)
         self.save_as = self._action(Text("Save as…"), saving.save_as, "Ctrl+Shift+S")
@@ -123,6 +124,8 @@ class Commands(QObject):
             [self._action(example.title, partial(self._files.open_example, example)) for example in EXAMPLES]
         )
         file.addActions([self.add_file, self.apply, self.apply_saved, self.paste, self.type_matrix, self.reload])
+        file.addSeparator()
+        file.addAction(self.plan)
         file.addSeparator()
         file.addActions([self.save, self.save_as, self.export])
         file.addSeparator()

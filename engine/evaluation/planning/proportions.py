@@ -14,7 +14,7 @@ from engine.evaluation.planning.search import USUAL_POWER, fewest_cases
 from engine.evaluation.uncertainty.intervals import Z, clopper_pearson, wilson
 
 # The sizes under a safe one are tried a block at a time, and only so many, so that the window need not wait. That is
-# all that matter while the expected value is 0.0001 or more above the mark. Nearer, the answer may be a little high.
+# all that matter while the expected value is 0.0001 or more above the mark. Nearer, the answer may be above the fewest.
 _BLOCK = 500
 _MOST_TRIED = 20_000
 

@@ -92,8 +92,13 @@ def _passing(plan: StudyPlan) -> Text | None:
         part = plan.cases - errors if plan.aim.metric.higher_is_better else errors
         return Text("The worst result that passes is {part} of {whole}.", part=part, whole=plan.cases)
     if not errors:
-        return Text("It passes only with no error among them.")
-    return Plural("It passes with up to {n} error among them.", "It passes with up to {n} errors among them.", errors)
+        return Text("It passes only with no error in the {whole}.", whole=plan.cases)
+    return Plural(
+        "It passes with up to {n} error in the {whole}.",
+        "It passes with up to {n} errors in the {whole}.",
+        errors,
+        whole=plan.cases,
+    )
 
 
 def outlook(plan: StudyPlan) -> Text:

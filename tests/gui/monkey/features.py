@@ -113,6 +113,9 @@ class Features:
     def order_grades(self):
         self.use_dialog(self.user.window.commands.grades.trigger, NUMBERS)
 
+    def plan_a_study(self):
+        self.use_dialog(self.user.window.commands.plan.trigger, NUMBERS)
+
     def give_names(self):
         if self.user.window.commands.labels.isEnabled():
             page = self.user.data_page("labels")
