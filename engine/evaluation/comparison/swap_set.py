@@ -13,6 +13,7 @@ from engine.evaluation.conclusions.conclusion import Conclusion, conclude
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.statistic import Estimate
+from engine.evaluation.tuning import held_out
 
 
 @dataclass(frozen=True)
@@ -59,17 +60,30 @@ class SwapSet:
         return tuple((kept + own.positive_share) / approved if approved else None for own, approved in pairs)
 
     @cached_property
+    def validated(self) -> ModelResult | None:
+        """The challenger as cross-validated, if a goal chose its cut-off on just these cases."""
+        has_all_its_rows = self.sides[1].matrix.cases == self.challenger.matrix.cases
+        return held_out(self.challenger) if has_all_its_rows else None
+
+    @cached_property
     def gain(self) -> Conclusion[Estimate] | None:
-        """Whether the challenger costs less than today's policy, by the paired interval. It is None without costs."""
+        """Whether the challenger costs less than today's policy, by the paired interval. It is None without costs.
+
+        Where a goal chose the cut-off, the gain is the cross-validated one. As in `saving`, the interval is then moved
+        down by the optimism, and serves as the test without being shown.
+        """
         if not self.challenger.matrix.has_own_costs:
             return None
         old, new = self.sides
         costs = paired_costs(old, new, old.rows.joint_counts(old.decided, new.decided, len(old.matrix.names)))
         if costs.interval is None:
             return None
-        low, high = costs.interval
-        saved = Estimate(costs.totals[0] - costs.totals[1], costs.interval)
-        stopping = (*obstacles.of_decisions(self.challenger), *obstacles.of_held_out_decisions(self.today))
+        validated = self.validated
+        optimism = validated.matrix.total_cost - self.challenger.matrix.total_cost if validated else 0.0
+        low, high = (end - optimism for end in costs.interval)
+        saved = Estimate(costs.totals[0] - costs.totals[1] - optimism, None if validated else costs.interval)
+        find = obstacles.of_held_out_decisions if validated else obstacles.of_decisions
+        stopping = (*find(self.challenger), *obstacles.of_held_out_decisions(self.today))
         return conclude("saves", saved, stopping, supports=low > 0, contradicts=high < 0)
 
 

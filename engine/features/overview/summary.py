@@ -45,7 +45,7 @@ def summary(model_result: ModelResult) -> Text:
         _prevalence(model_result),
         *following,
         *_judgement(model_result, validated or model_result),
-        validated and _as_fitted(model_result),
+        validated and _as_fitted(model_result, validated),
         no_result_sentence(model_result),
         *correction_sentences(model_result),
     )
@@ -114,7 +114,10 @@ def _over_repeats(model_result: ModelResult) -> Text | None:
     )
 
 
-def _as_fitted(model_result: ModelResult) -> Text:
+def _as_fitted(model_result: ModelResult, validated: ModelResult) -> Text | None:
+    """Give the matrix's own counts, unless they are the cross-validated ones that were just given."""
+    if model_result.weights is None and np.array_equal(model_result.matrix.counts, validated.matrix.counts):
+        return None
     counts = model_result.one_vs_rest
     return Text(
         "On the rows that chose the cut-off, as in the matrix, it flags {tp} {positive:q} and {fp} {negative:q}.",

@@ -11,7 +11,6 @@ from engine.base.text import Joined, Text
 from engine.evaluation.comparison.swap_set import SwapSet
 from engine.evaluation.conclusions.conclusion import Verdict
 from engine.evaluation.policy import hidden_refusals
-from engine.evaluation.tuning import held_out
 from engine.evaluation.wording import positive_title, prevalence_note
 from engine.features.blocks import Cell, Grid, ValueWithInterval
 from engine.features.compare.verdicts import title
@@ -44,8 +43,7 @@ def _rates(swaps: SwapSet) -> Iterator[Text]:
     today, challenger = _names(swaps)
     approved_today, approved = swaps.approval_rates
     bad_today, bad = swaps.bad_rates
-    has_all_its_rows = swaps.sides[1].matrix.cases == swaps.challenger.matrix.cases
-    if has_all_its_rows and (validated := held_out(swaps.challenger)):
+    if validated := swaps.validated:
         yield Text("Cross-validated:")
         approved = validated.metric("approval_rate").value or 0.0
         bad = validated.metric("bad_rate_approved").value
@@ -76,6 +74,8 @@ def _gain(swaps: SwapSet) -> Text | None:
     amount = ValueWithInterval(estimate.value, estimate.interval, "money")
     if is_loss:
         return Text("The swap loses {amount}.", amount=amount)
+    if gain.is_supported and swaps.validated:
+        return Text("Cross-validated, the swap gains {amount}.", amount=amount)
     if gain.is_supported:
         return Text("The swap gains {amount}.", amount=amount)
     return Text("The difference in profit, {amount}, could be chance.", amount=amount)

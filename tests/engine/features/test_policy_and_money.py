@@ -92,14 +92,19 @@ def test_the_swap_set_has_each_groups_cases_amounts_and_profit(lender, loans):
     assert swaps.gain.is_supported
 
 
-def test_a_cutoff_that_these_rows_chose_claims_no_gain(lender, loans):
+def test_a_cutoff_that_these_rows_chose_claims_only_a_cross_validated_gain(lender, loans):
     analysis = lender(analysis_of, goal="as-today")
     feature = PolicyFeature(analysis)
     today, challenger = feature.swaps.approval_rates
     assert today == pytest.approx((loans.policy == "Approved").mean())
     assert today <= challenger < today + 0.02
     sentence = str(feature.sentence())
-    assert sentence.startswith("Cross-validated:") and "No gain can be claimed" in sentence
+    assert sentence.startswith("Cross-validated:") and "Cross-validated, the swap gains" in sentence
+    shown = analysis.evaluation.shown
+    gain = -held_out(shown).matrix.total_cost - profit(loans[loans.policy == "Approved"])
+    assert feature.swaps.gain.evidence.value == pytest.approx(gain)
+    by_hand = analysis.settings.deciding(shown.identity, shown.choosing(550))
+    assert "No gain can be claimed" in str(PolicyFeature(analyse(analysis.inputs, by_hand, analysis)).sentence())
 
 
 def test_a_policy_whose_refused_have_no_outcome_gives_no_share_to_match(lender, loans):
