@@ -56,8 +56,10 @@ def score_title(model_result: ModelResult) -> str:
     columns = model.predictions and model.predictions.columns
     if not columns or columns.score is None or columns.is_confidence or model.is_fitted:
         return model.name
+    if model.name != columns.predicted:
+        return model.name
     is_shared = sum(other.score_name == columns.score for other in model_result.sample.models) > 1
-    return columns.score if model.name == columns.predicted and not is_shared else model.name
+    return model.name if is_shared else columns.score
 
 
 def decision_title(model_result: ModelResult) -> str:

@@ -67,6 +67,7 @@ class Grid:
     printed: bool = True  # on a page, which leaves out what a picture or a fact already shows
     abridge: "Callable[[Grid], Grid] | None" = None  # gives a shorter form, for a page
     explains: bool = False  # its columns are a name, a value, the working, the formula and the meaning
+    is_for_a_paper: bool = False  # it is copied as it is printed, with each value and its interval in one cell
 
     @property
     def fits_on_paper(self) -> bool:

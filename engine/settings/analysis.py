@@ -55,6 +55,7 @@ class Settings(Value, frozen=True):
     population: Annotated[Annotated[int, Meta(gt=0, le=LARGEST_POPULATION)] | None, Stage.DECIDE] = None
 
     shown_model: Annotated[str | None, Stage.SHOW] = None  # an identity, or None for the first model
+    curves: Annotated[tuple[str, ...], Stage.SHOW] = ()  # the identities picked for the figure of several ROC curves
     criteria: Annotated[tuple[Criterion, ...], Stage.SHOW] = ()
     weak_spots: Annotated[bool, Stage.SHOW] = False  # the JSON and the printed summary search for them too
     field: Annotated[Field | None, Stage.SHOW] = None  # None is general or, in the window, the one last chosen
@@ -106,7 +107,9 @@ class Settings(Value, frozen=True):
         """Return the settings less the record of each model of `before` that is gone, or has other scores now."""
         now = self._scores_by_identity()
         gone = {model for model, scores in before._scores_by_identity().items() if now.get(model) != scores}
-        return self.but(by_model=tuple(entry for entry in self.by_model if entry[0] not in gone)).without_orphans()
+        by_model = tuple(entry for entry in self.by_model if entry[0] not in gone)
+        curves = tuple(model for model in self.curves if model not in gone)
+        return self.but(by_model=by_model, curves=curves).without_orphans()
 
     def with_derived_model(self, derived: DerivedModel) -> "Settings":
         """Return the settings with a model that is made from others, unless they have it already."""

@@ -15,11 +15,12 @@ from engine.features.compare.side_by_side import SideBySide
 from engine.features.compare.verdicts import in_full, swapped
 from engine.features.derived.feature import CombinedTestsFeature
 from engine.features.overview.matrix_chart import matrix_chart
-from engine.features.overview.roc import models_roc_chart
+from engine.features.overview.roc import models_roc_chart, with_curves
 from engine.settings import Decision, DerivedModel, Goal
 from engine.workflow.suggestions import combinable_tests
 from gui.actions import add_and_compare, ranking_offer
 from gui.dialogs.combined_tests import CombinedTestsDialog
+from gui.dialogs.curves import CurvesDialog
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import Action, State
 from gui.style import scaled
@@ -32,12 +33,14 @@ from gui.widgets.progress import AsyncPage
 from gui.widgets.reflow import Reflow
 
 _MOST_OFFERS = 3
-_MOST_MODELS_IN_VIEW = 7
+_MOST_MODELS_IN_VIEW = 8
 _MOST_ON_TWO_LINES = 3  # with more models, each row of their table takes one line
 _MOST_MATRICES = 3
 _MATRIX_WIDTH = 270
 _MOST_PAIRS_IN_VIEW = 10
 _LOWEST_CURVES = 250  # the ROC chart's least height, in pixels
+_LEGEND_PIXELS = 80  # that it takes in the window for each inch that its legend has in print
+_PLOT_ABOVE_LEGEND = 190  # pixels
 _SIDE_BY_SIDE = 900  # the width that the pairs and the curves need
 # per cent of the width, beside the curves
 _TABLE_SHARE = 60
@@ -51,6 +54,7 @@ class CompareTab(Panel):
         super().__init__(state)
         self._verdicts: list[Verdict] = []
         self._selected_pair = 0
+        self._compared: Analysis | None = None  # the one that the tables show
         self.headline = paragraph(role="lead")
         self.notes = paragraph()
         self.details = paragraph()
@@ -62,7 +66,8 @@ class CompareTab(Panel):
         self.models = GridView(Text("Models"), sortable=True)
         self.tests = GridView(Text("Each pair"))
         self.roc = self.chart_view()
-        self.roc.canvas.setMinimumHeight(scaled(_LOWEST_CURVES))
+        self.pick_curves = button(Text("Choose the curves…"), lambda: CurvesDialog(state, self).open(), "link")
+        self.roc.heading.insertWidget(1, self.pick_curves)
         self._roc_card = card(self.roc)
         pairs_card = card(self.tests, self.details, row(self.disagreements, None), None, gap=6)
         self.matrices = [self.chart_view() for _ in range(_MOST_MATRICES)]
@@ -95,7 +100,10 @@ class CompareTab(Panel):
             return
         comparison = CompareFeature(analysis)
         self.policy.setVisible(has_policy(analysis))
-        if comparison.applies:
+        if comparison.applies and self._differs_only_in_curves(analysis):
+            self.page.reveal()
+            self._show_curves(analysis)
+        elif comparison.applies:
             show = partial(self._show, analysis)
             self.page.compute(lambda checkpoint: CompareFeature(analysis, checkpoint).described, show)
         elif analysis.logistic:
@@ -118,7 +126,7 @@ class CompareTab(Panel):
         models = suggestions.models
         ranking = ranking_offer(self.state)
         offers: list[Action] = [
-            (Joined("+", shorten(model.columns[0], 20)), partial(add_and_compare, self.state, model))
+            (Joined("+", shorten(model.columns[0])), partial(add_and_compare, self.state, model))
             for model in models[:_MOST_OFFERS]
         ]
         if len(models) > 1 and not (ranking and suggestions.only_markers):
@@ -142,10 +150,7 @@ class CompareTab(Panel):
         is_tight = len(models) > _MOST_ON_TWO_LINES or self.width() < scaled(_SIDE_BY_SIDE)
         self.models.show_grid(result.models, on_one_line=is_tight)
         self.models.fit_height(_MOST_MODELS_IN_VIEW)
-        chart = models_roc_chart(models)
-        self._roc_card.setVisible(chart is not None)
-        if chart:
-            self.roc.show_chart(chart, (evaluation.sample, [model.identity for model in models]))
+        self._show_curves(analysis)
         self._halves.setVisible(result.pairs is not None)
         self._typed.setVisible(result.pairs is None)
         if result.pairs is None:
@@ -161,6 +166,28 @@ class CompareTab(Panel):
             self.tests.show_grid(result.pairs, on_one_line=True)
             self.tests.fit_height(_MOST_PAIRS_IN_VIEW)
             self.tests.table.selectRow(0)
+
+    def _differs_only_in_curves(self, analysis: Analysis) -> bool:
+        """Tell whether other curves were picked and nothing else changed, so that no pair need be tested again."""
+        shown = self._compared
+        if shown is None or shown.inputs is not analysis.inputs or shown.settings.curves == analysis.settings.curves:
+            return False
+        return shown.settings.but(curves=analysis.settings.curves) == analysis.settings
+
+    def _show_curves(self, analysis: Analysis) -> None:
+        evaluation = analysis.evaluation
+        assert evaluation
+        self._compared = analysis
+        models = evaluation.model_results
+        picked = analysis.settings.curves
+        chart = models_roc_chart(models, picked)
+        self._roc_card.setVisible(chart is not None)
+        self.pick_curves.setVisible(len(with_curves(models)) > 2 or bool(picked))
+        if chart:
+            width, height = chart.inches  # the plot is square, so the rest is its legend
+            with_legend = _PLOT_ABOVE_LEGEND + round(_LEGEND_PIXELS * (height - width))
+            self.roc.canvas.setMinimumHeight(scaled(max(_LOWEST_CURVES, with_legend)))
+            self.roc.show_chart(chart, (evaluation.sample, [model.identity for model in models], picked))
 
     def _show_matrices(self, evaluation: Evaluation, result: SideBySide) -> None:
         """Stand the best few typed matrices side by side, in the order in which they were typed."""

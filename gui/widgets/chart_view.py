@@ -29,7 +29,8 @@ class ChartView(QWidget):
         tip = Text("Save this chart as a picture")
         save = sign_link("download", Text("Save…"), lambda: self._export(save_chart), tip)
         self.fill = FillLink(self)
-        self.setLayout(column(row((self.title, 1), copy, save, self.fill, gap=0), (self.canvas, 1), gap=0))
+        self.heading = row((self.title, 1), copy, save, self.fill, gap=0)
+        self.setLayout(column(self.heading, (self.canvas, 1), gap=0))
 
     def show_chart(self, chart: Chart, depends_on: object = None, model_result: ModelResult | None = None) -> None:
         """Show a chart. While `depends_on` stays equal, only the cut-off's mark moves to `model_result`."""

@@ -141,7 +141,7 @@ class GridView(QWidget):
         self.fill = FillLink(self)
         self.fill.filling_changed.connect(self._set_height)
         if titled:
-            copy = sign_link("copy", Text("Copy"), self.table.copy, Text("Copy this table for a spreadsheet"))
+            copy = sign_link("copy", Text("Copy"), self.table.copy, Text("Copy this table"))
             self.heading = row((self.title, 1), copy, self.fill, gap=0)
             layout.insertLayout(0, self.heading)
         self.dispensable: Collection[int] = ()  # columns that go, all together, before the table scrolls sideways

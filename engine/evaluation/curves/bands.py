@@ -63,12 +63,12 @@ class Band:
     @cached_property
     def rate(self) -> Estimate:
         """The share of the band's cases that are positive."""
-        return self._estimate("precision")
+        return self.metric("precision")
 
     @property
     def likelihood_ratio(self) -> Estimate:
         """The share of the positives that fall in the band, over that of the negatives."""
-        return self._estimate("lr_positive")
+        return self.metric("lr_positive")
 
     @property
     def lift(self) -> float | None:
@@ -104,8 +104,16 @@ class Band:
         """Return what flagging the band adds to the total of some costs."""
         return float(cost_at(self.sweep, costs, self.last) - cost_at(self.sweep, costs, self.after))
 
-    def _estimate(self, key: str) -> Estimate:
+    def metric(self, key: str) -> Estimate:
+        """Return a metric of the answers that flagging this band alone would give."""
         return METRICS[key].estimate(self._as_flagged, self.model_result.uncertainty)
+
+    def with_counts(self, positives: int, negatives: int) -> "CountedBand":
+        """Return the band as if it held other numbers of the same sample's positives and negatives."""
+        inside = np.array([positives, negatives])
+        matrix = self._as_flagged.matrix
+        counts = np.column_stack([inside, matrix.counts.sum(axis=1) - inside])
+        return CountedBand(positives, negatives, OneVsRest(replace(matrix, counts=counts, decided=None), 0))
 
     @cached_property
     def _as_flagged(self) -> OneVsRest:
@@ -127,6 +135,24 @@ class Band:
         names = (self.model_result.one_vs_rest.label, "")
         weights = sweep.weights and replace(sweep.weights, place=0)
         return OneVsRest(ConfusionMatrix(names, counts, 1 - np.eye(2), rows, decided, weights=weights), 0)
+
+
+@dataclass(frozen=True, eq=False)
+class CountedBand:
+    """A band of which only the counts are known, such as cross-validated ones. Its figures have no intervals."""
+
+    positives: int
+    negatives: int
+    as_flagged: OneVsRest
+
+    @property
+    def share(self) -> Estimate:
+        """The share of all the cases that fall in the band."""
+        return _FLAGGED.point(self.as_flagged)
+
+    def metric(self, key: str) -> Estimate:
+        """Return a metric of the answers that flagging this band alone would give."""
+        return METRICS[key].statistic.point(self.as_flagged)
 
 
 def checked_edges(edges: Sequence[float]) -> list[float]:

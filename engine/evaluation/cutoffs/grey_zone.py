@@ -22,6 +22,11 @@ class GreyZone:
     crossed: bool  # some scores would be ruled both out and in, so the rule-out cut-off parts them alone
 
     @property
+    def not_ruled_out(self) -> Band:
+        """The cases that the rule-out cut-off takes for positive: the grey ones and those ruled in."""
+        return Band(self.grey.model_result, 0, self.grey.last)
+
+    @property
     def goals(self) -> list[Goal]:
         """The goals that chose a cut-off on these rows."""
         return [end.goal for end in (self.chosen.rule_out, self.chosen.rule_in) if end.goal and end.by == "goal"]

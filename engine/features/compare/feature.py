@@ -67,7 +67,7 @@ class CompareFeature(Feature):
 
         yield self.described.paragraph
         yield from self.described.grids
-        yield models_roc_chart(self.evaluation.model_results)
+        yield models_roc_chart(self.evaluation.model_results, self.settings.curves)
 
     def in_terminal(self) -> TerminalBlocks:
         yield self.described.paragraph

@@ -1,28 +1,22 @@
 """Several models are set side by side: ranked, and judged pair by pair."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import combinations
 
 from engine.base.findings import Finding, Remedy, Severity
-from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text
 from engine.evaluation.comparison.leader import ranked, shared_question
 from engine.evaluation.comparison.winner import RATES, Verdict
-from engine.evaluation.direction import auc_of, differs_from_chance, may_run_backwards, reversed_scores
-from engine.evaluation.metrics import METRICS, shown_in
-from engine.evaluation.metrics.definition import View
-from engine.evaluation.model_result import ModelResult, rows_differ
+from engine.evaluation.direction import auc_of, reversed_scores
+from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
-from engine.evaluation.wording import caveat, describe_rule, positive_title, score_title, signed_cutoff
-from engine.features.blocks import Cell, Grid
+from engine.features.blocks import Grid
+from engine.features.compare.models_table import models_grid
 from engine.features.compare.pairs import leaders_pairs, rates_grid, tests_grid, verdict_lines, verdicts_grid
 from engine.features.compare.standing import overall
 from engine.features.compare.verdicts import accurate_but_dearer, details, question_name
-from engine.features.overview.metrics import hint, metric_cell
-from engine.features.overview.no_result import no_result_metrics
-from engine.features.profit import shown_estimate, shown_metric
 from engine.workflow.editing import without_model
 
 _MOST_PAIRS_PRINTED = 45  # those of ten models, which fill a page
@@ -105,7 +99,7 @@ def side_by_side(evaluation: Evaluation, verdicts: list[Verdict]) -> SideBySide:
     models = evaluation.model_results
     question = shared_question(verdicts) if len(models) > 2 else None
     order = ranked(verdicts) if question else models
-    grid = _models_grid(order)
+    grid = models_grid(order)
     if question:
         grid = replace(
             grid, title=Text("Ranked by {criterion}, with 95% intervals", criterion=question_name(question, models[0]))
@@ -134,7 +128,7 @@ def _typed_side_by_side(evaluation: Evaluation) -> SideBySide:
     notes = list(filter(None, (accurate_but_dearer(*pair) for pair in combinations(models, 2))))
     notes += [finding.text for finding in evaluation.sample.findings if finding.code == "class_totals_differ"]
     notes.append(Text("Typed matrices do not say which rows each model got right, so there are no paired tests."))
-    return SideBySide(notes[0], notes[1:], findings=[], order=models, models=_models_grid(models), verdicts=[])
+    return SideBySide(notes[0], notes[1:], findings=[], order=models, models=models_grid(models), verdicts=[])
 
 
 def _too_good(evaluation: Evaluation) -> Finding | None:
@@ -153,90 +147,3 @@ def _too_good(evaluation: Evaluation) -> Finding | None:
 
 def _leaving_out(model: ModelResult) -> Remedy:
     return Remedy(Plural("Leave it out", "Leave them out", 1), partial(without_model, identity=model.identity))
-
-
-def _view(models: Sequence[ModelResult]) -> View:
-    return "compare_classes" if models[0].one_vs_rest.positive is None else "compare"
-
-
-def _models_grid(models: Sequence[ModelResult]) -> Grid:
-    view = _view(models)
-    shown = {metric for model in models for metric in model.shown(view)}
-    metrics = [metric for metric in shown_in(view) if metric in shown]
-    if rows_differ(models):  # a model with fewer cases would seem cheaper by its total
-        metrics = list(dict.fromkeys(METRICS["mean_cost"] if metric.is_cost else metric for metric in metrics))
-    metrics = [shown_metric(metric, models[0]) for metric in metrics]
-    columns: list[tuple[Text, Text | None, Sequence[Cell]]] = [
-        (Text("Model"), Text("Double-click a model to open it in the other tabs."), [model.name for model in models]),
-        *(
-            (
-                m.short_name or m.name,
-                hint(m),
-                [metric_cell(m, shown_estimate(m, model.metric(m.key), model)) for model in models],
-            )
-            for m in metrics
-        ),
-        *_no_results(models),
-    ]
-    if all(model.rule.by == "cutoff" for model in models):
-        columns.append((Text("Cut-off"), None, list(map(_cutoff, models))))
-    elif any(model.rule.by != "answers" for model in models):
-        columns.append((Text("Decided by"), None, list(map(describe_rule, models))))
-    if any(
-        model.cutoff_sweep and (may_run_backwards(model) or not model.model.gives_probabilities) for model in models
-    ):
-        about = Text("Which values point to {label:q}.", label=positive_title(models[0]))
-        columns.insert(2, (Text("Direction"), about, list(map(_direction, models))))
-    columns[1:1] = _what_is_judged(models)
-    header, hints, cells = zip(*columns, strict=True)
-    rows = list(zip(*cells, strict=True))
-    return Grid("models", Text("Models, with 95% intervals"), header, rows, Joined(*_notes(models)), hints)
-
-
-def _what_is_judged(models: Sequence[ModelResult]) -> Iterator[tuple[Text, Text, list[Cell]]]:
-    """Yield the columns that name each model's score and count its cases, where those do not go without saying."""
-    if any(score_title(model) != model.name for model in models):
-        scores: list[Cell] = [model.model.score_name or "" for model in models]
-        yield Text("Score"), Text("The column that the AUC belongs to."), scores
-    if rows_differ(models):
-        cases: list[Cell] = [Number(model.matrix.cases, "count") for model in models]
-        yield Text("Cases"), Text("The cases that this model is judged on."), cases
-
-
-def _no_results(models: Sequence[ModelResult]) -> Iterator[tuple[Text, Text, list[Cell]]]:
-    """Yield the columns on cases with no result, which are blank for a model that always answers."""
-    found = [dict(no_result_metrics(model)) for model in models]
-    for metric in dict.fromkeys(metric for own in found for metric in own):
-        cells: list[Cell] = [metric_cell(metric, own[metric]) if metric in own else "" for own in found]
-        yield metric.name, hint(metric), cells
-
-
-def _direction(model: ModelResult) -> Cell:
-    if model.cutoff_sweep is None:
-        return ""
-    if may_run_backwards(model):
-        return Text("reversed?")
-    if not differs_from_chance(model):
-        return Text("higher, unclear") if model.cutoff_sweep.sign > 0 else Text("lower, unclear")
-    return Text("higher") if model.cutoff_sweep.sign > 0 else Text("lower")
-
-
-def _cutoff(model: ModelResult) -> Cell:
-    if model.rule.cutoff is None or model.cutoff_sweep is None:
-        return Text("no one")
-    return Joined(*signed_cutoff(model, model.rule.cutoff))
-
-
-def _notes(models: Sequence[ModelResult]) -> Iterator[Text]:
-    """Yield each caveat once, after the models that it concerns unless it concerns them all."""
-    concerned: dict[str, list[ModelResult]] = {}
-    for model in models:
-        if warning := caveat(model):
-            concerned.setdefault(str(warning), []).append(model)
-    for some in concerned.values():
-        named = Text("{names:q}: {caveat}", names=[model.name for model in some], caveat=caveat(some[0]))
-        yield Joined(caveat(some[0])) if len(some) == len(models) else named
-    if rows_differ(models):
-        yield Text("Each model is judged on all the cases that it has, and each pair on those that both have.")
-    if any(model.rule.is_default for model in models):
-        yield Text("A cut-off that you did not choose plays no part in the comparison.")

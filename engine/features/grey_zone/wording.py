@@ -1,15 +1,19 @@
 """A sentence and a three-way table say what ruling out and ruling in achieve."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text
-from engine.evaluation.curves.bands import Band
+from engine.evaluation.curves.bands import Band, CountedBand
 from engine.evaluation.cutoffs.grey_zone import GreyZone, held_out_zone
 from engine.evaluation.metrics import METRICS
-from engine.evaluation.wording import describe_goal, shown_cutoff
+from engine.evaluation.metrics.emphasis import is_put_away
+from engine.evaluation.wording import describe_goal, prevalence_note, shown_cutoff
 from engine.features.blocks import Cell, Grid, ValueWithInterval
 from engine.features.curves.bands import LIKELIHOOD_RATIO, ON_LIKELIHOOD_RATIO
 from engine.features.curves.names import score_title, side_names, steps_name
-from engine.features.overview.metrics import metric_cell
+from engine.features.overview.metrics import hint, metric_cell
 from engine.settings import Decision
 
 
@@ -80,25 +84,86 @@ def _cross_validated(zone: GreyZone) -> Text | None:
     )
 
 
+class _Line(NamedTuple):
+    """One line of the table: a zone's cases, and those that the cut-off at its edge takes for positive."""
+
+    title: Text
+    scores: Cell
+    band: Band | CountedBand
+    flagged: Band | CountedBand | None = None  # None for the grey zone, which has no cut-off of its own
+    rules_out: bool = False
+
+
 def three_way_grid(zone: GreyZone) -> Grid:
-    """Return one line each for the cases that are ruled out, grey and ruled in."""
+    """Return the cases that are ruled out, grey and ruled in, with each cut-off's rates. Cross-validated ones lead."""
     model_result = zone.grey.model_result
     positive, negative = side_names(model_result)
+    # The predictive value of ruling in is that line's rate of positives, so it needs no column.
+    rates = [METRICS[key] for key in ("sensitivity", "specificity", "npv") if not is_put_away(key)]
 
-    def line(title: Text, scores: Cell, band: Band) -> list[Cell]:
-        counts = (Number(cases, "count") for cases in (band.positives, band.negatives))
-        shares = (ValueWithInterval(e.value, e.interval, "percent", e.working) for e in (band.share, band.rate))
-        return [title, scores, *counts, *shares, metric_cell(METRICS["lr_positive"], band.likelihood_ratio)]
+    def cells(line: _Line) -> list[Cell]:
+        band = line.band
+        at_cutoff = [
+            metric_cell(rate, line.flagged.metric(rate.key))
+            if line.flagged and (line.rules_out or rate.key != "npv")
+            else ""
+            for rate in rates
+        ]
+        shares = (band.share, band.metric("precision"))
+        return [
+            line.title,
+            line.scores,
+            *(Number(cases, "count") for cases in (band.positives, band.negatives)),
+            *(ValueWithInterval(share.value, share.interval, "percent", share.working) for share in shares),
+            metric_cell(METRICS["lr_positive"], band.metric("lr_positive")),
+            *at_cutoff,
+        ]
 
-    titles = (Text("Ruled out"), Text("Grey zone"), Text("Ruled in"))
-    rows = list(map(line, titles, _ranges(zone), (zone.ruled_out, zone.grey, zone.ruled_in)))
-    shares = (Text("Share of the cases"), Text("Rate of {label:q}", label=positive))
-    header = (Text("Result"), score_title(model_result), positive, negative, *shares, LIKELIHOOD_RATIO)
+    out, grey, ruled_in = _ranges(zone)
+    validated = list(_validated_lines(zone))
+    lines = [
+        *validated,
+        _Line(Text("Ruled out"), out, zone.ruled_out, zone.not_ruled_out, rules_out=True),
+        _Line(Text("Grey zone"), grey, zone.grey),
+        _Line(Text("Ruled in"), ruled_in, zone.ruled_in, zone.ruled_in),
+    ]
+    header = (
+        *(Text("Result"), score_title(model_result), positive, negative),
+        *(Text("Share of the cases"), Text("Rate of {label:q}", label=positive), LIKELIHOOD_RATIO),
+        *(Text("NPV") if rate.key == "npv" else rate.short_name or rate.name for rate in rates),
+    )
+    hints = (*[None] * 6, ON_LIKELIHOOD_RATIO, *map(hint, rates))
+    note = Joined(_footnote(zone, is_validated=bool(validated)), prevalence_note(model_result))
+    rows = list(map(cells, lines))
+    return Grid("grey_zone", Text("Rule out and rule in"), header, rows, note, hints, is_for_a_paper=True)
+
+
+def _validated_lines(zone: GreyZone) -> Iterator[_Line]:
+    """Yield the cases that are ruled out and ruled in by cut-offs chosen without them. Each fold has its own."""
+    validated = held_out_zone(zone)
+    if validated is None:
+        return
+    sweep = zone.grey.sweep
+    counted = zone.grey.with_counts
+    cleared = validated.ruled_out - validated.missed
+    not_out = counted(sweep.positives - validated.missed, sweep.negatives - cleared)
+    ruled_in = counted(validated.ruled_in - validated.wrongly_in, validated.wrongly_in)
+    yield _Line(Text("Ruled out, cross-validated"), "", counted(validated.missed, cleared), not_out, rules_out=True)
+    yield _Line(Text("Ruled in, cross-validated"), "", ruled_in, ruled_in)
+
+
+def _footnote(zone: GreyZone, *, is_validated: bool) -> Text:
+    """Say what stands in brackets, and how the cut-offs were chosen if these rows had a say in them."""
+    chosen = Text("Optimistic: cut-off chosen on these rows.") if zone.is_tuned else None
     goals = list(map(describe_goal, zone.goals))
-    note = Text("Optimistic: cut-off chosen on these rows.") if zone.is_tuned else None
-    if goals:
-        note = Text("Optimistic: chosen on these rows, for a {goals}.", goals=goals)
-    return Grid("grey_zone", Text("Rule out and rule in"), header, rows, note, (*[None] * 6, ON_LIKELIHOOD_RATIO))
+    if is_validated:
+        chosen = Text(
+            "The cut-offs were chosen on these rows, for a {goals}, so the last three lines are optimistic.",
+            goals=goals,
+        )
+    elif goals:
+        chosen = Text("Optimistic: chosen on these rows, for a {goals}.", goals=goals)
+    return Joined(Text("With 95% intervals."), chosen)
 
 
 def _nobody(opening: Text, decision: Decision) -> Text:

@@ -71,7 +71,7 @@ def page_one(analysis: Analysis, features: Features) -> PageOne:
         shown.name if len(results) > 1 else None,
         lead.chart if lead else matrix_chart(shown),
         lead is not None,
-        None if time_line else models_roc_chart(results) if scored > 1 else roc_chart(shown),
+        None if time_line else models_roc_chart(results, analysis.settings.curves) if scored > 1 else roc_chart(shown),
         summary_chart(decided(analysis)) if analysis.tree and shown is results[0] else None,
         time_line,
         metrics,

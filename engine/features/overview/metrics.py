@@ -114,10 +114,14 @@ def _f1_from_rates(model_result: ModelResult) -> Text | None:
     )
 
 
+def cross_validated_rates() -> tuple[str, ...]:
+    """Return the keys of the rates that the current field quotes for a cut-off that was chosen on these rows."""
+    return _CROSS_VALIDATED.get(current_vocabulary(), ("sensitivity", "specificity"))
+
+
 def _cross_validated_lines(model_result: ModelResult) -> Iterator[MetricLine]:
     """Yield the figures to quote for a cut-off that a goal chose on these rows. They stand before the fitted ones."""
-    rates = _CROSS_VALIDATED.get(current_vocabulary(), ("sensitivity", "specificity"))
-    keys = [*rates, *(["total_cost"] if model_result.matrix.has_own_costs else [])]
+    keys = [*cross_validated_rates(), *(["total_cost"] if model_result.matrix.has_own_costs else [])]
     meaning = Text("With the cut-off chosen without the rows that it is counted on. Expect this of new cases.")
     for key in keys:
         if estimate := held_out_estimate(model_result, key):

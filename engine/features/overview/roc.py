@@ -1,8 +1,10 @@
 """ROC curves are drawn for one model, for each class, and for several models."""
 
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -10,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from engine.base.array_types import Floats
 from engine.base.text import Plural, Text, shorten
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.roc_band import roc_band
@@ -29,8 +32,16 @@ _LEGEND_LINE = 0.19
 _WIDE = 1.3  # times its height, a figure has more room for a legend at the side than beneath
 _MOST_INSIDE = 4  # entries of a legend that leaves the curves in view
 _LONGEST_INSIDE = 16
-_MOST_NAMED = 7
+_MOST_NAMED = 8  # unless the user picks them; with more curves, the rest are drawn faintly
 _NAMED_AMONG_MANY = 3
+_MOST_BY_DASHES = 3  # dashes alone do not tell more curves apart on a staircase, so each then gets a symbol too
+_SYMBOLS = "os^DvPX*<>ph"  # matplotlib's codes
+MOST_PICKED = len(_SYMBOLS)
+_SYMBOL_SPACING = 0.16  # of the plot's diagonal
+# letters of a legend's entry
+_LONGEST_NAME = 48
+_LONGEST_BESIDE_AUC = 26  # in print, a longer name has its AUC on a second line
+_LINE_ON_SCREEN = 28
 _CHANCE = Text("chance")
 _BAND = Text("95% band, point by point")
 
@@ -41,12 +52,20 @@ class _Curve:
     sweep: Sweep
     auc: Estimate
 
-    def entry(self, *, with_interval: bool, between: str = ": ") -> Named:
-        if with_interval:
-            return Named(
-                shorten(self.name, 30), f"{between}AUC {ValueWithInterval(self.auc.value, self.auc.interval, 'ratio')}"
-            )
-        return Named(shorten(self.name, 18), f" ({ValueWithInterval(self.auc.value, None, 'ratio')})")
+    @property
+    def has_long_name(self) -> bool:
+        return len(self.name) > _LONGEST_BESIDE_AUC
+
+    def in_print(self, *, on_two_lines: bool) -> Named:
+        """Return the legend's entry for a figure that travels alone, which has the AUC's interval."""
+        between = "\n" if on_two_lines else ": "
+        auc = ValueWithInterval(self.auc.value, self.auc.interval, "ratio")
+        return Named(shorten(self.name, _LONGEST_NAME), f"{between}AUC {auc}")
+
+    def on_screen(self) -> str:
+        """Return the legend's entry for the window, in lines that leave room for the plot."""
+        entry = f"{shorten(self.name, _LONGEST_NAME)} ({ValueWithInterval(self.auc.value, None, 'ratio')})"
+        return textwrap.fill(entry, _LINE_ON_SCREEN)
 
 
 def roc_chart(model_result: ModelResult) -> Chart | None:
@@ -75,25 +94,42 @@ def roc_chart(model_result: ModelResult) -> Chart | None:
     if len(curves) > _MOST_NAMED:
         curves.sort(key=lambda curve: curve.auc.value or 0)
     title = Text("ROC curve of each class, mean AUC {auc:ratio}", auc=mean)
-    return _several("roc_curve", title, curves, model_result, of_models=False)
+    return _several("roc_curve", title, curves, _how_many_named(len(curves)), model_result, of_models=False)
 
 
-def models_roc_chart(model_results: Sequence[ModelResult]) -> Chart | None:
-    """Return one chart with the curve of every model that has a score, or None if none has."""
-    scored = [result for result in model_results if result.metric("auc").value is not None]
-    curves = [
-        _Curve(score_title(result), result.model.sweep, result.metric("auc")) for result in scored if result.model.sweep
-    ]
-    if not curves:
+def with_curves(model_results: Sequence[ModelResult]) -> list[ModelResult]:
+    """Return the models that have a ROC curve. Of three or more, the highest AUC comes first."""
+    scored = [result for result in model_results if result.model.sweep and result.metric("auc").value is not None]
+    return sorted(scored, key=lambda result: -(result.metric("auc").value or 0)) if len(scored) > 2 else scored
+
+
+def named_curves(model_results: Sequence[ModelResult], picked: Collection[str]) -> list[ModelResult]:
+    """Return the models whose curves the figure names: those picked, by their identities, or else the best."""
+    scored = with_curves(model_results)
+    chosen = [result for result in scored if result.identity in picked]
+    return chosen[:MOST_PICKED] or scored[: _how_many_named(len(scored))]
+
+
+def models_roc_chart(model_results: Sequence[ModelResult], picked: Collection[str] = ()) -> Chart | None:
+    """Return one chart with the curves of the picked models, or else of all, or None if no model has a score."""
+    named = named_curves(model_results, picked)
+    if not named:
         return None
-    if len(curves) > _MOST_NAMED:
-        curves.sort(key=lambda curve: -(curve.auc.value or 0))
-    return _several("roc_curves_compared", Text("ROC curves"), curves, scored[0], of_models=True)
+    drawn = named if named[0].identity in picked else with_curves(model_results)
+    curves = [_Curve(score_title(one), one.model.sweep, one.metric("auc")) for one in drawn if one.model.sweep]
+    return _several("roc_curves_compared", Text("ROC curves"), curves, len(named), named[0], of_models=True)
 
 
-def _several(key: str, title: Text, curves: Sequence[_Curve], first: ModelResult, *, of_models: bool) -> Chart:
-    draw = partial(_draw_several, curves, first, of_models=of_models)
-    lines = 2 + (len(curves) if len(curves) <= _MOST_NAMED else _NAMED_AMONG_MANY + 1)
+def _how_many_named(curves: int) -> int:
+    return curves if curves <= _MOST_NAMED else _NAMED_AMONG_MANY
+
+
+def _several(
+    key: str, title: Text, curves: Sequence[_Curve], named: int, first: ModelResult, *, of_models: bool
+) -> Chart:
+    """Return the chart of some curves, of which the first few are `named` in a legend that adds to its height."""
+    draw = partial(_draw_several, curves, named, first, of_models=of_models)
+    lines = 2 + sum(1 + curve.has_long_name for curve in curves[:named]) + (named < len(curves))
     banded = partial(draw, band=True) if _is_independent(first) else None
     return Chart(key, title, draw, (_SIDE, _SIDE + lines * _LEGEND_LINE), "square", banded=banded)
 
@@ -130,7 +166,7 @@ def _draw_one(
     x, y = sweep.roc(sweep.drawn_steps)
     (line,) = axes.plot(x, y, color=theme.right, linewidth=2)
     entries: list[tuple[Artist, object]] = [
-        (line, curve.entry(with_interval=True, between="\n") if theme.in_print else shorten(curve.name, 24))
+        (line, curve.in_print(on_two_lines=True) if theme.in_print else shorten(curve.name, 24))
     ]
     if band:
         entries.append((axes.fill_between(*roc_band(sweep), color=theme.right, alpha=0.18, linewidth=0), _BAND))
@@ -141,7 +177,7 @@ def _draw_one(
         last = zone.grey.last
         drawn = sweep.drawn_steps
         steps = np.union1d(drawn[(first < drawn) & (drawn < last)], [first, last])
-        entries.append((axes.plot(*sweep.roc(steps), color=theme.faint, alpha=0.35, linewidth=9)[0], GREY_ZONE))
+        entries.append((_draw_grey_zone(axes, theme, *sweep.roc(steps)), GREY_ZONE))
     size = 8 if theme.in_print else 10
     (point,) = axes.plot([], [], "o", color=theme.wrong, markersize=size, markeredgecolor=theme.paper, zorder=6)
     # In print, a dot would pass for a cut-off that somebody chose.
@@ -161,24 +197,52 @@ def _draw_one(
     return LiveMarks([point], follow, lambda x, y: sweep.cutoff(sweep.nearest_step(x, y)))
 
 
+def _draw_grey_zone(axes: Axes, theme: Theme, x: Floats, y: Floats) -> Artist:
+    """Redraw a stretch of the curve dotted, with a square at each cut-off. Shading would pass for a confidence band."""
+    axes.plot(x, y, color=theme.paper, linewidth=2.6, solid_capstyle="butt")
+    ends = {"marker": "s", "markevery": [0, -1], "markersize": 6.5, "markerfacecolor": theme.paper}
+    return axes.plot(x, y, color=theme.ink, linewidth=1.6, linestyle=(0, (1, 1.2)), **ends)[0]
+
+
+def _look(place: int, named: int, theme: Theme) -> dict[str, Any]:
+    """Return the look of one of the named curves. Its symbols start at its own offset, clear of the others'."""
+    look = line_style(place, theme)
+    if named <= _MOST_BY_DASHES:
+        return look
+    return look | {
+        "linewidth": 1.2,
+        "marker": _SYMBOLS[place],
+        "markersize": 5.5,
+        "markerfacecolor": theme.paper if place % 2 else look["color"],
+        "markevery": (_SYMBOL_SPACING * (place + 1) / named, _SYMBOL_SPACING),
+    }
+
+
 def _draw_several(
-    curves: Sequence[_Curve], first: ModelResult, figure: Figure, theme: Theme, *, of_models: bool, band: bool = False
+    curves: Sequence[_Curve],
+    named: int,
+    first: ModelResult,
+    figure: Figure,
+    theme: Theme,
+    *,
+    of_models: bool,
+    band: bool = False,
 ) -> None:
     axes, chance = _frame(figure, theme)
     entries: list[tuple[Artist, object]] = []
-    most = len(curves) if len(curves) <= _MOST_NAMED else _NAMED_AMONG_MANY
     unnamed = {"color": theme.faint, "alpha": 0.3, "linewidth": 0.7, "zorder": 1}
     for index, curve in enumerate(curves):
-        style = line_style(index, theme) if index < most else unnamed
-        if index < most and not of_models:
+        style = _look(index, named, theme) if index < named else unnamed
+        if index < named and not of_models:
             style["color"] = colour_of_class(curve.name, first.matrix.names, theme)
         (line,) = axes.plot(*curve.sweep.roc(curve.sweep.drawn_steps), **style)
-        if index < most:
-            entries.append((line, curve.entry(with_interval=theme.in_print)))
+        if index < named:
+            entry = curve.in_print(on_two_lines=curve.has_long_name) if theme.in_print else curve.on_screen()
+            entries.append((line, entry))
             if band:
                 axes.fill_between(*roc_band(curve.sweep), color=line.get_color(), alpha=0.12, linewidth=0)
-        elif index == most:
-            entries.append((line, Text("{n} more", n=len(curves) - most)))
+        elif index == named:
+            entries.append((line, Text("{n} more", n=len(curves) - named)))
     entries += [(Patch(color=theme.faint, alpha=0.2, linewidth=0), _BAND)] if band else []
     if theme.in_print:
         entries.append((chance, _CHANCE))
@@ -190,6 +254,6 @@ def _draw_several(
     elif len(entries) <= _MOST_INSIDE and max(len(str(name)) for _, name in entries) <= _LONGEST_INSIDE:
         legend(axes, theme, entries, loc="lower right", frameon=False, handlelength=1.6, borderpad=0, labelspacing=0.3)
     elif figure.bbox.width > _WIDE * figure.bbox.height:
-        legend(figure, theme, entries, loc="outside right center", frameon=False, handlelength=1.8)
+        legend(figure, theme, entries, loc="outside right center", frameon=False, handlelength=2.4, labelspacing=0.3)
     else:
         legend(figure, theme, entries, loc="outside lower center", frameon=False, labelspacing=0.3)

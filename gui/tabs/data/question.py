@@ -90,7 +90,7 @@ class QuestionStrip(QWidget):
         if not (self._lacks_a_model and state.suggestions):
             return []
         offers: list[Action] = [
-            (Text("Use {name:q}", name=shorten(model.columns[0], 16)), partial(self._use_model, model))
+            (Text("Use {name:q}", name=model.columns[0]), partial(self._use_model, model))
             for model in state.suggestions.models[:_MOST_OFFERS]
         ]
         ranking = ranking_offer(state)

@@ -27,7 +27,7 @@ def test_models_are_added_sorted_shown_and_removed(user, table_file):
     user.click("Add them all")
     assert compare.headline.text() == "By AUC, “score_1” (0.829) is better than each of the others."
     header = compare.models.table.horizontalHeader()
-    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(1) + 20, 5))
+    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(2) + 20, 5))
     assert [row[0] for row in cells(compare.models.table)] == ["score_3", "score_2", "score_1"]
     user.click_cell(compare.tests.table, 2, 0)
     assert "“score_2”" in compare.details.text()
@@ -55,9 +55,9 @@ def test_a_table_of_measurements_is_ranked_in_one_click_and_turned_in_another(us
     user.click("Rank all 5 markers")
     user.click("Reverse both")
     compare = user.work.compare
-    assert [(row[0], row[2]) for row in cells(compare.models.table)][:2] == [
-        ("Prothrombin time (s)", "higher"),
-        ("Albumin", "lower"),
+    assert [(row[0], row[3][0]) for row in cells(compare.models.table)][:2] == [
+        ("Prothrombin time (s)", "≥"),
+        ("Albumin", "≤"),
     ]
     for view, rows in ((compare.models, 5), (compare.tests, 10)):
         assert len(cells(view.table)) == rows

@@ -57,12 +57,9 @@ def test_one_click_turns_every_marker_that_runs_downwards(analysed):
     (finding,) = [found for found in analysis.evaluation.findings() if found.code == "score_reversed"]
     after = compared(analyse(analysis.inputs, finding.remedy.does(analysis.settings), analysis).evaluation)
     assert [row[0] for row in after.models.rows] == [row[0] for row in before.models.rows]
-    assert {row[0]: str(row[2]) for row in after.models.rows} == {
-        "b": "lower",
-        "a": "higher",
-        "c": "lower",
-        "d": "higher, unclear",
-    }
+    directions = {"b": "reversed?", "a": "higher", "c": "reversed?", "d": "higher, unclear"}
+    assert {row[0]: str(row[3]) for row in before.models.rows} == directions
+    assert {row[0]: str(row[3])[0] for row in after.models.rows} == {"b": "≤", "a": "≥", "c": "≤", "d": "≥"}
     assert str(after.headline).startswith("By AUC, “b” (") and not after.findings
     raw, corrected = ([row[place].value for row in after.pairs.rows] for place in (4, 5))
     assert len(raw) == 6 and min(corrected) == 6 * min(raw)
