@@ -9,7 +9,8 @@ from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.base.vocabulary import current_vocabulary
 from engine.data.numbers import TwoReadings, parse_typed
-from engine.evaluation.conclusions.conclusion import Verdict
+from engine.evaluation.conclusions import obstacles
+from engine.evaluation.conclusions.conclusion import Flaw, Verdict
 from engine.evaluation.criteria import REQUIRABLE, Judgement, is_of_decisions, judge
 from engine.evaluation.metrics import Metric
 from engine.evaluation.metrics.emphasis import is_put_away
@@ -125,14 +126,21 @@ def _urgency(judged: Judgement) -> tuple[bool, bool]:
 
 
 def _to_expect(model_result: ModelResult, key: str, judgements: Sequence[Judgement]) -> float | None:
-    """Return a metric's value here. Where these rows chose the cut-off, that flatters it, so it is cross-validated."""
+    """Return the value that a new study can expect, or None where these rows do not tell it.
+
+    Training rows and the like flatter a metric. Where they only chose the cut-off, the cross-validated value serves.
+    """
     if key == NO_RESULT.key:
         return next((judged.estimate.value for judged in judgements if judged.criterion.metric == key), None)
     if not model_result.applies(key):
         return None
-    is_tuned = model_result.rule.is_tuned and is_of_decisions(Criterion(key, "value", ">=", 0))
-    held_out = held_out_estimate(model_result, key) if is_tuned else None
-    return (held_out or model_result.metric(key)).value
+    follows_cutoff = is_of_decisions(Criterion(key, "value", ">=", 0))
+    found = obstacles.of_decisions(model_result) if follows_cutoff else obstacles.of_scores(model_result)
+    flaws = {obstacle.flaw for obstacle in found}
+    if not flaws:
+        return model_result.metric(key).value
+    held_out = held_out_estimate(model_result, key) if flaws == {Flaw.TUNED_HERE} else None
+    return held_out.value if held_out else None
 
 
 def _prevalence(model_result: ModelResult, settings: Settings, key: str) -> str:

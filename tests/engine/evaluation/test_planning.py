@@ -9,7 +9,9 @@ from statsmodels.stats.proportion import proportion_confint
 import engine
 from engine.evaluation.criteria import judge, parse_criterion
 from engine.evaluation.planning.plan import COUNTED_ON, Aim, curve, plan_study
+from engine.evaluation.tuning import held_out_estimate
 from engine.features.plan.form import forms_from
+from engine.settings import Decision, Settings
 
 METHODS = {False: "wilson", True: "beta"}
 
@@ -146,3 +148,14 @@ def test_copies_of_each_subject_need_that_many_times_the_further_cases(saved_as_
         return engine.evaluate(file, **options)["models"]["p"]["criteria"][0]["more_needed"]
 
     assert more_needed(3) == pytest.approx(3 * more_needed(1), rel=0.12)
+
+
+def test_a_flattered_value_does_not_fill_a_plan_in(judged):
+    study = scores(np.random.default_rng(3), 40, 40, 0.8)
+    tuned = judged(study, positive="1").shown.deciding(Decision.aiming("youden"))
+    expected = {form.key: form.expected for form in forms_from(tuned, Settings())}
+    held_out = held_out_estimate(tuned, "accuracy").value
+    assert float(expected["accuracy"].rstrip("%")) == pytest.approx(100 * held_out)
+    assert held_out < tuned.metric("accuracy").value
+    backwards = judged(study | {"s": 20 - study["s"]}, positive="1").shown
+    assert forms_from(backwards, Settings()) == []
