@@ -23,7 +23,7 @@ def test_two_cutoffs_by_goal_then_typed_then_removed(biopsies):
     user.tab(user.work.cutoff)
     user.tab(page)
     user.click("Find both cut-offs")
-    assert "Optimistic" in page.table.note.text()
+    assert "the last three lines are optimistic" in page.table.note.text()
     user.type(page.cutoffs["rule_out"], "0,1")
     user.type(page.cutoffs["rule_in"], "0.6")
     grey = rows[(rows.score_a >= 0.1) & (rows.score_a < 0.6)].diagnosis
