@@ -65,9 +65,10 @@ class BreakdownPage(QWidget):
         self.grid.fit_height(_FEW_GROUPS if self._together else None)
         if found.calibration:
             self.calibration.show_chart(found.calibration)
-        self.views.setTabText(_CHART, caption(Text("Chart and table") if self._together else Text("Chart")))
         self.views.setTabVisible(_TABLE, not self._together)
         self.views.setTabVisible(_CALIBRATION, found.calibration is not None)
+        # This comes last because it lays the tabs out anew, which Qt forgets after two changes of visibility.
+        self.views.setTabText(_CHART, caption(Text("Chart and table") if self._together else Text("Chart")))
         if not self.views.isTabVisible(view):
             self.views.setCurrentIndex(_CHART)
         self._arrange()

@@ -10,6 +10,7 @@ def test_a_censored_risk_in_percent_is_calibrated_at_each_site(user, table_file)
     risks = expit(random.normal(-2, 1.7, 600))
     written = np.where(risks < 0.01, "<1", (100 * risks).round(1).astype(str))
     table = {"outcome": (random.random(600) < risks) * 1, "Risk (%)": written, "site": ["north", "south"] * 300}
+    table["ward"] = list("abcde") * 120
     user.drop(table_file(pd.DataFrame(table).to_csv(index=False)))
     user.click("It is a percentage")
     groups = user.work.groups
@@ -21,3 +22,6 @@ def test_a_censored_risk_in_percent_is_calibrated_at_each_site(user, table_file)
     legend = page.calibration.canvas.figure.axes[0].get_legend()
     assert [text.get_text() for text in legend.get_texts()] == ["north", "south", "ideal"]
     assert not page.grid.isVisible()
+    user.pick(groups.column, "ward")
+    user.click(page.views, at=page.views.tabRect(1).center())
+    assert page.grid.isVisible() and len(cells(page.grid.table)) == 5
