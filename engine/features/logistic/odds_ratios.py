@@ -24,8 +24,14 @@ _LARGEST_WITH_DECIMALS = 10
 def odds_ratios_grid(fitted: FittedLogistic, positive: int) -> Grid:
     """Return each term's odds ratio for a class, with its coefficient and Wald's test."""
     intercept, *coefficients = fitted.coefficients(positive)
-    rows = list(map(_row, fitted.model.terms, coefficients, fitted.deviations))
-    rows.append([Text("Intercept"), "", "", ValueWithInterval(intercept.value, intercept.interval, "factor"), ""])
+    first: list[Cell] = [
+        Text("Intercept"),
+        "",
+        Number(None),
+        ValueWithInterval(intercept.value, intercept.interval, "factor"),
+        Number(intercept.p, "p"),
+    ]
+    rows = [first, *map(_row, fitted.model.terms, coefficients, fitted.deviations)]
     header = (Text("Marker"), Text("For"), Text("Odds ratio"), Text("Coefficient"), Text("p"))
     hints = (
         None,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.analysis import Analysis
-from engine.base.text import Joined, Text
+from engine.base.text import Joined, Plural, Text
 from engine.evaluation.comparison.leader import ranked
 from engine.evaluation.comparison.winner import Verdict
 from engine.features.compare.verdicts import headline
@@ -24,5 +24,11 @@ def summary(analysis: Analysis, verdicts: Sequence[Verdict]) -> Text:
     fitted = analysis.logistic
     assert fitted
     verdict = against_the_best(analysis, verdicts)
-    judged = Text("Validation: {how}.", how=fitted.tested_on)
-    return Joined(headline(verdict) if verdict else None, fitted.model.describe().summary, judged)
+    made = Plural(
+        "{name:q} is a logistic regression on {n} marker (validation: {how}).",
+        "{name:q} is a logistic regression on {n} markers (validation: {how}).",
+        len(fitted.attributes),
+        name=fitted.answer_columns[0].predicted,
+        how=fitted.tested_on,
+    )
+    return Joined(made, headline(verdict) if verdict else None)

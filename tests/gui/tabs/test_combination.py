@@ -29,14 +29,14 @@ def test_from_the_ranking_to_new_cases(user, tmp_path):
     user.click(tab.combine.every)
     card = tab.combination
     assert "“Combination”" in card.summary.text()
-    assert [row[0] for row in cells(card.odds.table)] == [*MARKERS, "Intercept"]
+    assert [row[0] for row in cells(card.odds.table)] == ["Intercept", *MARKERS]
     user.click(card.copy)
     assert "* [<b>CRP</b> & co]" in QGuiApplication.clipboard().text()
 
     user.click(card.change)
     user.click(user.dialog().boxes["albumin"])
     user.click(user.dialog().fit)
-    assert [row[0] for row in cells(card.odds.table)] == [*MARKERS[:2], "Intercept"]
+    assert [row[0] for row in cells(card.odds.table)] == ["Intercept", *MARKERS[:2]]
     assert "each fold picks again" in user.words(card)
 
     user.click(card.save)
