@@ -14,7 +14,7 @@ from engine.evaluation.comparison import proportions
 from engine.evaluation.comparison.paired_costs import PairedCosts, paired_costs
 from engine.evaluation.comparison.proportions import Flagged, McNemar
 from engine.evaluation.comparison.shared_rows import Counted, SharedRows
-from engine.evaluation.uncertainty.significance import holm
+from engine.evaluation.uncertainty.significance import holm_in_families
 
 COMPARING = Text("Comparing the models")
 
@@ -44,13 +44,14 @@ class AnswerTests:
                 checkpoint(COMPARING, len(tests) / len(self._pairs))
                 tests.append(_tested(pair))
             accuracy, sensitivity, specificity, swaps, costs = zip(*tests, strict=True)
-            shares = map(_corrected, (accuracy, sensitivity, specificity))
+            shares = [_corrected(kind, self._pairs) for kind in (accuracy, sensitivity, specificity)]
             self._made = list(map(PairedAnswers._make, zip(*shares, swaps, costs, strict=True)))
         return self._made
 
 
-def _corrected(tests: Sequence[McNemar | None]) -> list[McNemar | None]:
-    corrected = holm([test.p if test else None for test in tests])
+def _corrected(tests: Sequence[McNemar | None], pairs: Sequence[SharedRows]) -> list[McNemar | None]:
+    families = [pair.has_fitted_model for pair in pairs]
+    corrected = holm_in_families([test.p if test else None for test in tests], families)
     return [test._replace(p_holm=p_holm) if test else None for test, p_holm in zip(tests, corrected, strict=True)]
 
 

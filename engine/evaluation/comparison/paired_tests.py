@@ -17,7 +17,7 @@ from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.evaluation.statistic import Interval
-from engine.evaluation.uncertainty.significance import holm
+from engine.evaluation.uncertainty.significance import holm_in_families
 
 _CLEAR_LEAD = 0.03  # in sensitivity; curves that swap by less than this merely touch
 _FALSE_POSITIVE_RATES = np.linspace(0, 1, 201)[1:-1]  # at which two curves' heights are compared
@@ -144,7 +144,8 @@ def _aucs_of(pairs: Sequence[SharedRows], checkpoint: Checkpoint) -> list[Paired
 def _corrected(pairs: Sequence[SharedRows], aucs: Sequence[PairedAucs], checkpoint: Checkpoint) -> list[Comparison]:
     """Return the pairs' comparisons, with Holm's correction across them."""
     answer_tests = AnswerTests(pairs)
-    corrected = holm([test.p if test else None for _, test in aucs])
+    families = [pair.has_fitted_model for pair in pairs]
+    corrected = holm_in_families([test.p if test else None for _, test in aucs], families)
     comparisons: list[Comparison] = []
     for place, (pair, (values, test), p_holm) in enumerate(zip(pairs, aucs, corrected, strict=True)):
         checkpoint(COMPARING)

@@ -143,6 +143,11 @@ class SharedRows:
         """Whether both stand on the very same rows, so that none need matching."""
         return self.first.rows is self.second.rows
 
+    @property
+    def has_fitted_model(self) -> bool:
+        """Whether Gabarito fitted either. Such pairs are corrected apart, so that fitting changes no other pair's p."""
+        return self.first.side.result.model.is_fitted or self.second.side.result.model.is_fitted
+
     def cases_and_disagreements(self) -> tuple[int, int]:
         """Count the cases that both models have, and those among them that the two answer differently."""
         if self.are_all:

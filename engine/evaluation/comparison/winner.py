@@ -17,7 +17,7 @@ from engine.evaluation.conclusions.conclusion import Conclusion, Obstacle, concl
 from engine.evaluation.direction import runs_backwards
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Interval
-from engine.evaluation.uncertainty.significance import SIGNIFICANT, holm, p_from_interval
+from engine.evaluation.uncertainty.significance import SIGNIFICANT, holm_in_families, p_from_interval
 
 Measure = Literal["cost", "auc", "sensitivity", "specificity", "accuracy"]
 DecidingQuestion = Literal["cost", "auc", "sensitivity_and_specificity", "accuracy"]
@@ -138,7 +138,8 @@ def _obstacles(lead: Lead) -> list[Obstacle]:
 def _leads_of_each(pairs: Sequence[Comparison]) -> list[Leads]:
     """Return each pair's leads, with the tests of cost corrected across the pairs."""
     costs = [_cost_lead(pair) for pair in pairs]
-    corrected = holm([lead.p if lead else None for lead in costs])
+    has_fitted_model = [any(result.model.is_fitted for result in pair.models) for pair in pairs]
+    corrected = holm_in_families([lead.p if lead else None for lead in costs], has_fitted_model)
     each: list[Leads] = []
     for pair, cost, p_holm in zip(pairs, costs, corrected, strict=True):
         leads = (cost and replace(cost, p_holm=p_holm), *_tested_leads(pair))

@@ -64,6 +64,15 @@ def fisher_p(part: int, whole: int, all_parts: int, all_wholes: int) -> float:
     return min(1.0, 2 * float(min(chances[parts <= part].sum(), chances[parts >= part].sum()) / chances.sum()))
 
 
+def holm_in_families(ps: Sequence[float | None], families: Sequence[bool]) -> list[float | None]:
+    """Return p-values with Holm's correction made in each of two families of tests apart."""
+    corrected = {
+        family: holm([p if own == family else None for p, own in zip(ps, families, strict=True)])
+        for family in (False, True)
+    }
+    return [corrected[family][place] for place, family in enumerate(families)]
+
+
 def holm(ps: Sequence[float | None]) -> list[float | None]:
     """Return p-values with Holm's step-down correction. A test that could not be made is None, and is not counted.
 

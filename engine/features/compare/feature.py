@@ -93,6 +93,8 @@ class CompareFeature(Feature):
             yield uncertainty.methods_on_paired_auc
         if len(models) > 2:
             yield Text("P-values were adjusted across pairs by Holm's method.")
+            if self.analysis.fitted and self.settings.setup.models:
+                yield Text("Pairs that hold a fitted model were adjusted apart from the others.")
         if number_of_scores(self.shown) > 2:
             yield Text(
                 "Where the highest AUC is corrected for its selection, a five-fold cross-validation of that selection "

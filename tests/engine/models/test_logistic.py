@@ -206,7 +206,7 @@ def test_combining_changes_no_other_model_s_numbers(design):
         for key, metric in before["models"][name]["metrics"].items():
             assert after["models"][name]["metrics"][key] == pytest.approx(metric)
     for pair, tests in before["comparisons"].items():
-        assert after["comparisons"][pair]["delong"]["p"] == pytest.approx(tests["delong"]["p"])
+        assert after["comparisons"][pair]["delong"] == pytest.approx(tests["delong"])
     assert "truth_missing_unevenly" not in codes(after)
     assert json_result(changed(combined, without_combination(combined.settings)))["models"] == before["models"]
 
