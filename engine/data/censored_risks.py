@@ -62,7 +62,8 @@ def as_percentage(column: str, settings: Settings) -> Settings:
     models = list(setup.models)
     for place, model in enumerate(models):
         if model.score is not None and name_key(model.score) == name_key(column):
-            models[place] = model.but(score=name, is_probability=True)
+            known_as = model.name or ("" if model.predicted else model.score)  # so that other options still find it
+            models[place] = model.but(score=name, is_probability=True, name=known_as)
             settings = settings.resetting(model.id)
     derived = dict.fromkeys((*setup.derived, Derived("percent", (name,), (column,))))
     return settings.but(setup=setup.but(models=tuple(models), derived=tuple(derived)))

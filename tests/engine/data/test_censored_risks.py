@@ -38,7 +38,7 @@ def written(plain, below, above):
 def test_each_way_of_writing_it_gives_the_same_risks(cells, kind):
     options = {"score_is": {"Risk (%)": kind}} if kind else {}
     result = engine.evaluate(pd.DataFrame({"outcome": TRUTH, "Risk (%)": cells}), **options)
-    (model,) = result["models"].values()
+    model = result["models"]["Risk (%)"]
     assert result["rows"]["used"] == 400
     assert model["metrics"]["brier"]["value"] == approx(brier_score_loss(TRUTH, TAKEN))
     assert model["metrics"]["auc"]["value"] == approx(roc_auc_score(TRUTH, TAKEN))
@@ -53,6 +53,14 @@ def test_the_note_on_limits_offers_it_and_a_measurement_stays_one(tmp_path):
         evaluation = run(tmp_path / "t.csv", Options(truth="outcome", score=score), learning=False).evaluation
         (note,) = (finding for finding in evaluation.findings() if finding.code == "limits_kept")
         assert (note.remedy is not None) == is_offered and not evaluation.shown.model.gives_probabilities
+
+
+def test_it_can_be_recalibrated_under_its_own_name():
+    rows = pd.DataFrame({"outcome": TRUTH, "risk": written("{:g}".format, "<1", ">99")})
+    censored = engine.evaluate(rows, score_is={"risk": "percent"}, recalibrate="risk")
+    plain = engine.evaluate(rows.assign(risk=TAKEN), recalibrate="risk")
+    found, wanted = (result["models"]["risk (recalibrated)"]["recalibration"] for result in (censored, plain))
+    assert found == approx(wanted)
 
 
 def test_values_over_100_are_no_percentage():
