@@ -91,6 +91,9 @@ def _short_of(goal: Goal, model_result: ModelResult) -> object:
             return None
         if goal.kind == "flag_share":
             return _as_stated(goal, share)
+        # Today's share varies from month to month too, so only a gap beyond the approval rate's interval is a miss.
+        if (model_result.metric("approval_rate").high or 0) >= 1 - goal.target:
+            return None
         return Text(
             "{share}, against {today} today", share=_as_stated(goal, share), today=_as_stated(goal, goal.target)
         )

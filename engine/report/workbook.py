@@ -173,18 +173,14 @@ class _Sheets:
             rows = list(zip(*map(_values, batch, marks, dates, signs), strict=True))
             if not row:
                 numeric = [not isinstance(value, str) for value in rows[0]]
-                sample = [[str(value or "") for value in values] for values in rows[:200]]
-                sample = [
-                    [f"{sign} {cell},000.00" if sign else cell for sign, cell in zip(signs, cells, strict=True)]
-                    for cells in sample
-                ]  # a sum is shown wider than it is stored
+                sample = [list(map(_as_shown, values, signs)) for values in rows[:200]]
                 self._header(sheet, listing.header, sample, numeric, indent=2)
             for values in rows:
                 if (row := row + 1) % _ROWS_A_STEP == 1:
                     self._checkpoint(listing.title, row / listing.length)
                 for column, value in enumerate(values):
                     if isinstance(value, float) and math.isfinite(value):  # the commonest cell, by the shortest way
-                        sheet.write_number(row, column, value)
+                        sheet.write_number(row, column, value, styles[column])
                     elif isinstance(value, str):
                         self._text(sheet, row, column, value, None)
                     elif isinstance(value, datetime):
@@ -269,6 +265,11 @@ def _format(number: Number) -> str:
     if number.style in ("amount", "factor", "money", "rough") and value >= 0.01:
         return "#,##0" if float(value).is_integer() else "#,##0.00" if value > 1 else "0.000"
     return _FORMATS.get(number.style, "General")
+
+
+def _as_shown(value: object, currency: str) -> str:
+    """Return a text as wide as a listing's cell is shown."""
+    return f"{currency} {value:,.2f}" if currency and isinstance(value, float) else str(value or "")
 
 
 def _money_format(sign: str) -> str:

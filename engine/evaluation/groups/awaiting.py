@@ -8,7 +8,7 @@ from engine.base.array_types import Flags
 from engine.base.text import Text
 from engine.data.grouping.split import RowGrouping
 from engine.data.sample_design import SampleDesign
-from engine.data.unverified import Unverified
+from engine.data.unverified import Unverified, unverified_among
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.groups.drift import ScoreSample
@@ -49,7 +49,9 @@ class GroupCases:
         """Return the scores of all the cases, or None if the model has none for them."""
         model = self.judged.model if self.judged else None
         awaiting = self.awaiting
-        if awaiting is None or awaiting.score is None:
+        fitting = self.model_result.model.fitting
+        # The judged scores of a refitted model come from its folds, so the delivered one's cannot be set against them.
+        if awaiting is None or awaiting.score is None or (fitting and fitting.is_refitted):
             if not (self.judged and model and model.sweep):
                 return None
             independent = self.model_result.uncertainty.independent_cases(ACCURACY, self.judged)
@@ -74,8 +76,14 @@ class GroupCases:
 def awaiting_by_group(model_result: ModelResult, split: RowGrouping) -> dict[int, Unverified]:
     """Return the rows that lack nothing but a true class, by the index of each group that has any."""
     cases = model_result.sample.cases
-    unverified = unverified_of(model_result.model, cases=cases) if cases and split.unlabelled else None
-    if unverified is None or split.unlabelled is None:
+    if cases is None or split.unlabelled is None:
+        return {}
+    model = model_result.model
+    if model.fitting:  # no fold tests a row that has no class, so the model answers as it is delivered
+        unverified = unverified_among(cases, *model.fitting.delivered_for(cases.table))
+    else:
+        unverified = unverified_of(model, cases=cases)
+    if unverified is None:
         return {}
     rows, groups = split.unlabelled
     unverified = unverified.among(np.isin(unverified.rows, rows))

@@ -55,4 +55,5 @@ def band_name(band: Band) -> Cell:
 
 def _only_score(band: Band) -> Text:
     shown = shown_score(band.sweep, band.sweep.cutoff(band.last))
-    return Joined(Number(float(f"{shown.value:.7g}"), "exact") if isinstance(shown, Number) else shown)
+    digits = 3 if band.model_result.model.is_fitted else 7  # a file's score is the user's own, and a fitted one is not
+    return Joined(Number(float(f"{shown.value:.{digits}g}"), "exact") if isinstance(shown, Number) else shown)

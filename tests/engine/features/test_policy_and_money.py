@@ -19,6 +19,7 @@ from engine.data.currency import currency_of
 from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.table import Column
+from engine.evaluation.groups.breakdown import split_into_groups
 from engine.evaluation.tuning import held_out
 from engine.features.charts.theme import LIGHT
 from engine.features.cutoff.chart import cutoff_chart
@@ -271,3 +272,18 @@ def test_a_policys_words_raise_no_warning_about_the_tree(lender):
     grown = analyse(analysis.inputs, analysis.settings.but(tree=TreeSettings("outcome")), analysis)
     assert "policy" in grown.fitted.attributes
     assert "label_rule_names_attribute" not in [finding.code for finding in grown.evaluation.findings()]
+
+
+def test_a_month_with_no_outcome_stays_on_a_trees_time_line(loans, tmp_path):
+    loans["month"] = np.repeat(["2025-01", "2025-02", "2025-03"], 300)
+    loans.loc[600:, "outcome"] = None
+    loans.loc[600:, "score"] -= 150
+    options = {"target": "outcome", "positive": "bad", "method": "pruned", "ignore": ["month", "policy"]}
+    loans.to_csv(tmp_path / "months.csv", index=False)
+    analysis = run(tmp_path / "months.csv", Options(test_where=["month>=2025-02-01"], **options), learning=True)
+    march = split_into_groups(analysis.evaluation.shown, "month", analysis.settings.grouped_by("month")).groups[-1]
+    answers = analysis.fitted.model.predict(analysis.table)
+    flagged = answers.predicted[-300:] == answers.classes.index("bad")
+    assert (march.cases, march.awaiting) == (0, 300)
+    assert march.flagged.value == pytest.approx(flagged.mean())
+    assert march.stability.shifted
