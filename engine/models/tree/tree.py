@@ -49,7 +49,11 @@ class Tree:
         rows = LeftOut.of(table).used_rows()
         reached = self.nodes.reach(encoded, rows)
         findings = [*table.findings, *(finding for column in encoded.columns for finding in column.findings)]
-        if len(unseen := reached[~self.nodes.is_leaf[reached]]):
+        gaps = self._gaps(encoded, rows, reached)
+        is_unseen = ~self.nodes.is_leaf[reached]
+        for lacking in gaps.values():  # those rows are left undecided, and say so themselves
+            is_unseen[np.searchsorted(rows, lacking)] = False
+        if len(unseen := reached[is_unseen]):
             names = [self.attributes[place].name for place in np.unique(self.nodes.attribute[unseen])]
             findings.append(unseen_finding(len(unseen), names, Severity.WARNING))
         return TreePredictions(
@@ -58,7 +62,7 @@ class Tree:
             classes=self.classes,
             predicted=self.answers[reached],
             findings=tuple(findings),
-            gaps=self._gaps(encoded, rows, reached),
+            gaps=gaps,
             tree=self,
             reached=reached,
         )

@@ -287,3 +287,10 @@ def test_a_month_with_no_outcome_stays_on_a_trees_time_line(loans, tmp_path):
     assert (march.cases, march.awaiting) == (0, 300)
     assert march.flagged.value == pytest.approx(flagged.mean())
     assert march.stability.shifted
+
+
+def test_a_row_that_a_tree_leaves_undecided_is_not_said_to_have_an_answer(loans):
+    new = loans[["score"]].assign(loan=range(len(loans)))
+    new.loc[0, "score"] = np.nan
+    applied = engine.learn(loans[["score", "outcome"]], target="outcome", method="pruned", apply=new)["applied"]
+    assert (applied["undecided"], applied["findings"]) == (1, [])
