@@ -63,7 +63,8 @@ class JudgedFitting:
     def delivered_for(self, table: Table) -> tuple[Ints, Floats | None]:
         predicted = self.fitted.model.predict(table)
         answers = np.zeros(len(table), np.int64)
-        answers[predicted.rows] = self._judged_classes[predicted.predicted]
+        # A row that the model cannot answer keeps its negative code.
+        answers[predicted.rows] = np.where(predicted.predicted < 0, -1, self._judged_classes[predicted.predicted])
         is_scored = self.classes.two_way and self._positive < len(self.fitted.data.classes)
         scores = predicted.scores(self._positive) if is_scored else None
         if scores is None:

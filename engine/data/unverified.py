@@ -38,10 +38,11 @@ def lacks_some_truth(cases: Cases) -> bool:
 
 
 def unverified_among(cases: Cases, answers: Ints, score: Floats | None) -> Unverified | None:
-    """Return the rows with no true class, given the answer and the score of every row of the table."""
+    """Return the rows with no true class, given every row's score and answer. One answered -1 is passed over."""
     table = cases.table
     assert cases.setup.truth
     rows = _rows_without_truth(table, code_classes([table.column(cases.setup.truth)], cases.setup))
+    rows = rows[answers[rows] >= 0]
     design = read_case_columns(table, cases.setup).design.take(rows)
     return Unverified(rows, design, answers[rows], None if score is None else score[rows]) if len(rows) else None
 

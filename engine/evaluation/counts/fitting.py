@@ -60,7 +60,7 @@ class Fitting(Protocol):
         """Return the delivered model's own answers."""
 
     def delivered_for(self, table: Table) -> tuple[Ints, Floats | None]:
-        """Return the delivered model's answer for each row of any table, and its score of the positive class."""
+        """Return the delivered model's answer for each row of any table, or -1, and its score of the positive class."""
 
     def delivered_sweep(self) -> Sweep:
         """Return the sweep of the delivered model's probability of the positive class, on the rows that it learnt."""

@@ -55,6 +55,7 @@ class LogisticFeature(Feature):
         regression = regression_in_force(self.analysis)
         intercept, *of_terms = map(_coefficient_json, fitted.coefficients(regression.positive))
         logistic = {
+            "positive": regression.classes[regression.positive],
             "intercept": intercept,
             "coefficients": {term.key: one for term, one in zip(regression.terms, of_terms, strict=True)},
             "intercept_at_prevalence": regression.intercept if fitted.prevalence else None,

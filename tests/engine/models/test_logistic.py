@@ -105,6 +105,12 @@ def test_rows_with_gaps_are_left_out_and_counted():
     assert codes(result) == {"rows_skipped", "marker_constant"}
 
 
+def test_rows_that_lack_both_a_marker_and_the_class_are_no_sign_of_bias():
+    table = patients().astype({"a": object})
+    table.loc[:79, ["a", "y"]] = ""
+    assert codes(learn(table)) == {"rows_skipped"}
+
+
 def test_each_fold_answers_as_scikit_learn_does():
     table = patients()
     fitted = analysed(table, logistic=LogisticSettings("y")).fitted
