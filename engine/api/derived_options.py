@@ -7,22 +7,28 @@ from engine.analysis import Analysis, analyse
 from engine.api.questions import require_evaluation
 from engine.api.syntax import unquoted
 from engine.base.problems import Problem
-from engine.base.text import Text
+from engine.base.text import Joined, Text
 from engine.data.table import name_key
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import score_title
 from engine.settings import DerivedModel, ModelColumns
 from engine.settings.derived_models import DerivedKind
 from engine.workflow.suggestions import suggest
 
 _KINDS: dict[str, DerivedKind] = {"and": "series", "e": "series", "or": "parallel", "ou": "parallel"}
 _JOINING_WORD = re.compile(rf"(?<=\s)({'|'.join(_KINDS)})(?=\s)", re.IGNORECASE)
+_HOW_TO_READ_A_RISK = Text("If it is a risk, say so with --score-is COL=probability or COL=percent.")
 
 
 def with_recalibrated(analysis: Analysis, names: Sequence[str]) -> Analysis:
-    """Add the recalibration of each model named."""
+    """Add the recalibration of each model named. A risk in percent gives it the name of the file's own column."""
     for name in map(str, names):
         analysis, parent = _with_model_named(analysis, name, ModelColumns(score=name))
-        analysis = _adding(analysis, DerivedModel("recalibrated", (parent.identity,)))
+        derived = DerivedModel("recalibrated", (parent.identity,))
+        if _sources(analysis, score_title(parent)) == (name,):
+            derived = derived.but(name=derived.title([name]))
+        is_unread_score = parent.model.sweep is not None and not parent.model.gives_probabilities
+        analysis = _adding(analysis, derived, _HOW_TO_READ_A_RISK if is_unread_score else None)
     return analysis
 
 
@@ -87,10 +93,15 @@ def _model_named(analysis: Analysis, name: str) -> ModelResult | None:
     known = [(result.name, result) for result in results]
     for result in results:
         columns = result.model.predictions.columns.columns if result.model.predictions else ()
-        known += [(column, result) for column in columns]
+        known += [(own, result) for column in columns for own in (column, *_sources(analysis, column))]
     exact = (result for own, result in known if own == name)
     alike = (result for own, result in known if name_key(own) == name_key(name))
     return next(exact, None) or next(alike, None)
+
+
+def _sources(analysis: Analysis, column: str) -> tuple[str, ...]:
+    """Return the file's columns that a column is worked out from, or none if it is the file's own."""
+    return next((derived.sources for derived in analysis.settings.setup.derived if column in derived.names), ())
 
 
 def _with_model_named(analysis: Analysis, name: str, otherwise: ModelColumns) -> tuple[Analysis, ModelResult]:
@@ -113,12 +124,12 @@ def _with_model_named(analysis: Analysis, name: str, otherwise: ModelColumns) ->
     return analysis, found
 
 
-def _adding(analysis: Analysis, derived: DerivedModel) -> Analysis:
+def _adding(analysis: Analysis, derived: DerivedModel, hint: Text | None = None) -> Analysis:
     """Return the analysis with a derived model, or raise the reason why it cannot be made."""
     if analysis.settings.typed:
         raise Problem(Text("A confusion matrix has no rows, so no model can be made from it."))
     analysis = analyse(analysis.inputs, analysis.settings.with_derived_model(derived), analysis)
     evaluation = require_evaluation(analysis)
     if all(result.identity != derived.identity for result in evaluation.model_results):
-        raise Problem(evaluation.unmade[-1].text)
+        raise Problem(Joined(evaluation.unmade[-1].text, hint))
     return analysis

@@ -22,14 +22,15 @@ from engine.features.charts.theme import Theme
 
 _THRESHOLD = Text("Risk from which you would act")
 _PRINTED = (1, 2, 5, 10, 15, 20, 30, 40, 50)  # thresholds, in percent
-_Benefits = tuple[str, list[NetBenefit]]  # with their model's name
+_Benefits = tuple[str | Text, list[NetBenefit]]  # with their model's name
 
 
-def decision_curve_blocks(models: Sequence[ModelResult], sweep: Sweep) -> Blocks:
-    """Yield the sentence on the first model, and the chart and the table of them all."""
+def decision_curve_blocks(models: Sequence[ModelResult], sweep: Sweep, names: Sequence[str | Text] = ()) -> Blocks:
+    """Yield the sentence on the first model, and the chart and the table of them all, under any `names` given."""
+    names = names or list(map(score_title, models))
     curves = [
-        (score_title(model), net_benefits(model.model.sweep, model.uncertainty.refit_effect))
-        for model in models
+        (name, net_benefits(model.model.sweep, model.uncertainty.refit_effect))
+        for name, model in zip(names, models, strict=True)
         if model.model.sweep
     ]
     yield Joined(_sentence(models[0], curves[0][1]), prevalence_note(models[0]))
@@ -84,7 +85,7 @@ def _draw(curves: Sequence[_Benefits], figure: Figure, theme: Theme) -> None:
     x = [benefit.threshold for benefit in curves[0][1]]
     everyone = [benefit.flag_everyone for benefit in curves[0][1]]
     entries: list[tuple[Artist, object]] = [
-        (axes.plot(x, [benefit.model for benefit in benefits], **line_style(place, theme))[0], shorten(name, 24))
+        (axes.plot(x, [benefit.model for benefit in benefits], **line_style(place, theme))[0], shorten(str(name), 24))
         for place, (name, benefits) in enumerate(curves)
     ]
     lows = [benefit.low for benefit in curves[0][1] if benefit.low is not None]

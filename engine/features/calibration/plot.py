@@ -29,16 +29,22 @@ _TITLE = Text("Calibration")
 MOST_MODELS_DRAWN = 5
 _BARS = 50
 _Point = tuple[CalibrationBin, Interval | None]
-_Smooth = tuple[str, SmoothCalibration | None]  # with its model's name
+_Smooth = tuple[str | Text, SmoothCalibration | None]  # with its model's name
 
 
-def calibration_blocks(models: Sequence[ModelResult], sweep: Sweep, settings: Settings) -> Blocks:
-    """Yield the sentence, the plot, every model's measures and the bins. The first model is the one shown."""
+def calibration_blocks(
+    models: Sequence[ModelResult], sweep: Sweep, settings: Settings, names: Sequence[str | Text] = ()
+) -> Blocks:
+    """Yield the sentence, the plot, every model's measures and the bins. The first model is the one shown.
+
+    `names` stand for the models in the legend, in place of their own.
+    """
+    names = names or list(map(score_title, models))
     shown = models[0]
     points = [(risk_bin, _observed_interval(shown, risk_bin)) for risk_bin in calibration_bins(sweep)]
     curves = [
-        (score_title(model), smooth_calibration(model.model.ranking, model.uncertainty))
-        for model in models[:MOST_MODELS_DRAWN]
+        (name, smooth_calibration(model.model.ranking, model.uncertainty))
+        for name, model in zip(names, models[:MOST_MODELS_DRAWN], strict=False)
         if model.model.ranking
     ]
     yield Joined(calibration_sentence(shown), prevalence_note(shown), None if curves[0][1] else _why_no_curve(sweep))
@@ -107,7 +113,7 @@ def _draw(sweep: Sweep, points: Sequence[_Point], curves: Sequence[_Smooth], fig
         if curve:
             look = line_style(place, theme) | {"linewidth": 1.2 if place else 2}
             (line,) = above.plot(curve.chances, curve.observed, **look)
-            entries.append((line, shorten(name, 24) if len(curves) > 1 else Text("smooth curve")))
+            entries.append((line, shorten(str(name), 24) if len(curves) > 1 else Text("smooth curve")))
         if curve and curve.band and not place:
             band = above.fill_between(curve.chances, *curve.band, color=theme.series[0], alpha=0.16, linewidth=0)
             entries.append((band, Text("95% band")))
@@ -121,7 +127,9 @@ def _draw(sweep: Sweep, points: Sequence[_Point], curves: Sequence[_Smooth], fig
     entries += [(dots, Text("tenths of the cases")), (ideal, Text("ideal"))]
     top = _reach(curves[0][1], max(*x, *y))
     risks = pooled_risks(sweep)
-    too_low = risks.positives.sum() > (risks.cases * risks.chances).sum()
+    # Risks that are too low run above the diagonal, which leaves the lower corner free for the legend.
+    gaps = [float(np.mean(curve.observed - curve.chances)) for _, curve in curves if curve]
+    too_low = max(gaps, key=abs) > 0 if len(gaps) > 1 else risks.positives.sum() > (risks.cases * risks.chances).sum()
     legend(above, theme, entries, loc="lower right" if too_low else "upper left")
     bars = np.histogram(risks.chances.clip(0, top), _BARS, (0, top), weights=risks.cases)
     below.stairs(*bars, fill=True, color=theme.faint, alpha=0.6)

@@ -56,10 +56,11 @@ class RecalibrationFeature(Feature):
         yield PageOneLine(self.title, verdict(self.recalibrated[0]))
 
     def blocks(self) -> Blocks:
-        from engine.features.derived.recalibration import recalibration_blocks, sentences
+        from engine.features.derived.recalibration import coefficients_grid, recalibration_blocks, sentences
 
         first, *others = self.recalibrated
         yield from recalibration_blocks(first, self.settings)
+        yield coefficients_grid(first)
         for result in others:
             yield from sentences(result)
 

@@ -26,8 +26,7 @@ from engine.settings import Settings
 
 _DECIMALS = 4  # of a coefficient in the formula, which then gives a risk to about 0.01%
 _MEASURES = ("observed_expected", "calibration_intercept", "calibration_slope", "brier", "auc")
-_BEFORE = Text("Before")
-_AFTER = Text("After, out of fold")
+_NAMES = (Text("After"), Text("Before"))  # of the recalibrated model and of its parent
 Wanted = TypeVar("Wanted", Chart, Grid)
 
 
@@ -37,14 +36,13 @@ def recalibration_blocks(result: ModelResult, settings: Settings) -> Blocks:
     assert sweep
     pair = [result, result.parents[0]]
     yield from sentences(result)
-    chart = _first(Chart, calibration_blocks(pair, sweep, settings))
+    chart = _first(Chart, calibration_blocks(pair, sweep, settings, _NAMES))
     yield replace(chart, key="recalibration", title=Text("Calibration before and after"))
     yield _measures_grid(result)
-    of_benefit = list(decision_curve_blocks(pair, sweep))
+    of_benefit = list(decision_curve_blocks(pair, sweep, _NAMES))
     title = Text("Net benefit before and after")
     yield replace(_first(Chart, of_benefit), key="recalibration_decision_curve", title=title)
     yield replace(_first(Grid, of_benefit), key="recalibration_net_benefit", title=title)
-    yield _coefficients_grid(result)
 
 
 def sentences(result: ModelResult) -> Iterator[Text]:
@@ -59,7 +57,7 @@ def verdict(result: ModelResult) -> Text:
     conclusion = judge_recalibration(result)
     found = conclusion.evidence
     scores = Text(
-        "Brier score {after:ratio} out of fold, against {before:ratio}", after=found.after, before=found.before
+        "cross-validated Brier score {after:ratio}, against {before:ratio}", after=found.after, before=found.before
     )
     interval = found.gain.interval
     gain = interval and Text("95% interval of the gain {interval}", interval=interval_text(interval, "ratio"))
@@ -141,12 +139,13 @@ def _measures_grid(result: ModelResult) -> Grid:
         [METRICS[key].short_name or METRICS[key].name, *(metric_cell(METRICS[key], one.metric(key)) for one in pair)]
         for key in _MEASURES
     ]
-    note = Text("Recalibrating keeps the order of the cases, so the AUC is the same.")
+    note = Text("“After” is cross-validated. The order of the cases is kept, so the AUC is the same.")
     title = Text("Before and after, with 95% intervals")
-    return Grid("recalibration_metrics", title, (Text("Metric"), _BEFORE, _AFTER), rows, note)
+    return Grid("recalibration_metrics", title, (Text("Metric"), *reversed(_NAMES)), rows, note)
 
 
-def _coefficients_grid(result: ModelResult) -> Grid:
+def coefficients_grid(result: ModelResult) -> Grid:
+    """Return the intercept and the slope of the formula, with their Wald intervals."""
     fit = _fit(result)
     halves = result.uncertainty.half_widths(fit, np.eye(2))
     rows: list[list[Cell]] = []

@@ -20,7 +20,7 @@ from engine.evaluation.counts.derivation import Derivation
 from engine.evaluation.counts.model_counts import count_model
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import describe_rule
+from engine.evaluation.wording import describe_cutoff, describe_rule
 from engine.models.as_judged import model_as_judged
 from engine.models.cutoff import CutoffModel
 from engine.models.derived.common import Derived, answered_without_truth
@@ -108,7 +108,7 @@ def combine(
     model = CombinedModel(
         # A grey zone plays no part: each test gives the answers that its own matrix counts.
         parts=tuple(model_as_judged(replace(parent, two_cutoffs=None)) for parent in parents),
-        rules=tuple(map(describe_rule, parents)),
+        rules=tuple(map(_rule_of_part, parents)),
         settling=settling,
         settles_alone=judged.settles_alone,
         follows_tuned=any(parent.rule.is_tuned for parent in parents),
@@ -121,6 +121,13 @@ def combine(
     predictions = Predictions(columns.name, columns, judged.answers, findings=judged.findings)
     counts = count_model(rows, cases.classes, predictions, checkpoint)
     return Derived(replace(counts, derivation=model, own_rule=model.describe().rule), cases, rows)
+
+
+def _rule_of_part(parent: ModelResult) -> Text:
+    """Return what gives one test's answers, in words short enough to stand beside the other's."""
+    if parent.is_combined:
+        return Text("{text:q}", text=parent.name)
+    return describe_cutoff(parent, parent.rule.cutoff) if parent.rule.by == "cutoff" else describe_rule(parent)
 
 
 def _answers_of_part(part: Model, table: Table) -> Answers:

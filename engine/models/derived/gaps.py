@@ -31,6 +31,7 @@ from engine.models.interface import UNDECIDED
 # The same limits as for a true class that is missing unevenly: the p-value, and the smaller share kept over the larger.
 _SIGNIFICANT = 0.01
 _UNEVEN = 0.9
+_ONE_RESULT = Text("only one of the tests gave a result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,7 +153,7 @@ def _cases_among(is_judged: Flags, is_settled: Flags, parents: Sequence[Cases], 
         for exclusion in cases.left_out.exclusions:
             rows = exclusion.rows[~is_judged[exclusion.rows]]
             if exclusion.cause == "no_result":  # a settled case did get a result, so no worst case counts it as wrong
-                exclusions.append(replace(exclusion, cause="no_score", rows=rows[is_settled[rows]]))
+                exclusions.append(Exclusion("no_score", rows[is_settled[rows]], lambda _: _ONE_RESULT))
             exclusions.append(replace(exclusion, rows=rows))
     left_out = LeftOut.of(table, exclusions)
     return replace(

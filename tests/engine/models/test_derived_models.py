@@ -162,6 +162,13 @@ def test_the_other_classs_probability_gives_the_same_line(recalibrated):
     assert "p is 1 − “risk”" in str(formula(last(analysis)))
 
 
+def test_a_risk_in_percent_gives_the_same_line(recalibrated):
+    in_percent = risks() | {"risk": (100 * risks()["risk"]).round(2)}
+    assert line_of(recalibrated(in_percent, score_is={"risk": "percent"})) == pytest.approx(
+        line_of(recalibrated(risks()))
+    )
+
+
 def test_risks_of_0_and_1_stay_and_take_no_part_in_the_fit(recalibrated):
     y, risk = risks().values()
     risk[:4] = (0, 0, 1, 1)
