@@ -82,6 +82,7 @@ class Features:
         """The one click that the file calls for."""
         wanted = ("Rank ", "Compare with", "Keep this tree", "Grow step", "Next step", "Check my")
         wanted += ("Comparar", "Guardar esta", "Gerar passo", "Próximo passo", "Conferir")
+        wanted += ("Combine the", "Combinar os")
         buttons = self.usable(QAbstractButton, self.user.work)
         if offers := [button for button in buttons if button.text().startswith(wanted)]:
             offer = self.draw.choice(offers)
@@ -106,6 +107,13 @@ class Features:
         if costs.table.isVisible() and costs.table.model().rowCount() > 1:
             self.user.type_cell(costs.table, *self.draw.sample([0, 1], 2), self.draw.choice(["40%", "-8%", "2,5 %"]))
             self.press_a_button(costs.inline_error)
+
+    def choose_markers(self):
+        """The dialog that combines some of the ranked markers."""
+        tab = self.user.work.compare
+        self.user.tab(tab)
+        if links := [link for link in (tab.combine.some, tab.combination.change) if link.isVisible()]:
+            self.use_dialog(lambda: self.user.click(links[0]), NAMES)
 
     def state_criteria(self):
         self.use_dialog(self.user.window.commands.criteria.trigger, NUMBERS)
