@@ -62,14 +62,14 @@ def with_repeats_settled(prepared: Prepared, settings: Settings) -> Settings:
 
 
 def _are_reruns(matches: JoinMatches, prepared: Prepared, settings: Settings) -> bool:
-    """Tell whether the table's rows that share a joined row are newly found to be runs of one sample.
+    """Tell whether the table's repeated ids are newly found to be reruns and controls.
 
     They are where an instrument's file was opened first, and the join brought the true class. If most ids repeat, the
     study has several rows for each subject, unless the user said which run counts.
     """
     how = settings.preparation.added[matches.places[0]]
     setup = settings.setup
-    if how.case_key or not matches.shared_partners or settings.preparation.stacking:
+    if how.case_key or not (matches.shared_partners or matches.controls) or settings.preparation.stacking:
         return False
     truth = settings.truth or ""
     brings_truth = prepared.files[matches.places[0] + 1].find(truth) and not prepared.files[0].find(truth)

@@ -56,6 +56,7 @@ class Column:
     taken_from: "Column | None" = None  # before rows were filtered out; all its cells say how it is written
     model: str | None = None  # the stacked model that it belongs to
     is_origin: bool = False  # it names the added file that each row came from
+    is_join_key: bool = False  # another file was joined by it
 
     @classmethod
     def of(cls, name: str, cells: Sequence[str]) -> "Column":

@@ -246,7 +246,9 @@ class SampledColumn:
 
     @cached_property
     def is_identifier(self) -> bool:
-        """Whether it is an id: by its name or, where that does not tell, because no value repeats."""
+        """Whether it is an id: by a join, by its name or, where those do not tell, because no value repeats."""
+        if self.full_column.is_join_key and 2 * len(self.cells.spellings.values) > len(self.rows):
+            return True  # although controls and reruns repeat in it
         if self.name_hints.has_hint and not self.name_hints.names_an_id:
             return False
         if self.name_hints.names_an_id and not self.name_hints.has_hint:

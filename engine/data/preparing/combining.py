@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from engine.base.array_types import Ints
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.progress import Checkpoint
 from engine.base.text import Plural, Text
@@ -29,6 +30,8 @@ from engine.settings import AddedFile, Preparation, Settings
 
 if TYPE_CHECKING:
     from engine.data.preparing.joining import Join
+
+_A_CONTROL = Text("a control")
 
 
 class Combined(NamedTuple):
@@ -70,25 +73,29 @@ def combine(files: Sequence[Table], preparation: Preparation, checkpoint: Checkp
             table, made, notes = _with_joined(table, joined, added, first_row, row_files)
             links += made
             findings += notes
-    joins = tuple(link.matches_in(table) for link in links)
+    outcomes = [link.outcome_in(table) for link in links]
+    joins = tuple(matches for matches, _ in outcomes)
+    set_aside = [(REASONS[link.matches.keep or "last"], link.other_runs) for link in links]
+    set_aside += [(_A_CONTROL, controls) for _, controls in outcomes]
+    findings += [_controls_note(matches) for matches, controls in outcomes if len(controls)]
     findings += filter(None, (matches.finding for matches in joins))
     table = replace(table, findings=(*table.findings, *findings))
     if appended:
         table = with_file_column(table, row_files, preparation.file_column)
-    table, other_runs = _without_other_runs(table, links)
-    return Combined(table, joins, (*repeated, *other_runs))
+    table, removals = _without(table, set_aside)
+    return Combined(table, joins, (*repeated, *removals))
 
 
-def _without_other_runs(table: Table, links: Sequence["Join"]) -> tuple[Table, list[Removal]]:
-    """Return the table less the runs of a sample that the joins set aside, and the account of those."""
-    if not any(len(link.other_runs) for link in links):
+def _without(table: Table, set_aside: Sequence[tuple[Text, Ints]]) -> tuple[Table, list[Removal]]:
+    """Return the table less the rows that the joins set aside for each reason, and the account of those."""
+    if not any(len(rows) for _, rows in set_aside):
         return table, []
     stays = np.ones(len(table), np.bool_)
     removals = []
-    for link in links:
-        if count := int(np.count_nonzero(stays[link.other_runs])):
-            removals.append(Removal("repeated", REASONS[link.matches.keep or "last"], count))
-        stays[link.other_runs] = False
+    for reason, rows in set_aside:
+        if count := int(np.count_nonzero(stays[rows])):
+            removals.append(Removal("repeated", reason, count))
+        stays[rows] = False
     return table.take(np.flatnonzero(stays)), removals
 
 
@@ -131,6 +138,16 @@ def _reruns_note(matches: JoinMatches) -> Finding | None:
         return None
     remedy = keeping_the_other(matches.places, matches.keep)
     return Finding("ids_repeated", Severity.NOTE, matches.reruns_summary, remedy)
+
+
+def _controls_note(matches: JoinMatches) -> Finding:
+    """Return the note that some of the table's rows were taken for controls."""
+    text = Plural(
+        "{n} row was passed over as a control, since its id repeats and has no partner.",
+        "{n} rows were passed over as controls, since their ids repeat and have no partner.",
+        matches.controls,
+    )
+    return Finding("ids_repeated", Severity.NOTE, text)
 
 
 def _zeros_note(matches: JoinMatches) -> Finding | None:

@@ -15,7 +15,7 @@ from engine.base.text import Joined, Text
 from engine.data.labels import label_key
 from engine.data.layout.table_layout import distinct_names
 from engine.data.preparing.pools import Pool
-from engine.data.preparing.reruns import differing_runs, files_holding, own_runs, rerun_example
+from engine.data.preparing.reruns import are_controls, differing_runs, files_holding, own_runs, rerun_example
 from engine.data.preparing.results import JoinMatches
 from engine.data.preparing.series import Cells, distinct, ids_of, series, take_rows, with_cells
 from engine.data.table import Absence, Column, Table
@@ -32,16 +32,31 @@ class Join:
     unmatched: Flags
     columns: tuple[str, ...]  # that it brought or filled
     other_runs: Ints  # the table's rows that give way to another run of their sample
+    has_runs: bool  # the table is an instrument's file, whose controls are no cases
 
-    def matches_in(self, table: Table) -> JoinMatches:
-        """Return the matches, given the final `table`, where later files may have filled some rows' cells."""
+    def outcome_in(self, table: Table) -> tuple[JoinMatches, Ints]:
+        """Return the matches and the controls to set aside, given the final `table`.
+
+        There, later files may have filled some rows' cells.
+        """
         lacking = np.full(len(self.unmatched), not self.columns)
         for gap in {gap for name in self.columns for gap in table.column(name).absences}:
             lacking |= gap.rows[: len(lacking)]
-        if not (served := int(np.count_nonzero(self.unmatched & ~lacking))):
-            return self.matches
-        ids = ids_of(table, self.matches.ids[0]).iloc[np.flatnonzero(self.unmatched & lacking)]
-        return replace(self.matches, served=served, only_here=distinct(ids))
+        rows = np.flatnonzero(self.unmatched & lacking)
+        if not self.unmatched.any():
+            return self.matches, rows
+        column = table.column(self.matches.ids[0]).take(rows)
+        ids = ids_of(Table(table.name, (column,), range(len(rows))), column.name)
+        is_control = are_controls(ids)
+        goes = is_control & self.has_runs
+        matches = replace(
+            self.matches,
+            rows=self.matches.rows - int(np.count_nonzero(goes)),
+            served=int(np.count_nonzero(self.unmatched & ~lacking)),
+            only_here=distinct(ids[~goes]),
+            controls=int(np.count_nonzero(is_control)),
+        )
+        return matches, rows[goes]
 
 
 def join(table: Table, pool: Pool, first_row: int, row_files: Sequence[Table]) -> tuple[Table, Join]:
@@ -57,6 +72,7 @@ def join(table: Table, pool: Pool, first_row: int, row_files: Sequence[Table]) -
     unmatched = partners < 0
     absences = (_not_in(unmatched, *pool.names),) if unmatched.any() else ()
     columns = {column.name: column for column in table.columns}
+    columns[matches.ids[0]] = replace(columns[matches.ids[0]], is_join_key=True)
     filled = []
     brought = []
     for column in other.columns:
@@ -79,7 +95,7 @@ def join(table: Table, pool: Pool, first_row: int, row_files: Sequence[Table]) -
     to_match = unmatched.copy()
     to_match[:first_row] = False
     to_match[list(table.totals_rows)] = False
-    link = Join(matches, to_match, (*filled, *names[len(columns) :]), other_runs)
+    link = Join(matches, to_match, (*filled, *names[len(columns) :]), other_runs, bool(pool.how.case_key))
     return replace(table, columns=tuple(named)), link
 
 

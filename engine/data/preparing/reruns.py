@@ -1,6 +1,7 @@
 """Reruns: the rows of one sample that was measured more than once, of which only one counts in a join.
 
-They may be in the joined file or, where the instrument's file was opened first, in the table itself.
+They may be in the joined file or, where the instrument's file was opened first, in the table itself. That file also
+holds controls: materials of known value, which are run again and again and have no diagnosis.
 """
 
 from collections.abc import Sequence
@@ -8,11 +9,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.base.array_types import Ints
+from engine.base.array_types import Flags, Ints
 from engine.base.text import Text
 from engine.data.preparing.results import JoinMatches
-from engine.data.preparing.series import series
+from engine.data.preparing.series import Cells, series
 from engine.data.table import Table
+
+_FEWEST_CONTROL_RUNS = 3  # a patient's sample that still lacks its diagnosis may well be run twice
+_NAMES_A_CONTROL = r"^(?:[iec]?qc|cq[ie]?|ctrl|control[eo]?s?|calib[a-z]*|blank|branco|blanco)(?:[^a-z]|$)"
+
+
+def are_controls(ids: Cells) -> Flags:
+    """Flag the controls among the ids that have no partner: those that come often, or repeat under a control's name."""
+    codes, _ = ids.factorize()
+    runs = np.where(codes < 0, 0, np.bincount(codes + 1)[codes + 1])  # a missing id has the code -1
+    is_named = ids.str.lower().str.contains(_NAMES_A_CONTROL).fillna(value=False).to_numpy(bool)
+    return np.asarray((runs >= _FEWEST_CONTROL_RUNS) | (is_named & (runs > 1)))
 
 
 def own_runs(table: Table, files: Sequence[Table], partners: Ints, matches: JoinMatches) -> tuple[Ints, JoinMatches]:
@@ -33,7 +45,8 @@ def own_runs(table: Table, files: Sequence[Table], partners: Ints, matches: Join
         return others, matches
     rows = np.flatnonzero(partners == partners[differing[0]])
     example = rerun_example(table, matches.ids[0], rows, files_holding(rows, files))
-    return others, replace(matches, rerun_example=example, has_own_runs=True)
+    # Until the user has chosen, every run stays in view beside the question.
+    return others if matches.keep else others[:0], replace(matches, rerun_example=example, has_own_runs=True)
 
 
 def differing_runs(table: Table, rows: Ints, counted: Ints, id_column: str) -> Ints:

@@ -34,6 +34,7 @@ class JoinMatches:
     reruns_span_files: bool = False
     partners: int = 0  # the joined rows that were used
     shared_partners: int = 0  # those of them that several of the table's rows have
+    controls: int = 0  # the table's rows with no partner that look like an instrument's controls
     has_own_runs: bool = False  # the example is of the table's own rows, which then count in `other_runs` and `reruns`
     keep: str | None = None  # "first" or "last", once the user has chosen
 

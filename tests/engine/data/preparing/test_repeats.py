@@ -5,9 +5,11 @@ import pytest
 import engine
 from engine.analysis import analyse
 from engine.base.vocabulary import worded
+from engine.data.guessing.row_sample import RowSample
 from engine.data.source import Source
 from engine.features.outputs.document import build_document
 from engine.report.json_result import json_result
+from engine.settings import LabelRules
 from engine.storage.saved_analysis import load_analysis, save_analysis
 from engine.workflow.several_files import addition_of, open_together, read_in_order
 
@@ -130,6 +132,25 @@ def test_reruns_give_the_same_question_and_figures_whichever_file_is_opened_firs
 def test_the_rows_of_a_subject_are_no_reruns(reruns, options, used):
     instrument, diagnoses = instrument_and_diagnoses(reruns)
     assert engine.evaluate(instrument, join=diagnoses, id="loan", **options, **LOANS)["rows"]["used"] == used
+
+
+def test_the_controls_in_the_first_file_are_no_cases_that_lack_a_diagnosis():
+    whole = month(1).rename(columns={"loan": "tube"})
+    controls = pd.DataFrame({"tube": ["QC-1", "QC-1", *[9999] * 30], "score": 0.99})
+    undiagnosed = pd.DataFrame({"tube": [7, 7], "score": [0.4, 0.5]})
+    instrument = pd.concat([whole[["tube", "score"]], controls, undiagnosed])
+    result = engine.evaluate(instrument, join=whole[["tube", "outcome"]], id="tube", **LOANS)
+    assert [reason["rows"] for reason in result["rows"]["reasons"]] == [32, 2]
+    assert result["rows"]["reasons"][0]["text"] == "a control"
+    assert "truth_missing_unevenly" not in [finding["code"] for finding in result["findings"]]
+
+
+def test_the_column_that_joins_the_files_is_offered_as_no_marker(prepared):
+    runs = [*range(30), 3, 4]
+    instrument = "|".join(["tube,level", *(f"{tube},{(7 * row) % 23}.5" for row, tube in enumerate(runs))])
+    diagnoses = "|".join(["tube,outcome", *(f"{tube},{'bad' if tube % 3 else 'good'}" for tube in range(30))])
+    analysis = prepared(instrument, join=diagnoses, id="tube", subject="tube", truth="outcome", score="level")
+    assert RowSample(analysis.table, LabelRules()).number_columns[0].name == "level"
 
 
 def told_of_left_out(result):
