@@ -1,7 +1,7 @@
 """The calls of pyreadstat, with the checks that a file is within the limits before, and was whole after.
 
-ReadStat, the C library inside pyreadstat, reports most damage itself. But it stops in silence where a SAS transport
-file ends among its rows, or a Stata file among its value labels, so the ends of those are checked here.
+ReadStat, the C library inside pyreadstat, reports most damage itself. But it stops in silence where a file that does
+not count its rows ends among them, or a Stata file among its value labels, so the ends of those are checked here.
 """
 
 import io
@@ -31,6 +31,7 @@ _LEAST_CELL = 4  # bytes that a cell takes once it is read, as in `limits.check_
 _XPT_RECORD = 80  # bytes. A transport file is made of such records, and spaces fill the last.
 _XPT_TABLE = b"HEADER RECORD*******MEMB"  # starts each table in it
 _XPT_ROWS = rb"HEADER RECORD\*{7}OBSV8   HEADER RECORD!{7} *(\d{1,15}) "  # only version 8 counts its rows
+_SAV_COMPRESSION = slice(72, 76)  # the field of the header that is 0 where the rows are not compressed
 _DTA_LENGTH_FIELD = 4  # bytes, at most, which start each table of value labels in a file older than Stata 13
 
 
@@ -44,7 +45,7 @@ def unpack(
     file = source.name
     if kind == "xpt" and source.content.count(_XPT_TABLE) > 1:  # ReadStat would take the later ones for rows
         raise Problem(Text("{file} holds several tables. Export the one that you need by itself.", file=file))
-    options = {} if encoding is None else {"encoding": encoding}
+    options: dict[str, object] = {} if encoding is None else {"encoding": encoding}
     _, header = _parse(_Stream(source, checkpoint), kind, metadataonly=True, **options)
     limits.check_columns(file, header.number_columns)
     row_bytes = sum(max(_LEAST_CELL, width) for width in header.variable_storage_width.values())
@@ -129,6 +130,8 @@ def _ends_well(stream: _Stream, kind: Kind, rows: int) -> bool:
         return content.rstrip(b"\0\r\n ").endswith(b"</stata_dta>")
     if kind == "dta":  # it can only end where another table of labels would start
         return stream.asked_at_end <= _DTA_LENGTH_FIELD and not stream.left_at_end
+    if kind == "sav" and content[_SAV_COMPRESSION] == bytes(4):  # it is read a row at a time, and may not count them
+        return not stream.left_at_end
     return True
 
 

@@ -50,7 +50,7 @@ def read_variables(source: Source, kind: Kind, options: ReadOptions, checkpoint:
         decode = partial(_decoded, file, encoding)
 
     names = distinct_names({place: decode(name or "").strip() for place, name in enumerate(metadata.column_names)})
-    columns = []
+    columns: list[Column] = []
     taken_as_missing = []
     size = 0
     for name, variable in zip(names, metadata.column_names, strict=True):

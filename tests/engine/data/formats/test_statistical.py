@@ -217,6 +217,14 @@ def test_a_file_that_only_has_the_ending(ending):
     assert read_table(Source(f"a.{ending}", b"y,p\n1,0\n0,0\n")).names == ("y", "p")
 
 
+def test_an_spss_file_that_does_not_count_its_rows(saved):
+    content = bytearray(saved({"x": MARKER, "y": RATING}).read_bytes())
+    content[80:84] = b"\xff" * 4  # a count of -1
+    assert len(read_table(Source("a.sav", bytes(content)))) == 120
+    with pytest.raises(Problem, match="cut off"):
+        read_table(Source("a.sav", bytes(content[:-8])))
+
+
 def test_no_rows_and_several_tables_are_refused(saved):
     with pytest.raises(Problem, match="no rows"):
         table_of(saved({"x": np.empty(0)}))
