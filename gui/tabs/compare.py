@@ -143,10 +143,7 @@ class CompareTab(Panel):
         self.headline.setText(str(result.headline))
         self.notes.setText(str(Joined(*result.notes)))
         self.notes.setVisible(bool(result.notes))
-        cautions = (
-            CombinedTestsFeature(self.state.analysis).cautions if self.state.analysis and self.state.evaluation else []
-        )
-        self.findings.show_findings([*result.findings, *cautions])
+        self.findings.show_findings([*result.findings, *CombinedTestsFeature(analysis).cautions])
         is_tight = len(models) > _MOST_ON_TWO_LINES or self.width() < scaled(_SIDE_BY_SIDE)
         self.models.show_grid(result.models, on_one_line=is_tight)
         self.models.fit_height(_MOST_MODELS_IN_VIEW)

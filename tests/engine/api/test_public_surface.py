@@ -8,7 +8,7 @@ METRICS = """accuracy error_rate sensitivity specificity precision npv f1 false_
     balanced_accuracy mcc kappa lr_positive lr_negative macro_f1 weighted_f1 total_cost mean_cost auc auc_ovr_macro
     kappa_linear kappa_quadratic within_one_grade average_precision brier log_loss"""
 MODEL = """decision confusion metrics per_class fixed_answer_costs cutoffs cross_validated_cutoff at_prevalence
-    calibration gains"""
+    calibration gains recalibration"""
 KEYS = {
     "": "version setup rows findings models comparisons groups applied",
     "setup": "truth positive classes",

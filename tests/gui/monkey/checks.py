@@ -39,7 +39,7 @@ def check(user):
     shown, predictions = fresh.evaluation.shown, fresh.evaluation.shown.model.predictions
     assert cells(work.costs.table) == [list(map(str, row[1:])) for row in cost_grid(shown).rows]
     assert work.setup.positive.value == fresh.evaluation.positive
-    if predictions and not shown.model.is_fitted:
+    if predictions and not (shown.model.is_fitted or shown.parents):
         assert work.setup.truth.value == fresh.evaluation.cases.setup.truth
         assert work.setup.predicted.value == predictions.columns.predicted
         assert predictions.columns.class_scores or work.setup.score.value == predictions.columns.score

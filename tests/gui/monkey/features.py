@@ -124,6 +124,14 @@ class Features:
     def plan_a_study(self):
         self.use_dialog(self.user.window.commands.plan.trigger, NUMBERS)
 
+    def derive_a_model(self):
+        """Recalibrate a risk or combine two tests, wherever that is on offer."""
+        work = self.user.work
+        self.user.tab(self.draw.choice([work.overview, work.compare]))
+        wanted = ("Recalibra", "Two tests", "Dois testes")
+        if offers := [button for button in self.usable(QAbstractButton, work) if button.text().startswith(wanted)]:
+            self.use_dialog(lambda: self.user.click(offers[0]), NAMES)
+
     def give_names(self):
         if self.user.window.commands.labels.isEnabled():
             page = self.user.data_page("labels")

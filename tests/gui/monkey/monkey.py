@@ -42,7 +42,7 @@ class Monkey(Features):
             self.type_a_share: 3, self.set_roles: 8, self.visit_the_start_page: 1,
             self.choose_from_a_menu: 3, self.state_criteria: 2, self.give_names: 1.5, self.make_a_figure: 1,
             self.order_grades: 2,
-            self.plan_a_study: 1,
+            self.plan_a_study: 1, self.derive_a_model: 3,
             self.choose_markers: 2,
         }  # fmt: skip
         (action,) = self.draw.choices(list(actions), list(actions.values()))
