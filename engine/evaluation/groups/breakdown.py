@@ -250,7 +250,8 @@ def _with_risks(
         faults.append(None if group.small else clearest_fault(counts, uncertainty))
     in_the_way = list(obstacles.of_scores(model_result))
     everyone = risk_totals(model_result.one_vs_rest, uncertainty)
-    marked = [replace(group, risks=own.model and own.model.ranking) for group, own in zip(groups, counted, strict=True)]
+    rankings = (counts.model.ranking if counts.model else None for counts in counted)
+    marked = [replace(group, risks=ranking) for group, ranking in zip(groups, rankings, strict=True)]
     for place, fault in enumerate(corrected_faults(faults)):
         if conclude("miscalibrated", fault, in_the_way, supports=fault is not None and fault.p < CLEAR).is_supported:
             own = risk_totals(counted[place], uncertainty)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -51,12 +52,14 @@ def _draw(groups: Sequence[Group], uncertainty: Uncertainty, figure: Figure, the
     has_bands = len(groups) <= _MOST_WITH_BANDS
     entries: list[tuple[Artist, object]] = []
     for place, (group, name) in enumerate(zip(groups, distinct_names(groups, _LONGEST_NAME), strict=True)):
-        look = line_style(place, theme) | {"marker": _MARKERS[place], "markersize": 6}
+        look: dict[str, Any] = line_style(place, theme) | {"marker": _MARKERS[place], "markersize": 6}
         has_curve = _draw_group(axes, group, uncertainty, look, has_band=has_bands)
-        handle = Line2D([], [], **(look if has_curve else look | {"linestyle": "none"}))
+        handle = Line2D([], [], **look)
+        if not has_curve:
+            handle.set_linestyle("none")
         entries.append((handle, name if has_curve else Text("{name} (no curve)", name=name)))
     # The risks of a rare event would all lie in one corner of the whole square.
-    top = min(1.0, 1.1 * max(float(line.get_xydata().max()) for line in axes.lines)) or 1.0  # type: ignore[union-attr]
+    top = min(1.0, 1.1 * max(float(np.max(line.get_xydata())) for line in axes.lines)) or 1.0
     (ideal,) = axes.plot([0, 1], [0, 1], color=theme.faint, zorder=1, **DASHED)
     axes.set(xlim=(-top / 40, top * 1.025), ylim=(-top / 40, top * 1.025))
     in_percent(axes.xaxis, axes.yaxis)
@@ -77,7 +80,7 @@ def _draw_group(axes: Axes, group: Group, uncertainty: Uncertainty, look: dict[s
     curve = smooth_calibration(group.risks, uncertainty)
     if curve is None:
         return False
-    axes.plot(curve.chances, curve.observed, **(look | {"marker": "none"}))
+    axes.plot(curve.chances, curve.observed, markevery=[], **look)
     if has_band and curve.band:
         axes.fill_between(curve.chances, *curve.band, color=look["color"], alpha=0.13, linewidth=0)
     return True
