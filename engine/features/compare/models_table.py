@@ -18,6 +18,7 @@ from engine.evaluation.statistic import Estimate
 from engine.evaluation.tuning import held_out, held_out_estimate
 from engine.evaluation.verification import uneven_truth
 from engine.evaluation.wording import (
+    decision_title,
     describe_goal,
     describe_rule,
     positive_title,
@@ -73,8 +74,8 @@ def _what_is_judged(models: Sequence[ModelResult]) -> Iterator[_Column]:
     first = models[0]
     are_markers = all(model.model.counts is None and not model.model.gives_probabilities for model in models)
     about = Text("Double-click a model to open it in the other tabs.")
-    yield _Column(Text("Marker") if are_markers else Text("Model"), about, [model.name for model in models])
-    if any(score_title(model) != model.name for model in models):
+    yield _Column(Text("Marker") if are_markers else Text("Model"), about, list(map(decision_title, models)))
+    if any(score_title(model) != decision_title(model) for model in models):
         scores = [model.model.score_name or "" for model in models]
         yield _Column(Text("Score"), Text("The column that the AUC belongs to."), scores)
     if first.sample.cases is None:

@@ -14,7 +14,14 @@ from engine.evaluation.comparison.paired_tests import Comparison
 from engine.evaluation.comparison.winner import MEASURES, RATES, DecidingQuestion, Lead, Measure, Verdict
 from engine.evaluation.direction import MOST_NAMED
 from engine.evaluation.model_result import ModelResult
-from engine.evaluation.wording import cost_or_profit, money, positive_title, score_title, shown_prevalence
+from engine.evaluation.wording import (
+    cost_or_profit,
+    decision_title,
+    money,
+    positive_title,
+    score_title,
+    shown_prevalence,
+)
 from engine.features.profit import shows_profit
 
 QUESTIONS: dict[DecidingQuestion, Text] = {
@@ -42,7 +49,7 @@ _WINS: dict[Measure, Text] = {
 
 def title(model: ModelResult, measure: Measure) -> str:
     """Return the name that a model goes by on one measure. What comes from its score carries the score's name."""
-    return score_title(model) if measure == "auc" or model.rule.by != "answers" else model.name
+    return score_title(model) if measure == "auc" else decision_title(model)
 
 
 def question_name(question: DecidingQuestion, model: ModelResult) -> Text:
