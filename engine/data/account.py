@@ -37,6 +37,11 @@ class RowAccount:
         return sum(removal.rows for removal in self.removals if removal.cause in _BY_CHOICE)
 
     @property
+    def awaiting(self) -> int:
+        """The number of rows that await their outcome. They are among the skipped ones."""
+        return sum(removal.rows for removal in self.removals if removal.awaits)
+
+    @property
     def skipped(self) -> int:
         """The number of rows that could not be used."""
         return sum(removal.rows for removal in self.lost) - self.filtered

@@ -34,6 +34,11 @@ class Removal:
     reason: Text
     rows: int
 
+    @property
+    def awaits(self) -> bool:
+        """Whether these rows are only too recent to have an outcome."""
+        return self.reason is _AWAITING
+
 
 @dataclass(frozen=True, eq=False)
 class Exclusion:
@@ -199,7 +204,7 @@ class LeftOut:
         """
         awaiting = sum(len(one.rows) for one in self.exclusions if one.awaits)
         faulty = [one.rows for one in self.exclusions if one.cause not in _NO_LOSS and not one.awaits]
-        reasons = [one for one in self.removals if one.cause not in _NO_LOSS and one.reason is not _AWAITING]
+        reasons = [one for one in self.removals if one.cause not in _NO_LOSS and not one.awaits]
         lost = sum(_cases_in(rows, counts) for rows in faulty)
         total = len(self.table) if counts is None else int(counts.sum())
         waits = Plural(

@@ -36,10 +36,13 @@ class RowsLine(QWidget):
             used = Plural("{n} row used", "{n} rows used", rows) if account else Plural("{n} row", "{n} rows", rows)
         self.used.setText(str(used))
         self.used.setVisible(analysis.table is not None)
-        self.left_out.setText(str(Plural("{n} left out", "{n} left out", left_out)))
+        awaiting = account.awaiting if account else 0
+        waits = Plural("{n} awaiting", "{n} awaiting", awaiting)
+        lost = left_out - awaiting
+        self.left_out.setText(str(Plural("{n} left out", "{n} left out", lost) if lost else waits))
         self.left_out.setVisible(left_out > 0)
 
-        totals = []
+        totals = [waits] if awaiting and lost else []
         if evaluation and (account is None or account.cases != account.used):
             totals.append(Plural("{n} case", "{n} cases", evaluation.shown.matrix.cases))
         if account and account.subjects is not None:

@@ -103,6 +103,8 @@ def _not_in(rows: Flags, *files: str) -> Absence:
     """Return the absence of these rows, whose ids are in none of the files."""
     if len(files) == 1:
         return Absence(rows, Text("the id is not in {file}", file=files[0]), files)
+    if len(files) > 2:
+        return Absence(rows, Text("the id is in none of the {n} joined files", n=len(files)), files)
     return Absence(rows, Text("the id is in none of {files}", files=files), files)
 
 

@@ -118,7 +118,7 @@ def files_named(names: Sequence[str]) -> Text:
     """Name a few files one by one, and more by their number and their ends."""
     if len(names) <= _MOST_FILES_NAMED:
         return Text("{names}", names=list(names))
-    return Text("{n} files, from {first} to {last}", n=len(names), first=names[0], last=names[-1])
+    return Text("{n} files (from {first} to {last})", n=len(names), first=names[0], last=names[-1])
 
 
 def _listed(ids: pa.Array) -> Text:

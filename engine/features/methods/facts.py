@@ -108,9 +108,11 @@ def setup_facts(analysis: Analysis) -> Iterator[Fact]:
         yield Text("Rows used"), Number(account.used, "count")
     if account is None or account.used != shown.matrix.cases:
         yield Text("Cases"), Number(shown.matrix.cases, "count")
-    if account and account.lost:
-        count = account.filtered + account.skipped
-        yield Text("Rows left out"), Text("{n} ({reasons})", n=count, reasons=describe_removals(account.lost))
+    if account and account.awaiting:
+        yield Text("Awaiting"), Number(account.awaiting, "count")
+    if account and (lost := [removal for removal in account.lost if not removal.awaits]):
+        count = sum(removal.rows for removal in lost)
+        yield Text("Rows left out"), Text("{n} ({reasons})", n=count, reasons=describe_removals(lost))
     elif cases:
         yield Text("Rows left out"), Number(0, "count")
 

@@ -22,6 +22,7 @@ from engine.features.tree.tree_chart import summary_chart
 
 _MOST_FINDINGS = 4
 _AMONG_THE_FACTS = ("rows_skipped", "cutoff_tuned")
+_AMONG_THE_METHODS = ("ids_repeated", "rows_unmatched")  # a routine's notes, which would push its time line down
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ def page_one(analysis: Analysis, features: Features) -> PageOne:
     if time_line:
         answers.sort(key=lambda answer: answer.label is not OVER_TIME)
     said = {*_AMONG_THE_FACTS, *(code for answer in answers for code in answer.replaces)}
+    said.update(_AMONG_THE_METHODS if time_line else ())
     findings = [finding for finding in findings_to_show(evaluation) if _is_news(finding, said, answers)]
     scored = sum(result.model.sweep is not None for result in results)
     unsaid = [caveat(shown), describe_rule(shown) if lead else None]  # a leading feature judges no decision

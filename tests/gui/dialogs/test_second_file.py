@@ -155,3 +155,11 @@ def test_recovery_brings_the_added_file_back_and_notices_its_change(joined, tabl
         assert user.state.analysis.account.used == 39 and "results.csv changed" in user.message
     finally:
         user.leave()
+
+
+def test_a_month_with_no_outcomes_is_awaiting_and_not_left_out(user, table_file):
+    rows = [f"2025-01,{'sick' if row % 3 else 'well'},0.{row % 3 * 3 + 2}{row}" for row in range(30)]
+    rows += [f"2025-02,,0.{row}1" for row in range(10)]
+    user.drop(table_file("\n".join(["month,truth,score", *rows])))
+    user.click("10 awaiting")
+    assert len(cells(user.work.data.rows.table)) == 10

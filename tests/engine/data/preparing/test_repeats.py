@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import engine
-from engine.analysis import analyse
+from engine.analysis import analyse, open_analysis
 from engine.base.vocabulary import worded
 from engine.data.guessing.row_sample import RowSample
 from engine.data.source import Source
@@ -11,6 +11,7 @@ from engine.features.outputs.document import build_document
 from engine.report.json_result import json_result
 from engine.settings import LabelRules
 from engine.storage.saved_analysis import load_analysis, save_analysis
+from engine.workflow.second_file import adding_file
 from engine.workflow.several_files import addition_of, open_together, read_in_order
 
 LOANS = {"truth": "outcome", "score": "score", "positive": "bad", "threshold": 0.5}
@@ -151,6 +152,16 @@ def test_the_column_that_joins_the_files_is_offered_as_no_marker(prepared):
     diagnoses = "|".join(["tube,outcome", *(f"{tube},{'bad' if tube % 3 else 'good'}" for tube in range(30))])
     analysis = prepared(instrument, join=diagnoses, id="tube", subject="tube", truth="outcome", score="level")
     assert RowSample(analysis.table, LabelRules()).number_columns[0].name == "level"
+
+
+def test_every_run_is_in_view_while_asked_and_all_may_count_as_one_subjects():
+    frames = zip(("instrument.csv", "diagnoses.csv"), instrument_and_diagnoses(), strict=True)
+    instrument, diagnoses = (Source(name, frame.to_csv(index=False).encode()) for name, frame in frames)
+    opened = open_analysis(instrument)
+    asked = analyse(*adding_file(opened, diagnoses, ("loan", "loan")), opened)
+    assert len(asked.table) == 126
+    answered = analyse(asked.inputs, asked.question.answers[-1].does(asked.settings), asked)
+    assert (answered.account.used, answered.account.subjects) == (126, 120)
 
 
 def told_of_left_out(result):
