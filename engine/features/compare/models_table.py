@@ -191,7 +191,7 @@ def _said_once(say: Callable[[ModelResult], Text | None], models: Sequence[Model
     concerned: dict[str, tuple[Text, list[str]]] = {}
     for model in models:
         if said := say(model):
-            concerned.setdefault(str(said), (said, []))[1].append(model.name)
+            concerned.setdefault(str(said), (said, []))[1].append(decision_title(model))
     for said, names in concerned.values():
         yield said if len(names) == len(models) else Text("{names:q}: {caveat}", names=names, caveat=said)
 
