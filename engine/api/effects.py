@@ -86,7 +86,8 @@ def set_method(settings: Settings, method: str) -> Settings:
     assert learning
     if method == (settings.tree.learner if settings.tree else "logistic"):
         return settings
-    shared = {name: getattr(learning, name) for name in LearningSettings.__struct_fields__} | {"name": "", "id": ""}
+    shared = {name: getattr(learning, name) for name in LearningSettings.__struct_fields__}
+    shared.update(name="", id="")
     if method == "logistic":
         return settings.with_learning(LogisticSettings(**shared))
     tree = settings.tree or TreeSettings(**shared)

@@ -10,7 +10,7 @@ from engine.features.compare.feature import CompareFeature
 from engine.features.feature import Feature, Json, PageOneLine
 
 if TYPE_CHECKING:
-    from engine.features.blocks import Blocks, TerminalBlocks
+    from engine.features.blocks import Grid, TerminalBlocks
     from engine.models.logistic.wald import Coefficient
 
 
@@ -32,10 +32,10 @@ class LogisticFeature(Feature):
     def on_page_one(self) -> Iterator[PageOneLine]:
         yield PageOneLine(Text("Combination"), self._summary())
 
-    def blocks(self) -> Blocks:
-        return self.in_terminal()
-
     def in_terminal(self) -> TerminalBlocks:
+        return self.blocks()
+
+    def blocks(self) -> Iterator[Text | Grid]:
         from engine.features.logistic.formula import formula_lines, how_to_use, regression_in_force
         from engine.features.logistic.odds_ratios import odds_ratios_grid
 

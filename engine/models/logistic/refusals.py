@@ -70,7 +70,7 @@ def check_collinearity(terms: Sequence[Term], correlations: Floats) -> None:
         if 1 - weights @ with_earlier > _UNEXPLAINED:
             continue
         name = terms[place].marker.name
-        sources = [terms[other].marker.name for other in np.flatnonzero(np.abs(weights) > _PART_OF_IT)]
+        sources = [terms[other].marker.name for other in np.flatnonzero(np.abs(weights) > _PART_OF_IT).tolist()]
         text = Text(
             "{name:q} can be worked out from {others:q}: they are collinear, so a regression cannot tell their "
             "effects apart. Leave one of them out.",

@@ -112,6 +112,7 @@ SITUATIONS = {
     "remarks among the scores": (table(score=SCORES), (*EVALUATE, "--score", "score")),
     "a tree": (table(name=MISSPELT), LEARN),
     "a pruned tree": (table(), (*LEARN, "--method", "pruned")),
+    "a regression": (table(truth=["sick"] * 100 + ["well"] * 140), (*LEARN, "--method", "logistic")),
     "a tree on ids in digits": (table(name=None, patient_id=NUMBERS, age=[row % 7 for row in range(ROWS)]), LEARN),
 }
 
