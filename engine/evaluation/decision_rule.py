@@ -60,7 +60,7 @@ def settle_rule(sample: Counts, model: ModelCounts, decision: Decision, costs: B
         )
     goal = decision.goal if decision.by == "goal" else None
     if goal and model.fitting:
-        learnt = model.fitting.learn_cutoff(partial(_step_for_part, goal, costs, sweep))
+        learnt = model.fitting.learn_cutoff(partial(step_for_part, goal, costs, sweep))
         if learnt is None:
             return DecisionRule("answers", unmet=goal)
         if goal.kind in VOLUME_GOALS and model.fitting.is_refitted:
@@ -111,7 +111,7 @@ def _within_limit(learnt: LearntCutoff, goal: Goal, costs: BinaryCosts, model: M
     high = goal.target
     for _ in range(_HALVINGS):
         middle = (low + high) / 2
-        tried = fitting.learn_cutoff(partial(_step_for_part, goal.but(target=middle), costs, sweep))
+        tried = fitting.learn_cutoff(partial(step_for_part, goal.but(target=middle), costs, sweep))
         if tried and fits(tried):
             low = middle
             learnt = learnt._replace(by_fold=tried.by_fold, by_row=tried.by_row)
@@ -120,7 +120,7 @@ def _within_limit(learnt: LearntCutoff, goal: Goal, costs: BinaryCosts, model: M
     return learnt
 
 
-def _step_for_part(goal: Goal, costs: BinaryCosts, judged: Sweep, training: Sweep) -> int | None:
+def step_for_part(goal: Goal, costs: BinaryCosts, judged: Sweep, training: Sweep) -> int | None:
     """Return the step of a model's training rows that meets a goal which was set for the judged rows."""
     if weights := judged.weights:
         own = replace(weights, positives=training.positives, negatives=training.negatives, population=weights.total)

@@ -10,6 +10,7 @@ import numpy as np
 from engine.base.progress import Checkpoint, unwatched
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.cutoffs.combined_tests import cross_validated_matrix
 from engine.evaluation.cutoffs.cross_validation import CrossValidatedCutoff, cross_validated_cutoff
 from engine.evaluation.cutoffs.goals import best_step
 from engine.evaluation.metrics import METRICS
@@ -62,6 +63,8 @@ def held_out(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> M
 
     No row's answer is known, so only the values of its metrics may be read.
     """
+    if model_result.is_combined:
+        return _held_out_combination(model_result, checkpoint)
     sweep = model_result.cutoff_sweep
     goal = tuned_goal(model_result)
     if sweep is None or goal is None:
@@ -73,6 +76,16 @@ def held_out(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> M
     counts[:2, :2] = validated.pooled.counts(1)
     matrix = replace(model_result.matrix, counts=counts, decided=None, cut=(validated.pooled, 1))
     return replace(model_result, matrix=matrix, uncertainty=Uncertainty())
+
+
+def _held_out_combination(combined: ModelResult, checkpoint: Checkpoint) -> ModelResult | None:
+    """Return two combined tests with their cross-validated counts, if a goal tuned each cut-off that was tuned."""
+    goals = [tuned_goal(parent) for parent in combined.parents]
+    tuned = [goal for parent, goal in zip(combined.parents, goals, strict=True) if parent.rule.is_tuned]
+    if not tuned or not all(tuned):
+        return None
+    matrix = cross_validated_matrix(combined, goals=goals, checkpoint=checkpoint)
+    return replace(combined, matrix=matrix, uncertainty=Uncertainty()) if matrix else None
 
 
 def held_out_estimate(model_result: ModelResult, key: str) -> Estimate | None:

@@ -14,6 +14,7 @@ from engine.evaluation.conclusions.conclusion import Obstacle
 class Derivation:
     """The base of every derived model."""
 
+    settling: int = 0  # of two combined tests, the class that either can give a case alone: 0 in parallel, 1 in series
     follows_tuned: bool = False  # its answers follow a parent's cut-off that these rows chose
     follows_default: bool = False  # they follow a cut-off that nobody chose
     obstacles: tuple[Obstacle, ...] = ()  # to conclusions about it, beyond those of its parents

@@ -84,7 +84,7 @@ def formula(result: ModelResult) -> Text:
     if parent.model.predictions.columns.is_confidence:
         old = Text("the old risk")
     return Text(
-        "New risk of {label:q} = {formula}, where p is {old}, from 0 to 1.",
+        "Recalibrated risk of {label:q} = {formula}, where p is {old}, from 0 to 1.",
         label=positive_title(result),
         formula=typed,
         old=old,

@@ -38,7 +38,6 @@ class CombinedModel(Derivation):
 
     parts: tuple[Model, ...]
     rules: tuple[Text, ...]  # what gives each part's answers
-    settling: int  # the answer that one part alone can settle a case with
     settles_alone: tuple[bool, ...]  # for each part, whether such a case was judged where the other had no answer
 
     def predict(self, table: Table) -> Answers:

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from engine.api.frames import rows_source
+from engine.api.frames import costs_source, rows_source
 from engine.api.options import Options
 from engine.api.run import run
 from engine.evaluation.calibration.out_of_fold import judge_recalibration
+from engine.evaluation.saving import saving
 from tests.benchmarks.conclusions.study import answers, evaluate, false_at_most, found_at_least, labels
 
 _CUTOFF = 0.3
@@ -81,6 +82,15 @@ def two_tests_in_parallel_where_a_positive_spares_the_second(random):
 def two_tests_in_parallel_where_only_negatives_lack_the_second(random):
     result = _in_parallel(random, lambda first: 0.6 * (first == "no"), require="sensitivity.low>=0.91")
     return result["models"]["A or B"]["criteria"][0]["verdict"] == "met"
+
+
+@false_at_most(0.05, "saves")
+def two_useless_markers_in_series_at_their_cheapest_cutoffs(random):
+    columns = {"truth": labels(random.random(200) < 0.5), "A": random.normal(9, 1, 200), "B": random.normal(9, 1, 200)}
+    costs = costs_source(pd.DataFrame([[0, 1], [1, 0]], index=["yes", "no"], columns=["yes", "no"]))
+    options = Options(truth="truth", positive="yes", score=["A", "B"], combine="A and B", goal="cheapest", costs=costs)
+    analysis = run(rows_source(pd.DataFrame(columns), "markers"), options, learning=False)
+    return saving(analysis.evaluation.model_results[-1]).is_supported
 
 
 @false_at_most(0.05, "better")

@@ -14,6 +14,7 @@ from engine.base.problems import Problem
 from engine.data.sample_design import SampleDesign
 from engine.evaluation.calibration.out_of_fold import judge_recalibration
 from engine.evaluation.folds import assign_folds
+from engine.evaluation.tuning import held_out
 from engine.features.derived.recalibration import formula
 from engine.features.registry import Features
 from engine.features.sidebar.display_names import with_model_named
@@ -270,6 +271,27 @@ def test_a_combination_follows_a_markers_cutoff_and_its_tuning(analysis_of, save
     assert (last(tuned).one_vs_rest.tp, last(tuned).rule.is_tuned) == ((a & y & (marker >= cutoff)).sum(), True)
     unset = json_result(changed(analysis, analysis.settings.resetting("marker")))
     assert "follows a cut-off that you have not set" in unset["comparisons"]["A|A and marker"]["verdict"]
+
+
+def test_a_tuned_combination_is_cross_validated_with_and_without_counts(analysis_of):
+    y, a, _, marker = two_tests().values()
+    counts = 1 + np.arange(400) % 3
+    options = {"predicted": "A", "combine": "A or marker", "goal": "sensitivity=0.7"}
+    counted = analysis_of(two_tests() | {"n": counts}, count="n", **options)
+    y, a, marker = (values.repeat(counts) for values in (y, a, marker))
+    written_out = analysis_of({"y": y, "A": a, "marker": marker}, as_is=True, **options)
+    folds = assign_folds(1 - y, ValidationPlan(), SampleDesign(len(y)))[0].fold
+    flagged = a == 1
+    for fold in range(10):
+        of_positives = marker[(folds != fold) & (y == 1)]
+        of_negatives = marker[(folds != fold) & (y == 0)]
+        reaching = [value for value in np.unique(of_positives) if (of_positives >= value).mean() >= 0.7]
+        false_alarms = [(of_negatives >= value).sum() for value in reaching]
+        cutoff = reaching[np.argmin(false_alarms)]  # of equals, the lowest catches the most
+        flagged |= (folds == fold) & (marker >= cutoff)
+    for analysis in (counted, written_out):
+        validated = held_out(last(analysis)).one_vs_rest
+        assert (validated.tp, validated.fp) == (flagged[y == 1].sum(), flagged[y == 0].sum())
 
 
 def test_a_second_test_that_only_confirms_loses_no_case(analysis_of):
