@@ -58,7 +58,8 @@ class Window(QMainWindow):
         self._page = scrolling(Welcome(self.files, self.type_matrices, self.plan_study))
         self._cover: QWidget | None = None  # stands in the page's place for a while
         self._contents = column(self.recovery_offer, self.message, (self._page, 1), gap=0)
-        self.setCentralWidget(framed(self._contents))
+        self._centre = framed(self._contents)
+        self.setCentralWidget(self._centre)
         self.setAcceptDrops(True)
         self.state.changed.connect(self._show_analysis)
         self.state.stored.connect(self._show_title)
@@ -194,7 +195,7 @@ class Window(QMainWindow):
     def _fill_page(self) -> None:
         """Put a new page in the place of the old: the workspace if an analysis is open, and else the welcome."""
         if self.state.analysis:
-            unseen = self._unseen or UnseenWorkspace(self.state, self.centralWidget())
+            unseen = self._unseen or UnseenWorkspace(self.state, self._centre)
             self._unseen = None
             tab = self.workspace.tabs.currentIndex() if self.workspace else None
             self.workspace = unseen.finish()
@@ -210,7 +211,7 @@ class Window(QMainWindow):
 
     def _build_unseen(self, _: object = None) -> None:
         if self.workspace is None:
-            self._unseen = UnseenWorkspace(self.state, self.centralWidget())
+            self._unseen = UnseenWorkspace(self.state, self._centre)
 
     def _follow_palette(self) -> None:
         if theme() is not self._theme:

@@ -15,11 +15,11 @@ from engine.base.vocabulary import worded
 from engine.evaluation.conclusions import obstacles
 from engine.features.methods.facts import setup_facts
 from engine.features.tree.decision import decided
-from engine.models.cutoff import CutoffLearner
 from engine.models.tree.learner import TreeLearner, growth_rules
 from engine.models.validation import validate
 from engine.models.validation_result import ValidationResult
 from engine.settings import Goal
+from tests.engine.models.cutoff_learner import CutoffLearner
 
 
 def table(rows, signal=1.2, seed=0):

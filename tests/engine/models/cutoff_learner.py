@@ -1,0 +1,34 @@
+"""The slow, obvious way to cross-validate a cut-off, which the quick ones are checked against."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from engine.evaluation.costs.cost_matrix import BinaryCosts
+from engine.evaluation.cutoffs.goals import best_step, goal_for_part
+from engine.models.cutoff import CutoffModel
+from engine.models.interface import Model, PlainLearner, sweep_on
+from engine.models.labelled_rows import Sample
+from engine.settings import Goal
+
+
+@dataclass(frozen=True, eq=False)
+class CutoffLearner(PlainLearner):
+    """It fits a model that scores, and chooses the cut-off that best meets a goal on the same sample.
+
+    For a column of the file, `engine.evaluation.cutoffs.cross_validation` gives the same answers as
+    validating this learner does, without sorting each fold, and then brings a limit on the number flagged to
+    the same volume.
+    """
+
+    fit_scorer: Callable[[Sample], Model]
+    positive: int
+    goal: Goal
+    costs: BinaryCosts
+
+    def fit(self, sample: Sample) -> CutoffModel:
+        """Return the scorer with its cut-off, which flags no one if the goal is out of reach."""
+        scorer = self.fit_scorer(sample)
+        sweep = sweep_on(self.data, sample, scorer, self.positive)
+        goal = goal_for_part(self.goal, sweep.positives + sweep.negatives, self.data.cases)
+        step = best_step(sweep, goal, self.costs)
+        return CutoffModel(scorer, self.positive, sweep.cutoff(step or 0))
