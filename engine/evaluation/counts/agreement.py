@@ -23,7 +23,8 @@ def weighted_kappa(cells: Floats, distances: Ints, *, power: int) -> Floats:
     Source: Cohen, Psychological Bulletin 70 (1968).
     """
     observed, by_chance = disagreements(cells, distances**power)
-    return 1 - np.divide(observed, by_chance, out=np.full(np.shape(observed), np.nan), where=by_chance > 0)
+    ratio = np.divide(observed, by_chance, out=np.full(np.shape(observed), np.nan), where=by_chance > 0)
+    return np.asarray(1 - ratio)
 
 
 def share_within_one(cells: Floats, distances: Ints) -> Floats:
