@@ -6,8 +6,9 @@ from functools import cache, partial
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PathCollection
-from matplotlib.colors import LinearSegmentedColormap, PowerNorm, to_rgb
+from matplotlib.colors import LinearSegmentedColormap, NoNorm, PowerNorm, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
@@ -171,9 +172,11 @@ def _shades(cells: MatrixCells, axes: Axes, theme: Theme, letters: int, most_nam
     colours = LinearSegmentedColormap.from_list("shares", [theme.paper, theme.right])
     # The root keeps small shares, which is what most mistakes are, from vanishing.
     depth = PowerNorm(0.5, 0, 1)
-    # Shares are resampled before they are coloured, and in single precision: as colours, they take four times the room.
-    picture = axes.imshow(shares, colours, depth, aspect="auto", interpolation="nearest", interpolation_stage="data")
-    bar = axes.figure.colorbar(picture, ax=axes, shrink=0.6, ticks=[0, 0.1, 0.5, 1])
+    # matplotlib gets each cell's place among the colours, in one byte. From shares, it would work that out for
+    # each of a printed picture's millions of pixels, in hundreds of megabytes.
+    shades = np.minimum(depth(shares) * colours.N, colours.N - 1).astype(np.uint8)
+    axes.imshow(shades, colours, NoNorm(), aspect="auto", interpolation="nearest", interpolation_stage="data")
+    bar = axes.figure.colorbar(ScalarMappable(depth, colours), ax=axes, shrink=0.6, ticks=[0, 0.1, 0.5, 1])
     bar.set_label(literal(Text("% of true class")), color=theme.ink, size=FONT_SIZE - 1)
     bar.ax.tick_params(labelsize=FONT_SIZE - 2, labelcolor=theme.faint, length=0)
     bar.ax.spines[:].set_visible(False)
