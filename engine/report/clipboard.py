@@ -12,19 +12,24 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
+from typing import NamedTuple, cast
 
 from engine.base.number_format import Number, decimal_mark
 from engine.data.formula_guard import guarded
 from engine.data.notation import Mark, looks_like_number
-from engine.features.blocks import Cell, Grid, Listing, ValueWithInterval
+from engine.features.blocks import Cell, Grid, Listing, ValueWithInterval, interval_text
 from engine.report.csv_file import as_clipboard_text
 
 _MOST_CELLS = 50_000  # beyond which only the plain text is offered
 _START = '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head><meta charset="utf-8"></head><body>'
 _TABLE = '<table border="1" cellpadding="3" style="border-collapse:collapse">'
 _PAGE_WIDE_TABLE = '<table border="1" cellpadding="2" width="100%" style="border-collapse:collapse">'
-_SMALL_TYPE = '<span style="font-size:8pt">{}</span>'  # at which ten columns fit across a page
+_SMALL_TYPE = '<span style="font-size:8pt">{}</span>'
+_BREAK = '<br style="mso-data-placement:same-cell">'  # without the style, Excel would start a new row
+# widths, in letters of the small type
+_LETTERS_ON_A_PAGE = 120  # 17 cm, at half an em each. A wider table has its intervals under their values.
+_PADDING = 2
+_SHORT_TEXT = 14  # which is never wrapped
 
 # `sdnum` is "language of sdval;language of the format;format". A language is given by its Windows locale number.
 _ENGLISH = 1033
@@ -32,6 +37,24 @@ _LANGUAGE_WITH = {".": _ENGLISH, ",": 1046}  # the second is Brazilian Portugues
 _AS_TEXT = f"""sdnum="{_ENGLISH};0;@" style='mso-number-format:"\\@"'"""
 _PLAIN_DIGITS = re.compile(r"-?\d+(?:[.,](?P<decimals>\d+))?(?P<percent>%?)")
 _CODE = re.compile(r"0\d+|\d{16,}")  # a spreadsheet would drop its leading zero, or its digits after the fifteenth
+
+
+class _Look(NamedTuple):
+    """How a cell is marked up."""
+
+    tag: str = "td"
+    align: str | None = None  # with None, words stand left and numbers right
+    around: str = "{}"  # the markup that holds its content
+    is_stacked: bool = False  # an interval stands under its value
+    width: str = ""  # the attribute, if it has one
+
+    def cell(self, attributes: str, content: str, usual_side: str) -> str:
+        opening = f'<{self.tag} align="{self.align or usual_side}"{self.width} {attributes}>'
+        return f"{opening}{self.around.format(content)}</{self.tag}>"
+
+
+_PLAIN = _Look()
+_TITLE = _Look("th")
 
 
 def for_clipboard(block: Grid | Listing, decimal: Mark) -> tuple[str, str | None]:
@@ -44,10 +67,10 @@ def for_clipboard(block: Grid | Listing, decimal: Mark) -> tuple[str, str | None
     if isinstance(block, Listing):
         header, *rows = csv.reader(io.StringIO(plain, newline=""), delimiter="\t")
         body = [[_as_written(cell) for cell in row] for row in rows]
-        return plain, _document(_TABLE, _rows([_text(name, "th") for name in header], body))
+        return plain, _document(_TABLE, _rows([_text(name, _TITLE) for name in header], body))
     grid = block.for_spreadsheets()
     body = [[_cell(cell, decimal) for cell in row] for row in grid.rows]
-    titles = [_text(guarded(str(name)), "th") for name in grid.header]
+    titles = [_text(guarded(str(name)), _TITLE) for name in grid.header]
     return plain, _document(_TABLE, _rows(titles, body), note=_paragraph(grid.note))
 
 
@@ -55,10 +78,35 @@ def _as_printed(grid: Grid) -> tuple[str, str]:
     """Return a table for a paper, under its title. Its numbers have the language's decimal mark, as its words do."""
     decimal = cast(Mark, decimal_mark())
     plain = as_clipboard_text(replace(grid, rows=[list(map(str, row)) for row in grid.rows]), decimal)
-    titles = [_text(guarded(str(name)), "th", _SMALL_TYPE) for name in grid.header]
-    body = [[_cell(cell, decimal, _SMALL_TYPE) for cell in row] for row in grid.rows]
+    columns = list(zip(grid.header, *grid.rows, strict=True))
+    is_stacked = sum(_letters_across(column, is_stacked=False) for column in columns) > _LETTERS_ON_A_PAGE
+    letters = [_letters_across(column, is_stacked=is_stacked) for column in columns]
+    widths = [f' width="{100 * own // sum(letters)}%"' for own in letters]
+
+    def line(cells: Sequence[Cell], tag: str) -> list[str]:
+        looks = (
+            _Look(tag, "center" if place else "left", _SMALL_TYPE, is_stacked, width)
+            for place, width in enumerate(widths)
+        )
+        return [_cell(cell, decimal, look) for cell, look in zip(cells, looks, strict=True)]
+
+    rows = _rows(line(grid.header, "th"), [line(row, "td") for row in grid.rows])
     note = _paragraph(grid.note, _SMALL_TYPE)
-    return plain, _document(_PAGE_WIDE_TABLE, _rows(titles, body), title=_paragraph(grid.title), note=note)
+    return plain, _document(_PAGE_WIDE_TABLE, rows, title=_paragraph(grid.title), note=note)
+
+
+def _letters_across(column: Sequence[Cell], *, is_stacked: bool) -> int:
+    """Return the width, in letters, at which a column breaks no word and no figure. Its first cell is its title."""
+
+    def unbroken(cell: Cell) -> int:
+        if isinstance(cell, ValueWithInterval) and cell.interval and is_stacked:
+            return len(f"({interval_text(cell.interval, cell.style)})")
+        if isinstance(cell, ValueWithInterval | Number):
+            return len(str(cell))
+        return max((len(str(cell)) + 1) // 2, min(len(str(cell)), _SHORT_TEXT))  # a long text takes two lines
+
+    title, *cells = column
+    return _PADDING + max(*map(len, str(title).split(" ")), 0, *map(unbroken, cells))
 
 
 def _document(table: str, rows: str, *, title: str = "", note: str = "") -> str:
@@ -69,31 +117,37 @@ def _rows(header: Sequence[str], body: Sequence[Sequence[str]]) -> str:
     return "".join(f"<tr>{''.join(cells)}</tr>" for cells in (header, *body))
 
 
-def _paragraph(text: object | None, look: str = "{}") -> str:
-    return f"<p>{look.format(html.escape(guarded(str(text))))}</p>" if text and str(text) else ""
+def _paragraph(text: object | None, around: str = "{}") -> str:
+    return f"<p>{around.format(html.escape(guarded(str(text))))}</p>" if text and str(text) else ""
 
 
-def _cell(cell: Cell, decimal: Mark, look: str = "{}") -> str:
-    """Return one cell, with its content in the markup `look`. A number is shown rounded, and keeps every digit."""
+def _cell(cell: Cell, decimal: Mark, look: _Look = _PLAIN) -> str:
+    """Return one cell in HTML. A number is shown rounded, and keeps every digit."""
     if isinstance(cell, ValueWithInterval) and cell.interval is None:
         cell = Number(cell.value, cell.style)
+    if isinstance(cell, ValueWithInterval) and look.is_stacked:
+        return look.cell(_AS_TEXT, html.escape(guarded(str(cell))).replace(" (", f" {_BREAK}("), "left")
     if not isinstance(cell, Number):
-        return _text(guarded(str(cell)), "td", look)
+        return _text(guarded(str(cell)), look)
     if cell.value is None or not math.isfinite(cell.value):
-        return _text("" if cell.value is None or math.isnan(cell.value) else str(cell), "td", look)
+        return _text("" if cell.value is None or math.isnan(cell.value) else str(cell), look)
     own = decimal_mark()
     value = repr(float(cell.value))
     shown = str(cell).replace("," if own == "." else ".", "").replace(own, decimal)
-    numbers = f'x:num="{value}" sdval="{value}" sdnum="{_number_format(shown, decimal)}"'
-    return f'<td align="right" {numbers}>{look.format(html.escape(shown))}</td>'
+    number_format = _number_format(shown, decimal, is_for_a_spreadsheet=look is _PLAIN)
+    return look.cell(f'x:num="{value}" sdval="{value}" sdnum="{number_format}"', html.escape(shown), "right")
 
 
-def _number_format(shown: str, decimal: Mark) -> str:
-    """Return the `sdnum` that shows a number with the same decimals, or else in LibreOffice's general format."""
+def _number_format(shown: str, decimal: Mark, *, is_for_a_spreadsheet: bool) -> str:
+    """Return the `sdnum` that shows a number with the same decimals, or else in LibreOffice's general format.
+
+    A spreadsheet's percentage gets two decimals: Calc may drop a format that is not built in, and show a fraction.
+    """
     digits = _PLAIN_DIGITS.fullmatch(shown)
     if digits is None:
         return f"{_ENGLISH};"
-    decimals = decimal + "0" * len(digits["decimals"]) if digits["decimals"] else ""
+    places = 2 if digits["percent"] and is_for_a_spreadsheet else len(digits["decimals"] or "")
+    decimals = decimal + "0" * places if places else ""
     return f"{_ENGLISH};{_LANGUAGE_WITH[decimal]};0{decimals}{digits['percent']}"
 
 
@@ -103,6 +157,6 @@ def _as_written(cell: str) -> str:
     return f'<td align="right">{html.escape(cell)}</td>' if is_number else _text(cell)
 
 
-def _text(text: str, tag: str = "td", look: str = "{}") -> str:
+def _text(text: str, look: _Look = _PLAIN) -> str:
     """Return a cell that is marked as text, or a spreadsheet would make a date of a band such as 1-5."""
-    return f'<{tag} align="left" {_AS_TEXT}>{look.format(html.escape(text))}</{tag}>'
+    return look.cell(_AS_TEXT, html.escape(text), "left")

@@ -26,6 +26,7 @@ class CurvesDialog(Dialog):
         self.curves = accessible(QListWidget(), Text("Curves to draw"))
         # In a dark theme Qt draws an empty tick box with no outline.
         self.curves.setStyleSheet(f"::indicator:unchecked {{ border: 1px solid {theme().faint}; }}")
+        self.curves.setSpacing(2)
         self._items = []
         for model in with_curves(models):
             name = score_title(model)

@@ -85,7 +85,8 @@ class GridModel(CellModel):
         if role == Role.DisplayRole:
             return self.titles[section] if section < len(self.titles) else ""
         if role == Role.TextAlignmentRole and self.grid.rows:
-            return _alignment(self.grid.rows[-1][section])
+            last_cells = (cells[section] for cells in reversed(self.grid.rows[-_FEWEST_ROWS:]))
+            return _alignment(next((cell for cell in last_cells if cell != ""), ""))
         return tooltip(self._hint(section)) if role == Role.ToolTipRole else None
 
     def _hint(self, place: int) -> Text | None:

@@ -21,7 +21,7 @@ MEASURES = {
         *(output.export, output.decisions, output.costs, output.workbook, output.classes),
         searching.weak_spots,
         *(window.launch, window.gestures),
-        *(growth.rows, growth.columns, growth.models, growth.groups),
+        *(growth.rows, growth.columns, growth.models, growth.markers, growth.groups),
     )
 }
 

@@ -17,7 +17,7 @@ _SEED = 1
 _DRAWS = 4_000
 _FEWEST_DRAWS = 1_000
 _CELLS_DRAWN = 500_000  # the budget of cells × draws, which sets the number of draws between the two limits above
-_MEANS_KEPT = 4_096  # many pairs of models disagree on the same numbers of cases, and so share an interval
+_MEANS_KEPT = 20_000  # many pairs of models disagree on the same numbers of cases, and so share an interval
 _MOST_VALUES_KEPT = 16  # as two classes can give; a mean of more would take much memory to remember
 UNSEEN_CASES = 0.5  # the weight of a mean's prior, which for values of 0 and 1 is about that of Jeffreys
 

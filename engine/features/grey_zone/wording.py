@@ -11,7 +11,7 @@ from engine.evaluation.metrics import METRICS
 from engine.evaluation.metrics.emphasis import is_put_away
 from engine.evaluation.wording import describe_goal, prevalence_note, shown_cutoff
 from engine.features.blocks import Cell, Grid, ValueWithInterval
-from engine.features.curves.bands import LIKELIHOOD_RATIO, ON_LIKELIHOOD_RATIO
+from engine.features.curves.bands import ON_LIKELIHOOD_RATIO
 from engine.features.curves.names import score_title, side_names, steps_name
 from engine.features.overview.metrics import hint, metric_cell
 from engine.settings import Decision
@@ -129,7 +129,7 @@ def three_way_grid(zone: GreyZone) -> Grid:
     ]
     header = (
         *(Text("Result"), score_title(model_result), positive, negative),
-        *(Text("Share of the cases"), Text("Rate of {label:q}", label=positive), LIKELIHOOD_RATIO),
+        *(Text("Share of the cases"), Text("Rate of {label:q}", label=positive), Text("LR")),
         *(Text("NPV") if rate.key == "npv" else rate.short_name or rate.name for rate in rates),
     )
     hints = (*[None] * 6, ON_LIKELIHOOD_RATIO, *map(hint, rates))
@@ -163,7 +163,7 @@ def _footnote(zone: GreyZone, *, is_validated: bool) -> Text:
         )
     elif goals:
         chosen = Text("Optimistic: chosen on these rows, for a {goals}.", goals=goals)
-    return Joined(Text("With 95% intervals."), chosen)
+    return Joined(Text("With 95% intervals. LR: likelihood ratio."), chosen)
 
 
 def _nobody(opening: Text, decision: Decision) -> Text:

@@ -41,7 +41,9 @@ _SYMBOL_SPACING = 0.16  # of the plot's diagonal
 # letters of a legend's entry
 _LONGEST_NAME = 48
 _LONGEST_BESIDE_AUC = 26  # in print, a longer name has its AUC on a second line
-_LINE_ON_SCREEN = 28
+_LINE_AT_THE_SIDE = 28
+_LETTERS_AN_INCH = 14  # of a legend's text
+_HANDLE_LETTERS = 8  # as wide as the sample of a line with its gaps
 _CHANCE = Text("chance")
 _BAND = Text("95% band, point by point")
 
@@ -63,9 +65,8 @@ class _Curve:
         return Named(shorten(self.name, _LONGEST_NAME), f"{between}AUC {auc}")
 
     def on_screen(self) -> str:
-        """Return the legend's entry for the window, in lines that leave room for the plot."""
-        entry = f"{shorten(self.name, _LONGEST_NAME)} ({ValueWithInterval(self.auc.value, None, 'ratio')})"
-        return textwrap.fill(entry, _LINE_ON_SCREEN)
+        """Return the legend's entry for the window."""
+        return f"{shorten(self.name, _LONGEST_NAME)} ({ValueWithInterval(self.auc.value, None, 'ratio')})"
 
 
 def roc_chart(model_result: ModelResult) -> Chart | None:
@@ -251,9 +252,24 @@ def _draw_several(
         legend(
             figure, theme, entries, title, loc="outside lower center", handlelength=3.6, frameon=False, borderpad=0.9
         )
-    elif len(entries) <= _MOST_INSIDE and max(len(str(name)) for _, name in entries) <= _LONGEST_INSIDE:
-        legend(axes, theme, entries, loc="lower right", frameon=False, handlelength=1.6, borderpad=0, labelspacing=0.3)
-    elif figure.bbox.width > _WIDE * figure.bbox.height:
-        legend(figure, theme, entries, loc="outside right center", frameon=False, handlelength=2.4, labelspacing=0.3)
     else:
-        legend(figure, theme, entries, loc="outside lower center", frameon=False, labelspacing=0.3)
+        _legend_on_screen(figure, axes, theme, entries)
+
+
+def _legend_on_screen(figure: Figure, axes: Axes, theme: Theme, entries: Sequence[tuple[Artist, object]]) -> None:
+    """Put the legend where it leaves the plot most room: inside it, at its side, or beneath in one column or two."""
+    longest = max(len(str(name)) for _, name in entries)
+    add = partial(legend, frameon=False, labelspacing=0.3, handlelength=2.4)
+
+    def wrapped(letters: int) -> list[tuple[Artist, object]]:
+        return [(line, textwrap.fill(str(name), letters)) for line, name in entries]
+
+    if len(entries) <= _MOST_INSIDE and longest <= _LONGEST_INSIDE:
+        add(axes, theme, entries, loc="lower right", handlelength=1.6, borderpad=0)
+    elif figure.bbox.width > _WIDE * figure.bbox.height:
+        add(figure, theme, wrapped(_LINE_AT_THE_SIDE), loc="outside right center")
+    else:
+        across = int(_LETTERS_AN_INCH * figure.bbox.width / figure.dpi)
+        columns = 2 if 2 * (longest + _HANDLE_LETTERS) <= across else 1
+        lines = wrapped(max(across - _HANDLE_LETTERS, _LONGEST_INSIDE))
+        add(figure, theme, lines, loc="outside lower center", ncols=columns, columnspacing=1)

@@ -1,4 +1,4 @@
-"""Ten times the rows, columns, models or groups: the time and memory of the part that grows."""
+"""Ten times the rows, columns, models, markers or groups: the time and memory of the part that grows."""
 
 from timing.bench import Run
 from timing.ratios import Ratio
@@ -17,6 +17,16 @@ def columns(bench):
 def models(bench):
     # No file has no models, so the base has one, on next to no rows.
     return _tenfold(bench, "models", "models", 2, base=("one_model", 1_000))
+
+
+def markers(bench):
+    """Whole processes, by their CPU time. The JSON has every test of every pair, and the summary the ranking alone."""
+    for work, options in (("Ranking 200 markers, against 20", ()), ("The same, with every pair as JSON", ("--json",))):
+        files = [bench.file("many_markers", count) for count in (20, 200)]
+        commands = [bench.gabarito("evaluate", file, "--truth", "truth", "--all-markers", *options) for file in files]
+        few, many = bench.in_turns(commands, 3, lambda run: Run(run.cpu_seconds, run.peak, run.output))
+        assert len(many.answer["comparisons"]) == 19_900 if options else "marker_199" in many.output
+        yield Ratio(work, many.seconds, few.seconds, _LIMIT)
 
 
 def groups(bench):

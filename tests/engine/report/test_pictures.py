@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from scipy.stats import norm
 
+from engine.base.number_format import Number
 from engine.base.text import Text
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.roc_band import roc_band
@@ -62,3 +63,9 @@ def test_the_band_covers_the_true_curve_at_each_point():
 def test_a_user_s_text_stays_text_on_the_clipboard():
     _, html = for_clipboard(Grid("g", Text("Groups"), ["<b>"], [["=1+1"], ["1-5"]]), ".")
     assert "&lt;b&gt;" in html and ">=1+1" not in html and """"\\@"'>1-5<""" in html
+
+
+def test_libreoffice_is_told_which_cells_are_numbers_and_which_are_text():
+    grid = Grid("g", Text("Groups"), ["007", "share"], [["1-5", Number(0.87812, "percent")]])
+    _, html = for_clipboard(grid, ",")
+    assert 'sdval="0.87812" sdnum="1033;1046;0,00%">87,8%<' in html and html.count('sdnum="1033;0;@"') == 3

@@ -58,4 +58,4 @@ def test_a_copied_table_is_html_too_in_the_computer_s_regional_format(biopsies, 
     biopsies.press("Ctrl+C")
     copied = QApplication.clipboard().mimeData()
     assert "Accuracy\t0,878\t" in copied.text()
-    assert 'x:num="0.878" sdval="0.878" sdnum="1033;1046;0,0%">87,8%</td>' in copied.html()
+    assert 'x:num="0.878" sdval="0.878" sdnum="1033;1046;0,00%">87,8%</td>' in copied.html()

@@ -138,6 +138,17 @@ class Features:
             self.click_a_cell(page)
             self.fill_in(page, NAMES)
 
+    def pick_curves(self):
+        compare = self.user.work.compare
+        self.user.tab(compare)
+        if compare.pick_curves.isVisible():
+            self.user.click(compare.pick_curves)
+            dialog = self.user.dialog()
+            for _ in range(self.draw.randrange(4)):
+                dialog.curves.setCurrentRow(self.draw.randrange(max(1, dialog.curves.count())))
+                QTest.keyClick(dialog.curves, Qt.Key.Key_Space)
+            self.press_a_button(dialog)
+
     def make_a_figure(self):
         if charts := self.usable(ChartView, self.user.work):
             self.use_dialog(lambda: self.press_a_button(self.draw.choice(charts)), [*NAMES, *TYPED])

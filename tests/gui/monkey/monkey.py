@@ -41,6 +41,7 @@ class Monkey(Features):
             self.rows_and_cases: 7, self.add_a_file: 4, self.use_a_tab: 16, self.use_an_offer: 4,
             self.type_a_share: 3, self.set_roles: 8, self.visit_the_start_page: 1,
             self.choose_from_a_menu: 3, self.state_criteria: 2, self.give_names: 1.5, self.make_a_figure: 1,
+            self.pick_curves: 1,
             self.order_grades: 2,
             self.plan_a_study: 1, self.derive_a_model: 3,
             self.choose_markers: 2,

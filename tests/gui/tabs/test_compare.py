@@ -1,9 +1,11 @@
 import numpy as np
 import pandas as pd
+from matplotlib.legend import Legend
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from tests.gui.user import BIOPSIES, LEFT, cells
+from engine.storage.saved_analysis import load_analysis, save_analysis
+from tests.gui.user import BIOPSIES, LEFT, Key, cells
 
 
 def test_is_a_better_than_b_takes_one_click(biopsies):
@@ -80,3 +82,30 @@ def test_a_trade_leads_to_the_costs(user, table_file):
     for keys in ("9", "Return"):
         user.press(keys)
     assert user.state.evaluation.costs[0, 1] == 9
+
+
+def test_the_curves_that_are_picked_are_drawn_saved_and_undone(user, table_file, tmp_path):
+    random = np.random.default_rng(0)
+    sick = np.arange(80) % 2
+    columns = {f"marker {at}": np.round(20 + (4 - at) * sick / 2 + random.normal(size=80), 2) for at in range(4)}
+    user.drop(table_file(pd.DataFrame(columns).assign(diagnosis=np.where(sick, "sick", "healthy")).to_csv(index=False)))
+    user.click("Rank all 4 markers")
+    compare = user.work.compare
+
+    def named():
+        (legend,) = compare.roc.canvas.figure.findobj(Legend)
+        return [text.get_text().split(" (")[0] for text in legend.texts]
+
+    user.click("Choose the curves…")
+    dialog = user.dialog()
+    user.click("Untick all", dialog)
+    assert not dialog.use.isEnabled()
+    for place in (0, 3):
+        dialog.curves.setCurrentRow(place)
+        QTest.keyClick(dialog.curves, Key.Key_Space)
+    user.click(dialog.use)
+    assert named() == ["marker 0", "marker 3"] and len(cells(compare.models.table)) == 4
+    save_analysis(user.state.analysis, tmp_path / "kept.gabarito")
+    assert load_analysis(tmp_path / "kept.gabarito")[1].curves == user.state.settings.curves != ()
+    user.press("Ctrl+Z")
+    assert named() == list(columns)

@@ -54,6 +54,14 @@ def models(count, rows=ROWS_OF_MODELS):
     return table
 
 
+def many_markers(count, rows=500):
+    sick = random.random(rows) < 0.4
+    table = {"truth": words(sick, ("healthy", "sick"))}
+    for at in range(count):
+        table[f"marker_{at}"] = (10 + random.normal(size=rows) + sick * random.uniform(0.2, 1.2)).round(3)
+    return table
+
+
 def groups(count):
     """The rows grow with the groups, so that a pass over all the rows for each group would show."""
     places = random.integers(count, size=count * ROWS_A_GROUP)
@@ -140,7 +148,7 @@ def markers(rows):
 KINDS = {
     make.__name__: make for make in (screening, brazilian, columns, models, groups, patients, diagnoses, results)
 } | {
-    **{make.__name__: make for make in (loans, shares, counted, markers)},
+    **{make.__name__: make for make in (loans, shares, counted, markers, many_markers)},
     "costs": costs,
     "many_classes": many_classes,
     "attributes": attributes,

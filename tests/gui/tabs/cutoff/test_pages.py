@@ -28,7 +28,10 @@ def test_two_cutoffs_by_goal_then_typed_then_removed(biopsies):
     user.type(page.cutoffs["rule_in"], "0.6")
     grey = rows[(rows.score_a >= 0.1) & (rows.score_a < 0.6)].diagnosis
     expected = ["Grey zone", "0.1 to < 0.6", str((grey == "sick").sum()), str((grey == "healthy").sum())]
-    assert cells(page.table.table)[1][:4] == expected and page.table.note.text() == "With 95% intervals."
+    assert (
+        cells(page.table.table)[1][:4] == expected
+        and page.table.note.text() == "With 95% intervals. LR: likelihood ratio."
+    )
     user.tab(user.work.overview)
     assert "grey zone" in [text.get_text() for text in user.work.overview.roc.canvas.figure.axes[0].get_legend().texts]
     user.tab(user.work.cutoff)
