@@ -128,7 +128,7 @@ def _rarer_class_size(ranking: Ranking) -> int:
     is_uncertain = (ranking.score > 0) & (ranking.score < 1)
     is_positive = rows.truth == ranking.positive
     classes = [rows.design.take(is_uncertain & members) for members in (is_positive, ~is_positive)]
-    return min(np.count_nonzero(np.bincount(one.subjects)) if one.has_subjects else one.total for one in classes)
+    return min(len(np.unique(one.subjects)) if one.has_subjects else one.total for one in classes)
 
 
 def _line_of_each_fold(
@@ -149,7 +149,7 @@ def _line_of_each_fold(
     tested = np.bincount(cells, counts, np.prod(shape)).reshape(shape).astype(np.float64)
 
     positive_weight, negative_weight = ranking.sweep.class_weights
-    lines = []
+    lines: list[Floats] = []
     for positives, negatives in tested.sum(axis=0) - tested:
         checkpoint(Text("Recalibrating"), len(lines) / FOLDS)
         weighted = positives * positive_weight
