@@ -62,10 +62,11 @@ def suggest(analysis: Analysis, earlier: Suggestions | None = None) -> Suggestio
 
 
 def combinable_tests(evaluation: Evaluation) -> list[ModelResult]:
-    """Return the models to offer in series or in parallel: those whose decisions come from the file or the user."""
+    """Return the models to offer in series or in parallel: single tests that decide by the file or by the user."""
     from engine.models.derived.combined import why_not_combined  # a plain file never pays for this import
 
-    return [result for result in evaluation.model_results if not (result.rule.is_default or why_not_combined(result))]
+    single = (result for result in evaluation.model_results if not result.is_combined)
+    return [result for result in single if not (result.rule.is_default or why_not_combined(result))]
 
 
 def _for_table(analysis: Analysis, table: Table, setup: Setup) -> Suggestions:

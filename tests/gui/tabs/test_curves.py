@@ -13,11 +13,11 @@ def turn_to(user, view):
 def test_each_view_is_drawn_and_explained(biopsies):
     tab, said = biopsies.work.curves, {}
     biopsies.tab(tab)
-    for view in (feature.key for feature in tab.features):
+    for view in (feature.key for feature in tab.features if feature(biopsies.state.analysis).applies):
         turn_to(biopsies, view)
         said[view] = tab.blocks.sentence.text()
     assert "average precision is 0.713" in said["precision_recall"]
-    assert len(set(said.values())) == len(tab.features) == 5
+    assert len(set(said.values())) == len(said) == 5
 
 
 def test_the_bands_ks_and_gains_share_a_page(biopsies):
