@@ -145,12 +145,18 @@ def _multipliers(columns: int) -> Keys:
 
 
 def _joined(groups: Ints, subjects: Ints) -> Ints:
-    """Return the groups, with those that share a subject made one."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
+    """Return the groups, with those that share a subject made one.
 
-    first_subject = int(groups.max()) + 1
-    size = first_subject + int(subjects.max()) + 1
-    links = coo_array((np.ones(len(groups)), (groups, first_subject + subjects)), shape=(size, size))
-    _, components = connected_components(links, directed=False)
-    return np.asarray(np.unique(components[groups], return_inverse=True)[1])
+    These are a graph's connected components, found by union-find on all the rows at once. SciPy has that too, but in
+    `scipy.sparse`, which the bundles leave out with the linear algebra that it loads.
+    """
+    group_of_subject = np.zeros(int(subjects.max()) + 1, groups.dtype)
+    group_of_subject[subjects] = groups  # any one of its groups serves
+    linked = group_of_subject[subjects]
+    root = np.arange(int(groups.max()) + 1)  # by group: the lowest one that it is known to be joined to
+    while not np.array_equal(root[groups], root[linked]):
+        ends = np.stack([root[groups], root[linked]])
+        np.minimum.at(root, ends.max(axis=0), ends.min(axis=0))
+        while not np.array_equal(root, root[root]):
+            root = root[root]
+    return np.asarray(np.unique(root[groups], return_inverse=True)[1])

@@ -12,7 +12,7 @@ Entry = tuple[str, str, str]
 
 _UNUSED = {
     "": "_pydecimal _pyrepl curses ensurepip IPython jinja2 lib2to3 openpyxl pip pkg_resources polars pydoc_data "
-    "pytest readline setuptools sqlite3 test tkinter xmlrpc yaml",
+    "pytest readline setuptools sklearn sqlite3 statsmodels test tkinter xmlrpc yaml",
     "PIL.": "AvifImagePlugin ImageCms ImageQt ImageTk _avif _imagingcms _imagingft _imagingtk _webp",
     "PySide6.": "QtDBus QtNetwork QtOpenGL QtTest",
     "pandas.": "io.clipboard io.formats.style plotting._matplotlib",

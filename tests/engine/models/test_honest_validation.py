@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse.csgraph import connected_components
 
 import engine
 from engine.analysis import analyse
@@ -15,6 +16,7 @@ from engine.base.vocabulary import worded
 from engine.evaluation.conclusions import obstacles
 from engine.features.methods.facts import setup_facts
 from engine.features.tree.decision import decided
+from engine.models.copies import _joined
 from engine.models.tree.learner import TreeLearner, growth_rules
 from engine.models.validation import validate
 from engine.models.validation_result import ValidationResult
@@ -79,6 +81,15 @@ def test_copies_under_new_ids_join_their_subjects():
     copied = pd.concat([table(120, signal=0)] * 2).assign(patient=[f"P{row // 2}" for row in range(240)])
     folds = learnt(copied, subject="patient").fitted.validated.fold.reshape(2, 60, 2)
     assert (folds == folds[0, :, :1]).all()
+
+
+@pytest.mark.parametrize("rows", [1, 30, 60, 90, 300])
+def test_groups_that_share_subjects_are_joined_as_scipy_joins_them(rows):
+    for seed in range(10):
+        groups, subjects = np.random.default_rng(seed).integers(0, 60, (2, rows))
+        groups.sort()  # SciPy numbers the components by their first rows
+        _, components = connected_components((groups == groups[:, None]) | (subjects == subjects[:, None]))
+        assert _joined(groups, subjects).tolist() == components.tolist()
 
 
 def test_a_subjects_own_equal_rows_are_no_copies():

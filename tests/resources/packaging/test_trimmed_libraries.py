@@ -1,3 +1,4 @@
+import ast
 import subprocess
 import sys
 from pathlib import Path
@@ -17,6 +18,21 @@ both = engine.evaluate(sys.argv[1], append=sys.argv[1], join=sys.argv[1], id="id
 assert both["rows"]["used"] == 4
 assert engine.evaluate(sys.argv[1], append=sys.argv[1], models_in="file", id="id")["rows"]["used"] == 3
 """
+
+
+def imported_by(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_no_source_file_imports_what_a_bundle_leaves_out():
+    root = Path(engine.__file__).parents[1]
+    sources = [root / "main.py", *root.glob("engine/**/*.py"), *root.glob("gui/**/*.py")]
+    left_out = tuple(f"{module}." for module in UNUSED_MODULES)
+    assert [(path, name) for path in sources for name in imported_by(path) if f"{name}.".startswith(left_out)] == []
 
 
 def test_parquet_spss_and_pandas_work_without_what_a_bundle_leaves_out(tmp_path):
