@@ -78,9 +78,9 @@ class DecisionsDialog(Dialog):
 
     def _ask_to_save(self) -> None:
         name = str(Text("{name}-decisions", name=Path(self.decisions.table.name).stem))
-        ask_to_save(self, Text("Save the decisions"), [_WORKBOOK, CSV], name, self._save, self._state.tables_read)
+        ask_to_save(self, Text("Save the decisions"), [_WORKBOOK, CSV], name, self.save_to, self._state.tables_read)
 
-    def _save(self, path: Path) -> None:
+    def save_to(self, path: Path) -> None:
         """Hand the writing to the window, and close, so that its progress and its outcome are in view."""
         listing = decisions_listing(self.decisions, ranked=self.rank.isChecked())
         self._state.asked_to_write.emit(path, partial(write_table, listing, self._state.settings.report.csv_decimal))

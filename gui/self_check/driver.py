@@ -5,13 +5,15 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import reduce
 from operator import getitem
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.analysis import Analysis
 from engine.api.options import Options
@@ -24,6 +26,10 @@ from gui.widgets.canvas import Canvas
 from gui.window import Window
 from gui.workspace import Workspace
 
+Step = tuple[str, Callable[[], None]]
+"""A step has a name for the log, and a function that raises if the step fails."""
+
+_Dialog = TypeVar("_Dialog", bound=QDialog)
 _PATIENCE_SECONDS = 600
 _QUIET_TURNS = 5  # one job's result may start the next a few turns of the event loop later
 _TOLERANCE = 1e-6
@@ -62,6 +68,12 @@ class Driver:
         (self.folder / "tables").mkdir(exist_ok=True)
         return self.folder / "tables" / name
 
+    def write_table(self, name: str, lines: str) -> Path:
+        """Write a CSV file whose lines are given with spaces between them, and return its path."""
+        path = self.table_path(name)
+        path.write_text(lines.replace(" ", "\n"), "utf-8")
+        return path
+
     def open(self, path: Path) -> None:
         self._discard()
         self.window.files.open_path(path)
@@ -80,6 +92,23 @@ class Driver:
     def show_tab(self, name: str) -> None:
         self.workspace.tabs.setCurrentWidget(getattr(self.workspace, name))
         self.wait()
+
+    @contextmanager
+    def dialog(self, kind: type[_Dialog]) -> Iterator[_Dialog]:
+        """Give the dialog that was just asked for, and close it afterwards, or it would block the later steps."""
+        self.wait()
+        (dialog,) = (child for child in self.window.findChildren(kind) if child.isVisible())
+        try:
+            yield dialog
+        finally:
+            dialog.close()
+
+    def expect_counts(self, file: str, counts: list[int]) -> None:
+        """Check which file is open, and the cells of its one model's confusion matrix, from the smallest."""
+        source = self.analysis.inputs.source
+        expect(source and source.name, file)
+        (model,) = json_result(self.analysis)["models"].values()
+        expect(sorted(count for row in model["confusion"].values() for count in row.values()), counts)
 
     def expect_result(self, values: Mapping[str, object]) -> None:
         """Check values, each given under its path in the JSON result."""

@@ -1,5 +1,6 @@
 """The self-check's test tables, one for each feature, with answers that can be worked out on paper."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -41,6 +42,20 @@ KNOWN_ANSWERS = (
         "truth,level,strip yes,>500,+++ yes,500,++ yes,0.01,neg no,<0.01,neg no,<0.01,neg no,3,+",
         Options(truth="truth", score=["level", "strip"]),
         {"models/level/metrics/auc/value": 8 / 9, "models/strip/metrics/auc/value": 7 / 9},
+        "compare",
+    ),
+    KnownAnswer(
+        "weighted kappa",
+        "truth,test,count low,low,8 low,mid,2 mid,low,2 mid,mid,6 mid,high,2 high,low,1 high,mid,1 high,high,8",
+        Options(grades={"truth": ["low", "mid", "high"]}),
+        # As statsmodels' cohens_kappa gives them.
+        {"models/test/metrics/kappa_linear/value": 2 / 3, "models/test/metrics/kappa_quadratic/value": 30 / 41},
+    ),
+    KnownAnswer(
+        "two tests in series",
+        "truth,a,b,count yes,yes,yes,12 yes,yes,no,5 yes,no,yes,3 no,yes,yes,1 no,yes,no,4 no,no,no,15",
+        Options(truth="truth", predicted=["a", "b"], count="count", combine="a and b"),
+        {"models/a and b/metrics/sensitivity/value": 12 / 20, "models/a and b/metrics/specificity/value": 19 / 20},
         "compare",
     ),
     KnownAnswer(
@@ -96,6 +111,27 @@ KNOWN_ANSWERS = (
             "models/risk/grey_zone/share/value": 1 / 3,
         },
         "curves",
+    ),
+    KnownAnswer(
+        "a risk recalibrated",
+        # Odds of 1/4, 1 and 4 are promised, and 1, 2 and 4 observed: twice the square root of each.
+        "truth,risk,count yes,0.2,30 no,0.2,30 yes,0.5,40 no,0.5,20 yes,0.8,48 no,0.8,12",
+        Options(truth="truth", score="risk", count="count", recalibrate="risk", show="risk (recalibrated)"),
+        {
+            "models/risk (recalibrated)/recalibration/intercept": math.log(2),
+            "models/risk (recalibrated)/recalibration/slope": 1 / 2,
+        },
+        "curves",
+    ),
+    KnownAnswer(
+        "a month that awaits its outcomes",
+        "truth,risk,date "
+        + "yes,0.9,2025-01-15 no,0.2,2025-01-20 " * 20
+        + ",0.9,2025-02-15 " * 30
+        + ",0.2,2025-02-20 " * 10,
+        Options(truth="truth", score="risk", threshold=0.5, group="date", bands="month"),
+        {"groups/each/0/rows": 40, "groups/each/1/awaiting": 40, "groups/each/1/flagged/value": 30 / 40},
+        "groups",
     ),
     KnownAnswer(
         "groups in bands",

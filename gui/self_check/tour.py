@@ -1,17 +1,13 @@
 """The self-check tries these steps in order. Each leaves the window as the next one needs it."""
 
-import csv
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-import xlsxwriter
 from PIL import Image
 from pypdf import PdfReader
 from PySide6.QtCore import QCoreApplication
-from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QApplication, QDialog
 
 from engine.api.options import Options
@@ -23,30 +19,26 @@ from engine.report.pictures import CM, picture
 from engine.settings import Costs, FigureChoices
 from engine.workflow.examples import example_path
 from gui.dialogs.export import ExportDialog
-from gui.self_check.driver import Driver, expect
+from gui.self_check.driver import Driver, Step, expect
+from gui.self_check.formats import format_steps
+from gui.self_check.installation import installation_steps
 from gui.self_check.known_answers import KNOWN_ANSWERS, KnownAnswer
-from resources import FOLDER
+from gui.self_check.tasks import task_steps
 
 _SIGNATURES = {"png": b"\x89PNG", "csv": b"\xef\xbb\xbf", "svg": b"<?xml", "pdf": b"%PDF", "xlsx": b"PK"}
-_ILL = "infecção"
-_WELL = "saudável"
-# The files in resources/self_check hold these rows too.
-_ROWS = [("diagnóstico", "previsão"), *[(_ILL, _ILL)] * 6, *[(_ILL, _WELL)] * 2, *[(_WELL, _WELL)] * 12]
 _WARDS = "wards.csv"
 _TITLE = "Verificação"
 
 
-def steps(driver: Driver) -> Iterator[tuple[str, Callable[[], None]]]:
+def steps(driver: Driver) -> Iterator[Step]:
     """Yield the name and the function of each step."""
     yield "the window opens", partial(_show, driver)
+    yield from installation_steps()
     yield "the rain example", partial(_rain, driver)
-    yield "a workbook", partial(_workbook, driver)
-    for encoding in ("cp1252", "utf-16"):
-        yield f"a text file in {encoding}", partial(_text_file, driver, encoding)
-    for kind in ("ods", "parquet", "arff", "zsav", "dta", "xpt"):
-        yield f"a file in .{kind}", partial(_read_back, driver, FOLDER / "self_check" / f"results.{kind}")
+    yield from format_steps(driver)
     for known in KNOWN_ANSWERS:
         yield known.name, partial(_known_answer, driver, known)
+    yield from task_steps(driver)
     yield "the start page, and the way back", partial(_start_page, driver)
     yield "a question asked beside the data", partial(_question, driver)
     yield "an exercise checked, and ID3 grown in steps", partial(_class, driver)
@@ -70,62 +62,21 @@ def steps(driver: Driver) -> Iterator[tuple[str, Callable[[], None]]]:
 def _show(driver: Driver) -> None:
     driver.window.show()
     driver.wait(driver.window.windowHandle().isExposed)
-    expect(QApplication.windowIcon().pixmap(32).isNull(), False)
-    expect([name for name in ("down", "up", "tick_light", "tick_dark") if _is_missing(name)], [], "pictures:")
     driver.photograph(driver.window, "welcome")
-
-
-def _is_missing(picture_name: str) -> bool:
-    return QPixmap(FOLDER / "icons" / f"{picture_name}.png").isNull()
 
 
 def _rain(driver: Driver) -> None:
     driver.open_example("rain")
-    _expect_counts(driver, "rain.csv", [10, 15, 35, 40])
-
-
-def _workbook(driver: Driver) -> None:
-    path = driver.table_path("workbook.xlsx")
-    with xlsxwriter.Workbook(path) as workbook:
-        sheet = workbook.add_worksheet()
-        for number, cells in enumerate(_ROWS):
-            sheet.write_row(number, 0, cells)
-    _read_back(driver, path)
-
-
-def _text_file(driver: Driver, encoding: str) -> None:
-    path = driver.table_path(f"{encoding}.csv")
-    with path.open("w", encoding=encoding, newline="") as file:
-        csv.writer(file, delimiter=";").writerows(_ROWS)
-    _read_back(driver, path)
-
-
-def _read_back(driver: Driver, path: Path) -> None:
-    driver.open(path)
-    _expect_counts(driver, path.name, [0, 2, 6, 12])
-    expect(set(json_result(driver.analysis)["setup"]["classes"]), {_ILL, _WELL})
-
-
-def _expect_counts(driver: Driver, file: str, counts: list[int]) -> None:
-    source = driver.analysis.inputs.source
-    expect(source and source.name, file)
-    (model,) = json_result(driver.analysis)["models"].values()
-    expect(sorted(count for row in model["confusion"].values() for count in row.values()), counts)
+    driver.expect_counts("rain.csv", [10, 15, 35, 40])
 
 
 def _known_answer(driver: Driver, known: KnownAnswer) -> None:
     others: dict[str, Any] = {
-        option: _written(driver, f"{known.name} ({option}).csv", lines) for option, lines in known.other_files.items()
+        option: driver.write_table(f"{known.name} ({option}).csv", lines) for option, lines in known.other_files.items()
     }
-    driver.open_with(_written(driver, f"{known.name}.csv", known.lines), replace(known.options, **others))
+    driver.open_with(driver.write_table(f"{known.name}.csv", known.lines), replace(known.options, **others))
     driver.show_tab(known.tab)
     driver.expect_result(known.expected)
-
-
-def _written(driver: Driver, name: str, lines: str) -> Path:
-    path = driver.table_path(name)
-    path.write_text(lines.replace(" ", "\n"), "utf-8")
-    return path
 
 
 def _start_page(driver: Driver) -> None:
@@ -137,13 +88,13 @@ def _start_page(driver: Driver) -> None:
 
 def _question(driver: Driver) -> None:
     data = driver.workspace.data
-    driver.open(_written(driver, "unnamed.csv", "a,b x,x z,x z,z x,z x,x"))
+    driver.open(driver.write_table("unnamed.csv", "a,b x,x z,x z,z x,z x,x"))
     expect(data.question.isVisible(), True, "the question:")
     driver.photograph(driver.window, "data-question")
     for name, role in (("a", "truth"), ("b", "predicted")):
         data.rows.header.role_picked.emit([name], role)
         driver.wait()
-    _expect_counts(driver, "unnamed.csv", [1, 1, 1, 2])
+    driver.expect_counts("unnamed.csv", [1, 1, 1, 2])
     for place in reversed(range(data.pages.count())):
         data.pages.setCurrentIndex(place)
         driver.photograph(driver.window, f"data-{place + 1}")
@@ -167,7 +118,7 @@ def _class(driver: Driver) -> None:
 
 def _compare(driver: Driver) -> None:
     """Open and check the analysis that the later steps show, report and save."""
-    wards = _written(driver, _WARDS, "biopsy,ward " + " ".join(f"B{n:03},{'AB'[n % 2]}" for n in range(1, 503)))
+    wards = driver.write_table(_WARDS, "biopsy,ward " + " ".join(f"B{n:03},{'AB'[n % 2]}" for n in range(1, 503)))
     options = Options(predicted="predicted", score=["score_a", "score_b"], join=wards, id="biopsy", group="site")
     options = replace(options, rule_out=0.95, rule_in=0.95, require="specificity.low>=0.8")
     driver.open_with(example_path("invented_biopsies.csv"), options)

@@ -13,6 +13,7 @@ from resources import FOLDER
 
 # Tested on their own, and in full by each bundle's self-check.
 SLOW = ("each tab", "each curve", "a report", "the guide", "pt_BR")
+LEFT_OUT = (*SLOW, "as it was started")  # pytest starts Qt in its own way
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +28,9 @@ def log_of(folder):
 
 
 def test_it_passes_and_leaves_the_preferences_alone(tmp_path, monkeypatch):
-    quick = lambda driver: [step for step in tour.steps(driver) if not any(name in step[0] for name in SLOW)]  # noqa: E731
+    def quick(driver):
+        return [step for step in tour.steps(driver) if not any(name in step[0] for name in LEFT_OUT)]
+
     monkeypatch.setattr(self_check, "steps", quick)
     preferences.set_text("language", "mine")
     stored = preferences.own_folder() / "Gabarito.ini"
