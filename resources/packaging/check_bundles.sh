@@ -60,6 +60,24 @@ refuses() {
     [ $status = 2 ] && grep --quiet "não existe.csv" "$out/$1-refusal.txt"
 }
 
+on_display() { DISPLAY=$display timeout 120 xdotool "$@"; }
+
+# With no window manager, a window gets the keys only when it is given the focus.
+in_window() { on_display search --sync --onlyvisible --name "$1" windowfocus --sync sleep 2 "${@:2}"; }
+
+# A double click passes no arguments, and so takes a path of its own through main.py.
+starts_and_opens_a_file() {
+    cp "$root/resources/examples/rain.csv" "$lab/home"
+    local file=$lab/home/rain.csv
+    [ "$1" = linux ] || file=Z:${file//\//\\}
+    "$1_window" >"$out/$1-start.txt" 2>&1 &
+    local program=$!
+    in_window '^Gabarito$' key --window 0 ctrl+o &&
+        in_window '^Open' type --window 0 "$file"$'\n' &&
+        in_window '^rain.* Gabarito$' key --window 0 ctrl+q &&
+        wait $program
+}
+
 trap clean_up EXIT
 mkdir -p "$stick" "$out" "$lab/home"
 for system in linux windows; do
@@ -85,6 +103,7 @@ check "windows: gabarito-cli.exe has a console" has_subsystem gabarito-cli.exe C
 for system in linux windows; do check "$system: self-check" self_check $system; done
 check "the self-checks left no preferences" no_preferences
 for system in linux windows; do
+    check "$system: starts with no arguments, opens a file and quits" starts_and_opens_a_file $system
     check "$system: the command line refuses a missing file" refuses $system
     for saver in linux windows; do check "$system: opens the analysis saved on $saver" evaluates $system $saver; done
 done
