@@ -24,13 +24,27 @@ def name_order(name: str) -> tuple[int, list[tuple[int, str]]]:
     return int(year[0]) if year else 0, parts
 
 
-def with_time_line(settings: Settings, files: Sequence[Table]) -> Settings:
+def with_time_line(settings: Settings, files: Sequence[Table], joined: Sequence[Table] = ()) -> Settings:
     """Group by the dates that advance from the first file to the last, or by the files if they are named for months.
 
-    A grouping that the user chose stays as it is.
+    The dates may be in the `joined` files, so that a late diagnosis counts in the month of its sample. A grouping that
+    the user chose stays as it is.
     """
     if settings.groupings or len(files) < 2:
         return settings
+    if dates := _advancing_dates(files) or _advancing_dates(joined):
+        name, bands = dates
+        return settings.with_bands(name, bands).grouped_by(name)
+    origin = settings.preparation.file_column
+    if all(month_in_name(file.name) and not file.find(origin) for file in files):
+        return settings.grouped_by(origin)
+    return settings
+
+
+def _advancing_dates(files: Sequence[Table]) -> tuple[str, Bands] | None:
+    """Return the first column whose dates advance from the first file to the last, and the periods that suit it."""
+    if len(files) < 2:
+        return None
     first = files[0]
     last = files[-1]
     for column in first.columns[:_MOST_COLUMNS]:
@@ -45,8 +59,5 @@ def with_time_line(settings: Settings, files: Sequence[Table]) -> Settings:
             is_monthly = (
                 _MONTHLY[0] <= step <= _MONTHLY[1] and ColumnValues(first, column, month_first=False).holds_dates
             )
-            return settings.with_bands(column.name, Bands("month" if is_monthly else "auto")).grouped_by(column.name)
-    origin = settings.preparation.file_column
-    if all(month_in_name(file.name) and not file.find(origin) for file in files):
-        return settings.grouped_by(origin)
-    return settings
+            return column.name, Bands("month" if is_monthly else "auto")
+    return None

@@ -55,10 +55,12 @@ def open_together(read: Read, earlier: Analysis | None = None, checkpoint: Check
     ways = _ways([first], [], truth if read_name_hints(truth).truth else "", others)
     _refuse_strangers(others, ways, first)
     row_files = [first, *(others[source] for source, how in ways.items() if not how.ids)]
+    joined = [others[source] for source, how in ways.items() if how.ids]
     if earlier and (opened := open_next(leader, earlier, checkpoint, first)).inherited:
         inputs, settings = adding_files(opened, ways)
-        return replace(analyse(inputs, with_time_line(settings, row_files), opened, checkpoint), inherited=True)
-    settings = with_time_line(Settings(preparation=with_added(Preparation(), ways.values())), row_files)
+        settings = with_time_line(settings, row_files, joined)
+        return replace(analyse(inputs, settings, opened, checkpoint), inherited=True)
+    settings = with_time_line(Settings(preparation=with_added(Preparation(), ways.values())), row_files, joined)
     return analyse_table(Inputs(leader, added=tuple(ways)), first, settings, checkpoint)
 
 
@@ -88,13 +90,15 @@ def addition_of(analysis: Analysis, read: Read) -> Addition | None:
     if ways:
         inputs, settings = adding_files(replace(analysis, inputs=inputs, settings=settings), ways)
     appended = [source for source, how in ways.items() if not how.ids]
+    linked = [source for source in ways if source not in appended]
     if appended:
-        settings = with_time_line(settings, [*prepared.row_files, *map(new.__getitem__, appended)])
+        row_files = [*prepared.row_files, *map(new.__getitem__, appended)]
+        joined_files = [*(table for table, _ in joined), *map(new.__getitem__, linked)]
+        settings = with_time_line(settings, row_files, joined_files)
 
     def named(sources: Sequence[Source]) -> Text:
         return files_named([source.name for source in sources])
 
-    linked = [source for source in ways if source not in appended]
     text = Joined(
         Text("Rows added: {files}.", files=named(appended)) if appended else None,
         Text("Joined by id: {files}.", files=named(linked)) if linked else None,

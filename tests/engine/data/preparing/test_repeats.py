@@ -208,3 +208,20 @@ def test_the_window_names_the_column_of_files_in_its_language_and_the_name_stays
     addition = addition_of(loaded, read_in_order(sources[2:]))
     later = analyse(addition.inputs, addition.settings, loaded)
     assert later.table.names[-1] == later.settings.group_by == "arquivo"
+
+
+def test_a_late_diagnosis_counts_in_the_month_of_its_sample():
+    whole = pd.concat([month(1), month(2)]).rename(columns={"loan": "id"})
+    parts = {
+        "instrument 2025-01.csv": whole[["id", "month", "score"]][:120],
+        "instrument 2025-02.csv": whole[["id", "month", "score"]][120:],
+        "diagnoses 2025-01.csv": whole[["id", "outcome"]][:100],
+        "diagnoses 2025-02.csv": whole[["id", "outcome"]][100:],
+    }
+    sources = [Source(name, part.to_csv(index=False).encode()) for name, part in parts.items()]
+    at_once = open_together(read_in_order(sources))
+    january = open_together(read_in_order(sources[::2]))
+    addition = addition_of(january, read_in_order(sources[1::2]))
+    for analysis in (at_once, analyse(addition.inputs, addition.settings, january)):
+        groups = json_result(analysis)["groups"]
+        assert (groups["column"], [group["rows"] for group in groups["each"]]) == ("month", [120, 120])
