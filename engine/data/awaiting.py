@@ -3,6 +3,7 @@
 Such rows are a month that is too recent to be judged. They are no fault of the file, and no bias of the sample.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +11,33 @@ import numpy as np
 from engine.base.array_types import Flags, Floats, Ints
 from engine.data.calendar_names import month_in_name
 from engine.data.grouping.order import natural_places
+from engine.data.labels import Labels
+from engine.data.left_out import A_LARGE_SHARE, AWAITING, Exclusion, cases_in
 from engine.data.preparing.column_values import ColumnValues
 from engine.data.table import Column, Table
 
+_FEWEST_AWAITING = 5  # cases; fewer may be the latest by chance
 _MOST_PERIODS = 1_000  # distinct values; a column with more tells time only if it holds dates
 _MOST_COLUMNS = 200  # that are searched for dates; in a wider table, the others are features
 _ROWS_INSPECTED = 200  # enough to dismiss a column that tells no time, without a pass over all of it
+
+
+def awaiting_outcome(table: Table, labels: Labels, counts: Ints | None) -> Iterator[Exclusion]:
+    """Yield the rows of the latest periods, if those have no true class yet.
+
+    Reading dates is slow, so that is only asked of added files, or where the gaps would raise a warning.
+    """
+    if not (labels.spelling_codes[0] < 0).any():
+        return
+    is_judged = labels.codes() >= 0
+    rows = np.flatnonzero(~is_judged)
+    total = len(table) if counts is None else int(counts.sum())
+    has_added_rows = any(column.is_origin for column in table.columns)
+    if not has_added_rows and cases_in(rows, counts) <= A_LARGE_SHARE * total:
+        return
+    rows = rows[awaits_outcome(table, rows, is_judged)]
+    if cases_in(rows, counts) >= _FEWEST_AWAITING:
+        yield Exclusion("no_label", rows, lambda _: AWAITING, awaits=True)
 
 
 def awaits_outcome(table: Table, rows: Ints, judged: Flags | slice) -> Flags:

@@ -10,13 +10,14 @@ from engine.base.findings import Finding, Remedy, Severity
 from engine.base.problems import Question
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
+from engine.data.awaiting import awaiting_outcome
 from engine.data.case_columns import read_case_columns
 from engine.data.classes import Classes, arrange_classes
 from engine.data.derived import as_read
 from engine.data.guessing import check_scored_class
 from engine.data.label_findings import label_findings
 from engine.data.labels import Labels, code_classes
-from engine.data.left_out import Exclusion, LeftOut, awaiting_outcome, without_label, without_score
+from engine.data.left_out import Exclusion, LeftOut, without_label, without_score
 from engine.data.missing_codes import check_codes
 from engine.data.no_result import SetAside, set_aside, without_result
 from engine.data.predictions import Predictions, gather_predictions, model_names

@@ -18,12 +18,11 @@ from engine.data.missing import is_missing, says_no_result
 from engine.data.personal import stray_cell
 from engine.data.table import Column, Table
 
-_A_LARGE_SHARE = 0.05
+A_LARGE_SHARE = 0.05
 _MOST_CELLS_NAMED = 10
 # These causes lose no case: rows with no result are reported separately, and `no_case` rows have a count of 0.
 _NO_LOSS = ("no_result", "no_case")
-_AWAITING = Text("no outcome yet")
-_FEWEST_AWAITING = 5  # cases; fewer may be the latest by chance
+AWAITING = Text("no outcome yet")
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Removal:
     @property
     def awaits(self) -> bool:
         """Whether these rows are only too recent to have an outcome."""
-        return self.reason is _AWAITING
+        return self.reason is AWAITING
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,27 +86,7 @@ def without_label(labels: Labels) -> Iterator[Exclusion]:
             yield Exclusion("no_label", rows, partial(_why_unusable, column, needs_number=False), column)
 
 
-def awaiting_outcome(table: Table, labels: Labels, counts: Ints | None) -> Iterator[Exclusion]:
-    """Yield the rows of the latest periods, if those have no true class yet.
-
-    Reading dates is slow, so that is only asked of added files, or where the gaps would raise a warning.
-    """
-    if not (labels.spelling_codes[0] < 0).any():
-        return
-    is_judged = labels.codes() >= 0
-    rows = np.flatnonzero(~is_judged)
-    total = len(table) if counts is None else int(counts.sum())
-    has_added_rows = any(column.is_origin for column in table.columns)
-    if not has_added_rows and _cases_in(rows, counts) <= _A_LARGE_SHARE * total:
-        return
-    from engine.data.awaiting import awaits_outcome
-
-    rows = rows[awaits_outcome(table, rows, is_judged)]
-    if _cases_in(rows, counts) >= _FEWEST_AWAITING:
-        yield Exclusion("no_label", rows, partial(_always, _AWAITING), awaits=True)
-
-
-def _cases_in(rows: Ints, counts: Ints | None) -> int:
+def cases_in(rows: Ints, counts: Ints | None) -> int:
     """Return the number of cases that some rows stand for."""
     return len(rows) if counts is None else int(counts[rows].sum())
 
@@ -205,7 +184,7 @@ class LeftOut:
         awaiting = sum(len(one.rows) for one in self.exclusions if one.awaits)
         faulty = [one.rows for one in self.exclusions if one.cause not in _NO_LOSS and not one.awaits]
         reasons = [one for one in self.removals if one.cause not in _NO_LOSS and not one.awaits]
-        lost = sum(_cases_in(rows, counts) for rows in faulty)
+        lost = sum(cases_in(rows, counts) for rows in faulty)
         total = len(self.table) if counts is None else int(counts.sum())
         waits = Plural(
             "{n} row awaits its outcome, and is not judged yet.",
@@ -221,7 +200,7 @@ class LeftOut:
         )
         in_cases = Text("That is {n} of {total} cases.", n=lost, total=total) if lost and counts is not None else None
         text = Joined(left_out if faulty else None, in_cases, waits if awaiting else None)
-        notable = words_among_scores or lost > _A_LARGE_SHARE * total
+        notable = words_among_scores or lost > A_LARGE_SHARE * total
         severity = Severity.WARNING if notable else Severity.NOTE
         return Finding("rows_skipped", severity, text, Remedy(Text("List them"), "left_out"))
 

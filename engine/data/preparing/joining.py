@@ -66,7 +66,7 @@ def join(table: Table, pool: Pool, first_row: int, row_files: Sequence[Table]) -
     """
     other = pool.table
     partners, matches = match_ids(table, pool, first_row)
-    other_runs = np.empty(0, np.int64)
+    other_runs: Ints = np.empty(0, np.int64)
     if pool.how.case_key and matches.shared_partners:
         other_runs, matches = own_runs(table, row_files, partners, matches)
     unmatched = partners < 0
