@@ -175,7 +175,7 @@ class _Runs:
         cell_by_row = model.by_row(2 * run_of_step[step] + is_positive)
         cases = np.bincount(cell_by_row, model.cases_by_row, 2 * (run_of_step[-1] + 1))
         positives = model.has_by_row & model.by_row(is_positive)
-        return cls(model, (model.has_by_row & ~positives, positives), cell_by_row, cases)
+        return cls(model, (model.has_by_row & ~positives, positives), cell_by_row, cases.astype(np.float64))
 
     def rivals_below(self, kept_by_row: Flags) -> Floats:
         """Return, for each cell, the kept cases of the other class that score below it. A tie counts as half."""
@@ -196,7 +196,7 @@ def _by_counting(pair: SharedRows, first: _Runs, second: _Runs) -> PairedAucs | 
     classes = []
     for in_first, in_second in zip(first.classes_by_row, second.classes_by_row, strict=True):
         members = np.flatnonzero(in_first & in_second)
-        counts = pair.first.cases_by_row.take(members) if pair.first.rows.design.is_counted else None
+        counts = pair.first.cases_by_row.take(members).astype(np.int64) if pair.first.rows.design.is_counted else None
         design = SampleDesign(len(members), counts)
         if design.total < 2:
             return None

@@ -201,7 +201,7 @@ def _draw_one(
 def _draw_grey_zone(axes: Axes, theme: Theme, x: Floats, y: Floats) -> Artist:
     """Redraw a stretch of the curve dotted, with a square at each cut-off. Shading would pass for a confidence band."""
     axes.plot(x, y, color=theme.paper, linewidth=2.6, solid_capstyle="butt")
-    ends = {"marker": "s", "markevery": [0, -1], "markersize": 6.5, "markerfacecolor": theme.paper}
+    ends: dict[str, Any] = {"marker": "s", "markevery": [0, -1], "markersize": 6.5, "markerfacecolor": theme.paper}
     return axes.plot(x, y, color=theme.ink, linewidth=1.6, linestyle=(0, (1, 1.2)), **ends)[0]
 
 
