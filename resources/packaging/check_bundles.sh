@@ -62,7 +62,8 @@ refuses() {
 
 on_display() { DISPLAY=$display timeout 120 xdotool "$@"; }
 
-# With no window manager, a window gets the keys only when it is given the focus.
+# Waits for a window with this title, and acts in it. With no window manager, it must first be given the focus.
+# "--window 0" sends the keys as a keyboard would.
 in_window() { on_display search --sync --onlyvisible --name "$1" windowfocus --sync sleep 2 "${@:2}"; }
 
 # A double click passes no arguments, and so takes a path of its own through main.py.
@@ -73,7 +74,8 @@ starts_and_opens_a_file() {
     "$1_window" >"$out/$1-start.txt" 2>&1 &
     local program=$!
     in_window '^Gabarito$' key --window 0 ctrl+o &&
-        in_window '^Open' type --window 0 "$file"$'\n' &&
+        in_window '^Open' type --window 0 "$file" &&
+        on_display key Return &&
         in_window '^rain.* Gabarito$' key --window 0 ctrl+q &&
         wait $program
 }
