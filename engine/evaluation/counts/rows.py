@@ -76,7 +76,10 @@ class Rows:
             occurring, places = np.unique(cells, return_inverse=True)
             cases = self.design.tally(places)
         else:
-            counts = self.design.tally(cells)
+            if classes == 2 and not self.design.is_counted:  # eight passes over bytes are quicker than one tally
+                counts = np.array([np.count_nonzero(cells == cell) for cell in range(classes**3)], np.int64)
+            else:
+                counts = self.design.tally(cells)
             occurring = np.flatnonzero(counts)
             cases = counts[occurring]
         truth, answers = np.divmod(occurring, classes**2)
