@@ -198,13 +198,14 @@ class Commands(QObject):
         self.start.setEnabled(analysis is not None)
         for action in (self.save, self.save_as):
             action.setEnabled(analysis is not None and not reading)
-        self.export.setEnabled(state.evaluation is not None and not reading)
-        self.apply.setEnabled(bool(state.evaluation and state.evaluation.cases) and not reading)
+        has_results = state.evaluation is not None and not reading and not state.is_exercise_unsolved
+        self.export.setEnabled(has_results)
+        self.apply.setEnabled(has_results and bool(state.evaluation and state.evaluation.cases))
         self.reload.setEnabled(bool(analysis and not analysis.is_typed_in and has_files(analysis.inputs)))
         for action in (self.add_file, self.rows, self.labels, self.reading):
             action.setEnabled(analysis is not None and analysis.table is not None)
         for action in (self.costs, self.criteria, self.exact):
-            action.setEnabled(state.evaluation is not None and not reading)
+            action.setEnabled(has_results)
         self.grades.setEnabled(_has_grades(state) and not reading)
         self.exact.setChecked(state.settings.interval == "exact")
         self.undo.setEnabled(state.can_undo)

@@ -98,6 +98,17 @@ class State(QObject):
         return self.evaluation.shown if self.evaluation else None
 
     @property
+    def is_exercise_unsolved(self) -> bool:
+        """Whether a student has yet to check an exercise, whose solution any result would give away."""
+        fitted = self.analysis.tree if self.analysis and self.evaluation else None
+        attempt = fitted.settings.attempt if fitted else None
+        if fitted is None or attempt is None or attempt.is_checked:
+            return False
+        from engine.features.tree.exercise import suits_an_exercise  # the window opens without the trees' code
+
+        return suits_an_exercise(fitted)
+
+    @property
     def name(self) -> str | Text:
         source = self.analysis and self.analysis.inputs.source
         return self.saved_file.path.name if self.saved_file else source.name if source else Text("Typed matrices")

@@ -45,6 +45,7 @@ _SUBJECT_WIDTH = 280
 _LEAST_FOR_SUBJECT = 150
 _NARROW = 1000  # the width under which the tabs' titles close up
 _NARROWEST = 800  # the width under which the window scrolls sideways
+_SOLVE_FIRST = Text("The other tabs show the solution. They open once you check your answers or skip the exercise.")
 
 
 class Workspace(QWidget):
@@ -104,10 +105,11 @@ class Workspace(QWidget):
         state.dragging_changed.connect(LayoutFreezer(self).hold)
         self.data.question.answered.connect(self._go_on_when_answered)
         self.data.rows.role_asked.connect(self._stay_when_answered)
+        self.tabs.currentChanged.connect(self._stay_on_the_exercise)
         self.tabs.currentChanged.connect(self._arrange_side)
         state.opened.connect(self._start)
         state.changed.connect(self._follow_the_question)
-        for follow in (self._name_the_subject, self._dim_tabs, self._arrange_side):
+        for follow in (self._keep_to_the_exercise, self._name_the_subject, self._dim_tabs, self._arrange_side):
             state.changed.connect(follow)
             follow()
 
@@ -201,6 +203,16 @@ class Workspace(QWidget):
             part.setVisible(not for_tree)
         self._sections.setVisible(not (for_tree and self.tree.is_exercise))
 
+    def _keep_to_the_exercise(self) -> None:
+        if self._state.is_exercise_unsolved:
+            self.tabs.setCurrentWidget(self.tree)
+
+    def _stay_on_the_exercise(self) -> None:
+        """Turn back from a tab that a click, a key or a link led to while an exercise is unsolved, and say why."""
+        if self._state.is_exercise_unsolved and self.tabs.currentWidget() is not self.tree:
+            self.tabs.setCurrentWidget(self.tree)
+            self._state.tell(_SOLVE_FIRST)
+
     def _show_table(self, wanted: RowFilter | None = None) -> None:
         self.data.show_table(wanted)
         self.tabs.setCurrentWidget(self.data)
@@ -238,6 +250,9 @@ class Workspace(QWidget):
         for tab in (self.cutoff, self.compare, self.curves, self.groups):
             reasons[tab] = tab.why_not(analysis) if analysis.evaluation else NEEDS_COLUMNS
         reasons[self.overview] = None if analysis.evaluation else NEEDS_COLUMNS
+        reasons[self.data] = None
+        if self._state.is_exercise_unsolved:
+            reasons = {page: None if page is self.tree else _SOLVE_FIRST for page in reasons}
         for page, reason in reasons.items():
             dim_tab(self.tabs.tabBar(), self.tabs.indexOf(page), reason)
 
@@ -245,7 +260,9 @@ class Workspace(QWidget):
         """Say whose numbers these are, wherever that could be in doubt."""
         shown = self._state.shown
         fitted = self._state.analysis.fitted if self._state.analysis else None
-        if shown and fitted and shown.model.is_fitted:
+        if self._state.is_exercise_unsolved:
+            self.subject.show_text("")
+        elif shown and fitted and shown.model.is_fitted:
             self.subject.show_text(Joined(shown.name, fitted.tested_on, between=": "))
         else:
             several = self._state.evaluation and len(self._state.evaluation.model_results) > 1
@@ -255,6 +272,8 @@ class Workspace(QWidget):
         """Return the tab at which an analysis opens."""
         if self._question:
             return self.data
+        if self._state.is_exercise_unsolved:
+            return self.tree
         evaluation = self._state.evaluation
         several_typed = evaluation and evaluation.cases is None and len(evaluation.model_results) > 1
         return self.compare if several_typed else self.overview

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import resources
-from engine.base.text import Joined, Text
+from engine.base.text import Text
 from engine.settings import Costs, ModelColumns, Settings, Setup, TreeSettings, TypedMatrices
 from engine.settings.tree import Attempt, Edit, Step
 
@@ -101,7 +101,7 @@ EXAMPLES = (
         "loans",
         Text("Loans"),
         Text("14 loans to grow a tree on, with a test file of 7"),
-        Joined(_SLIDES, ROUNDED_GAINS),
+        _SLIDES,
         "emprestimo.csv",
         Settings(tree=TreeSettings("empréstimo", validation="test")),
         test_file="emprestimo_teste.csv",
@@ -110,7 +110,7 @@ EXAMPLES = (
     Example(
         "payers",
         Text("Bad payers"),
-        Text("A tree exercise with a numeric attribute"),
+        Text("A tree exercise with two classes"),
         _SLIDES,
         "mau_pagador.csv",
         _exercise(

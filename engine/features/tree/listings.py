@@ -18,6 +18,7 @@ from engine.models.tree.split_explanation import SplitExplanation
 from engine.models.tree.tree import Tree
 
 BATCH = 20_000
+_MOST_BY_HAND = 200  # rows, which is more than anyone would count
 IMPORTANCE_HINT = Text(
     "An attribute's importance is its questions' share of all the entropy that the tree removes from the training "
     "rows. One that says the same as another may get none, and none of this shows a cause."
@@ -143,6 +144,16 @@ def node_rows(explanation: SplitExplanation, most: int) -> Grid:
     rows = [(Number(int(line), "plain"), *cells) for line, *cells in zip(table.lines, *columns, strict=True)]
     title = Text("The rows at this node")
     return Grid("tree_rows", title, (Text("Line"), *table.names), rows, first_of(most, len(explanation.rows)))
+
+
+def rows_to_work_from(explanation: SplitExplanation) -> Grid:
+    """Return a node's rows with only what its gains need: the attributes that divide it, the target and any count."""
+    data = explanation.fitted.data
+    attributes = [candidate.attribute.name for candidate in explanation.candidates if candidate.divides]
+    names = [*attributes, explanation.fitted.tree.target, *filter(None, [data.setup.count])]
+    table = data.table.take(explanation.rows[:_MOST_BY_HAND])
+    rows = list(zip(*(table.column(name).cells.to_pylist() for name in names), strict=True))
+    return Grid("tree_rows", Text("The rows at this node"), names, rows, first_of(_MOST_BY_HAND, len(explanation.rows)))
 
 
 def first_of(shown: int, rows: int) -> Text | None:

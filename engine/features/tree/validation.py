@@ -127,7 +127,7 @@ def overfitting_hint(fitted: FittedTree) -> Text | None:
     settings = fitted.settings
     if settings.learner == "pruned" or settings.edits or not fitted.overfitting.is_supported:
         return None
-    return Text("It does much better on its training rows than on new ones, so it may have learned noise.")
+    return Text("It does better on its training rows than on new ones, so it may have learned noise.")
 
 
 def spread_sentence(fitted: FittedTree) -> Text | None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from engine.base.text import Text, shorten
 from engine.features.blocks import Grid
 from engine.features.tree.growth_steps import TO_WORK_OUT
+from engine.features.tree.listings import rows_to_work_from
 from engine.features.tree.split_explanation import (
     ENTROPY_HINT,
     ENTROPY_MEANING,
@@ -72,11 +73,15 @@ class NodePane(QWidget):
         parts = (entropy, self.verdict, self._splits, self.stays, self.price, self.smoothing)
         working = self.working = VerticalScrollArea(framed(column(*parts, None, gap=5)))
         self.async_page = AsyncPage(working)
+        self.rows = GridView(Text("The rows at this node"), sortable=True, titled=False)
+        self.rows.table.setAlternatingRowColors(True)
+        self._question = framed(column(paragraph(TO_WORK_OUT, "heading"), (self.rows, 1), gap=5))
+        self.async_page.add(self._question)
         self.own = OwnSplit(state)
         self.setLayout(column(card(self.place, self.counts, (self.async_page, 1), self.own)))
 
     def show_node(self, tree: Tree, node: int, fitted: FittedTree | None, *, as_question: bool) -> None:
-        """Show a node's working or, `as_question`, only its counts for the student to work from."""
+        """Show a node's working or, `as_question`, only its counts and rows for the student to work from."""
         self.explanation = None
         self.place.setText(shorten(str(where(tree, node)), 200))
         self.place.setToolTip(tooltip(where(tree, node)))
@@ -90,7 +95,8 @@ class NodePane(QWidget):
 
     def _ask(self, explanation: SplitExplanation) -> None:
         self.explanation = explanation
-        self.async_page.say(TO_WORK_OUT)
+        self.async_page.turn_to(self._question)
+        self.rows.show_grid(rows_to_work_from(explanation))
         self.explained.emit(explanation)
 
     def _show_explanation(self, explanation: SplitExplanation) -> None:

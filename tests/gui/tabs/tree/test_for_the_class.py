@@ -20,6 +20,9 @@ def test_a_student_solves_the_bad_payers_and_is_marked(user):
     sheet, page = tab.sheet, tab.exercise
     assert titles(page.drawing).count("Leaf 1: ?") == 1 and not tab.headline.isVisible()
     assert not any(item.box.lines for item in page.drawing.boxes.values()) and len(cells(page.rows.table)) == 10
+    user.tab(user.work.overview)
+    user.press("Ctrl+1")
+    assert page.isVisible() and "show the solution" in user.message and not user.window.commands.export.isEnabled()
     for choice, name in zip(sheet.leaves, ["Não", "Sim", "Não", "Sim"], strict=True):
         user.pick(choice, name)
     assert "Leaf 2: Sim" in titles(page.drawing)
@@ -32,7 +35,10 @@ def test_a_student_solves_the_bad_payers_and_is_marked(user):
     assert page.task.text() == "Right: 4 of 4 leaves, and 3 of 4 cells. The tree's accuracy is 9 / 10 = 90.0%."
     assert "✗ 6\nyou: 5" in user.words(sheet) and "✓ Sim (2 of 3)" in user.words(sheet)
     assert [row[-1] for row in cells(page.rows.table)] == list("1321431232")
+    user.tab(user.work.overview)
+    assert user.work.overview.isVisible() and user.window.commands.export.isEnabled()
     user.press("Ctrl+Z")
+    assert page.isVisible()
     user.type(sheet.cells["Não", "Não"], "6")
     user.click(sheet.check)
     assert page.task.text().startswith("Every leaf and every cell is right.")
@@ -61,6 +67,9 @@ def test_the_loans_open_as_in_the_course_and_grow_in_steps(user):
     assert "0.001 lower" in user.words(page.pane)
     user.click("Grow step by step")
     assert titles(page.drawing) == ["?"] and "montante" not in user.words(page.pane)
+    rows = cells(page.pane.rows.table)
+    assert page.pane.rows.isVisible() and (len(rows), len(rows[0])) == (14, 5)
+    assert [row[-1] for row in rows].count("sim") == 9
     user.click(page.next)
     assert titles(page.drawing) == ["montante?", "?", "sim", "?"]
     user.click(page.next)
