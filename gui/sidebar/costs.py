@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -15,6 +15,7 @@ from engine.data.guessing.case_roles import amounts_to_offer
 from engine.data.loading import open_source
 from engine.evaluation.costs.cost_input import costs_from_source, entered_costs
 from engine.evaluation.costs.cost_matrix import AmountNeeded
+from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import price
 from engine.features.blocks import Grid
 from engine.features.charts.theme import blend
@@ -38,6 +39,10 @@ from gui.widgets.table_view import CENTRE, Index, Role
 
 _ROWS_AT_THE_SIDE = 7  # more classes would scroll both ways there, so their costs are typed in a dialog
 _FEW_CLASSES = 3
+_CLASSES_MEASURED = 40  # for the longest cost; thousands of classes have millions of cells
+# pixels
+_NARROWEST_CELL = 26
+_AROUND_A_COST = 10
 
 
 class _CostsModel(ClassTableModel):
@@ -84,7 +89,7 @@ class CostsPanel(Panel):
             )
         )
         heading = row(title, None, self.reset, self.load, self.save, gap=0)
-        self._class_table = ClassTable(self.table, narrowest=scaled(26))
+        self._class_table = ClassTable(self.table)
         self._contents = framed(
             column(
                 heading,
@@ -111,11 +116,22 @@ class CostsPanel(Panel):
         self._model.set_titles(names)
         self._class_table.show_rows(min(len(names), _ROWS_AT_THE_SIDE), may_grow=self._enlarged)
         has_room = self._enlarged or len(names) <= _ROWS_AT_THE_SIDE
+        if has_room:
+            self._widen_cells(shown)
         self._class_table.setVisible(has_room)
         self.enlarge.setText(str(Text("Enlarge…") if has_room else Text("Edit…")))
         self.enlarge.setVisible(len(names) > _FEW_CLASSES and not self._enlarged)
         self.reset.setVisible(shown.matrix.has_own_costs)
         self.total.setText(str(cost_summary(shown)))
+
+    def _widen_cells(self, shown: ModelResult) -> None:
+        """Keep the cells wide enough for the longest cost, at the expense of the classes' names."""
+        places = range(min(len(shown.matrix.names), _CLASSES_MEASURED))
+        longest = max((str(price(shown.matrix, *cell)) for cell in product(places, places)), key=len)
+        narrowest = max(scaled(_NARROWEST_CELL), self.fontMetrics().horizontalAdvance(longest) + _AROUND_A_COST)
+        if narrowest != self._class_table.narrowest:
+            self._class_table.narrowest = narrowest
+            self._class_table.size_columns()
 
     def load_from(self, path: Path) -> None:
         def loaded(costs: Costs) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from engine.base.text import shorten
 from engine.features.overview.matrix import PREDICTED_AXIS, TRUE_AXIS
+from engine.features.short_names import short_names
 from engine.features.text_layout import share_width
 from gui.style import theme
 from gui.widgets.basics import UNBOUNDED, label, tooltip
@@ -21,6 +22,7 @@ _LONGEST_LINE = 10
 _PADDING = 8
 _TITLES_MEASURED = 100
 _MOST_SIDE = 0.33  # the largest share of the width for the rows' names, in a table with totals
+_MOST_SIDE_OF_COSTS = 0.45  # the same in a table without, whose cells are typed into
 _LEAST_SIDE = 0.2  # the share of the width that long names keep, even if the columns must scroll
 
 
@@ -33,6 +35,7 @@ class ClassTableModel(CellModel):
         super().__init__()
         self.titles: tuple[object, ...] = ()
         self.numbered = False
+        self.short_titles: dict[object, str] = {}  # for the rows whose names have too little room
 
     def set_titles(self, titles: tuple[object, ...]) -> None:
         """Show new cells under these titles. The current cell and an open editor stay while the titles do."""
@@ -53,6 +56,8 @@ class ClassTableModel(CellModel):
         if section >= len(self.titles):
             return None
         title = self.titles[section]
+        if role == Role.DisplayRole and orientation == Qt.Orientation.Vertical:
+            title = self.short_titles.get(title, title)
         if role == Role.DisplayRole and self.numbered and isinstance(title, str):
             # Many long names cannot stand side by side, so a column goes by the number of its row.
             number = f"#{section + 1}"
@@ -110,11 +115,13 @@ class ClassTable(QWidget):
         scrolls = len(model.titles) > self._rows and table.height_for(len(model.titles)) > table.height()
         room = table.width() - (table.verticalScrollBar().sizeHint().width() if scrolls else 0) - 1
         model.numbered = False
+        model.short_titles = {}
         side, widths = self._measure(model, room)
         if side + sum(widths) > room:
             model.numbered = True
             side, widths = self._measure(model, room)
         side = min(side, max(room - sum(widths), round(_LEAST_SIDE * room)))
+        self._shorten_names(model, side)
         room -= side
         for place, width in enumerate(_shared(widths, room, ends_in_total=model.ends_in_total)):
             table.setColumnWidth(place, int(width))
@@ -139,7 +146,16 @@ class ClassTable(QWidget):
         widths[-1] = max(widths[-1], self.narrowest_last)
         beside = [metrics.horizontalAdvance(name) for name in _first_titles(model, Qt.Orientation.Vertical)]
         side = self.table.verticalHeader().sectionSizeFromContents(beside.index(max(beside))).width()
-        return min(side, round(_MOST_SIDE * room)) if model.ends_in_total else side, widths
+        return min(side, round(room * (_MOST_SIDE if model.ends_in_total else _MOST_SIDE_OF_COSTS))), widths
+
+    def _shorten_names(self, model: ClassTableModel, side: int) -> None:
+        """Drop the openings that long names share, or Qt would cut out the middle, which may be all that differs."""
+        measure = self.fontMetrics().horizontalAdvance
+        names = [title for title in model.titles[:_TITLES_MEASURED] if isinstance(title, str)]
+        shown = _first_titles(model, Qt.Orientation.Vertical)
+        padding = self.table.verticalHeader().sectionSizeFromContents(0).width() - measure(shown[0])
+        room = side - padding - (measure(f"  #{len(names)}") if model.numbered else 0)
+        model.short_titles = dict(zip(names, short_names(names, lambda name: measure(name) <= room), strict=True))
 
     def _size_headers(self, model: ClassTableModel, side: int) -> None:
         table = self.table

@@ -1,6 +1,7 @@
 """The confusion matrix is drawn as a picture."""
 
 import textwrap
+from collections.abc import Sequence
 from functools import cache, partial
 
 import numpy as np
@@ -30,6 +31,9 @@ _SMALLEST_FONT = 5.5
 _MOST_SHRUNK = 0.65  # of the usual size of a class's name
 _DIGIT = 0.72  # a bold digit's width and a little air, as a share of the font's size
 _LETTER = 0.075  # inches, about, of a class's name
+_LINE = 0.16  # inches, that a name takes of the height
+_ABOVE_NUMBERED = 0.5  # inches, for the axis's title and the columns' numbers
+_POINTS_AN_INCH = 50  # the size of the type that a row holds with some air, for each inch of its height
 
 
 def matrix_chart(model_result: ModelResult, showing: Showing = "counts") -> Chart:
@@ -63,21 +67,28 @@ def _column_widths(cells: MatrixCells) -> tuple[int, float]:
 
 
 def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
-    """Names and numbers are fitted to the room: a small figure of many classes shows only colours."""
+    """Fit the names and numbers to the room.
+
+    Where names above the columns would leave the rows too low, each column goes by the number of its row. Where the
+    counts would still be too small to read, only colours are shown.
+    """
     size = len(cells.names)
     width = figure.bbox.width / figure.dpi
     height = figure.bbox.height / figure.dpi
     letters = min(32, int(width / 4 / _LETTER), max(6, *map(len, cells.names)))
     beside = 0.4 + _LETTER * letters
     axes = _frame(figure, theme, cells.model_result)
-    shade = partial(_shades, cells, axes, theme, letters, most_names=int((height - beside) / 0.16))
+    shade = partial(_shades, cells, axes, theme, letters, most_names=int((height - beside) / _LINE))
     if size > _MOST_WITH_NUMBERS:
         shade()
         return
     digits, total = _column_widths(cells)
     cell = (width - beside) / (size + total)
     font = min(14 if size == 2 else 10 if size <= 8 else 8, 72 * cell / _DIGIT / digits)
-    if size > _FEW and min(font, 50 * (height - beside) / size) < _SMALLEST_FONT:
+    is_numbered = size > _FEW and (height - beside) / size < _LINE
+    if is_numbered:
+        font = min(font, _POINTS_AN_INCH * (height - _ABOVE_NUMBERED) / (size + 1))
+    if size > _FEW and font < _SMALLEST_FONT:
         shade()
         return
     # With few classes the totals' row is lower than theirs, so that the eye goes to the counts.
@@ -89,6 +100,11 @@ def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
     xs, ys = (((edges[1:] + edges[:-1]) / 2).tolist() for edges in (across, down))
     has_room = min(cell, (height - 0.6) / 2.5) >= _ROOM_FOR_WORDS
     _numbers(cells, axes, theme, (xs, ys), font, in_words=has_room)
+    axes.xaxis.label.set_x(size / 2 / across[-1])
+    axes.yaxis.label.set_y(1 - size / 2 / down[-1])
+    if is_numbered:
+        _name_by_numbers(axes, (xs, ys), cells.names, letters, font)
+        return
     names = [*cells.names, str(TOTAL)]
     if size <= _FEW:
         _name_in_lines(axes.yaxis, ys, names, letters)
@@ -102,8 +118,21 @@ def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
         above = [literal(name, letters) for name in names]
         axes.set_xticks(xs, above, rotation=slant, ha="left", va="center", rotation_mode="anchor")
         axes.tick_params(axis="x", pad=6)
-    axes.xaxis.label.set_x(size / 2 / across[-1])
-    axes.yaxis.label.set_y(1 - size / 2 / down[-1])
+
+
+def _name_by_numbers(
+    axes: Axes, middles: tuple[list[float], list[float]], names: Sequence[str], letters: int, font: float
+) -> None:
+    """Give each row its name and a number, and each column that number alone. Short names stand for themselves."""
+    xs, ys = middles
+    above = [f"#{place + 1}" for place in range(len(names))]
+    beside = [f"{literal(name, letters)}  {number}" for name, number in zip(names, above, strict=True)]
+    if max(map(len, names)) <= len(above[-1]):
+        above = [literal(name) for name in names]
+        beside = above
+    axes.set_xticks(xs, [*above, str(TOTAL)])
+    axes.set_yticks(ys, [*beside, str(TOTAL)])
+    axes.tick_params(labelsize=min(font, FONT_SIZE))
 
 
 def _name_in_lines(axis: Axis, places: list[float], names: list[str], letters: int) -> None:

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.user import cells, metrics
@@ -139,3 +140,13 @@ def test_the_costs_of_many_classes_are_typed_in_a_dialog(user, table_file):
     user.type_cell(user.dialog().findChild(type(user.work.costs)).table, 0, 1, "4", enter=False)
     user.click("Close")
     assert user.state.evaluation.costs[0, 1] == 4 and not user.dialogs()
+
+
+def test_long_class_names_leave_the_cells_room_for_their_costs(user, table_file):
+    names = [f"complaint about the {subject}" for subject in ("delivery", "invoice", "product", "staff")]
+    user.drop(table_file("actual,predicted\n" + "".join(f"{name},{name}\n" for name in names * 3)))
+    table = user.work.costs.table
+    assert table.columnWidth(0) * len(names) > table.width() / 2
+    assert table.model().headerData(0, Qt.Orientation.Vertical).startswith("…")
+    user.type_cell(table, 0, 1, "25000")
+    assert table.columnWidth(1) > table.fontMetrics().horizontalAdvance("25000") + 6
