@@ -209,8 +209,8 @@ class CompareTab(Panel):
 
     def _show_offers(self, evaluation: Evaluation) -> None:
         clear_layout(self._offers.box)
-        offers = self._suggested_models() if evaluation.cases else [self._edit_typed()]
-        if offers and evaluation.cases:
+        offers = self._suggested_models() if evaluation.cases else []
+        if offers:
             self._offers.box.addWidget(label(Text("Also in the file:"), "faint"))
         if len(combinable_tests(evaluation)) > 1:
             offers.append((Text("Two tests in series or in parallel…"), self._combine_tests))

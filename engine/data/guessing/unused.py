@@ -20,6 +20,8 @@ def other_models(table: Table, setup: Setup) -> tuple[ModelColumns, ...]:
     sample = RowSample(table, setup.labels)
     truth = None if setup.truth is None else sample.column(setup.truth)
     predictions = predictions_of(sample, truth) if truth else evident_predictions(sample)
+    judged = [sample.column(model.predicted) for model in setup.models if model.predicted]
+    predictions = [column for column in predictions if not any(_is_recoding(column, own) for own in judged)]
     models = find_models(sample, truth, predictions, {table.column(name).name for name in setup.columns})
     if truth and len(truth.labels) > 2 and not setup.against_rest:
         # One score cannot judge three classes.
@@ -28,6 +30,16 @@ def other_models(table: Table, setup: Setup) -> tuple[ModelColumns, ...]:
     markers = [] if has_named_score else models.markers
     evident = [_turned(sample, truth, setup, model) if truth else model for model in models.evident]
     return (*evident, *(ModelColumns(score=column.name) for column in markers))
+
+
+def _is_recoding(column: SampledColumn, other: SampledColumn) -> bool:
+    """Tell whether a column gives another's answers under other labels, as the classes' numbers beside their names."""
+    if not column.labels.isdisjoint(other.labels):
+        return False
+    own = column.cells.spellings
+    theirs = other.cells.spellings
+    pairs = np.unique(own.codes.astype(np.int64) * len(theirs.values) + theirs.codes)
+    return len(pairs) == len(own.values) == len(theirs.values)
 
 
 def _turned(sample: RowSample, truth: SampledColumn, setup: Setup, model: ModelColumns) -> ModelColumns:

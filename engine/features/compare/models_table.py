@@ -26,7 +26,7 @@ from engine.evaluation.wording import (
     score_title,
     signed_cutoff,
 )
-from engine.features.blocks import Cell, Grid
+from engine.features.blocks import Cell, Grid, ValueWithInterval
 from engine.features.overview.metrics import cross_validated_rates, hint, metric_cell
 from engine.features.overview.no_result import no_result_metrics
 from engine.features.profit import shown_estimate, shown_metric
@@ -56,7 +56,9 @@ def models_grid(models: Sequence[ModelResult]) -> Grid:
     header, hints, cells = zip(*columns, strict=True)
     rows = list(zip(*cells, strict=True))
     note = Joined(*_footnotes(models, is_validated=is_validated))
-    return Grid("models", Text("Models, with 95% intervals"), header, rows, note, hints, is_for_a_paper=True)
+    has_intervals = any(isinstance(cell, ValueWithInterval) and cell.interval for row in rows for cell in row)
+    title = Text("Models, with 95% intervals") if has_intervals else Text("Models")
+    return Grid("models", title, header, rows, note, hints, is_for_a_paper=True)
 
 
 def _metrics(models: Sequence[ModelResult]) -> list[Metric]:

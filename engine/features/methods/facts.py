@@ -12,6 +12,7 @@ from engine.data.left_out import describe_removals
 from engine.evaluation.model_result import ModelResult, rows_differ
 from engine.evaluation.wording import caveat, describe_rule, positive_title, price
 from engine.features.blocks import Cell, Grid
+from engine.features.overview.matrix import mistake_prices
 from engine.features.rows.account import in_force
 
 Fact = tuple[Text, Cell]
@@ -153,6 +154,8 @@ def _costs(model_result: ModelResult) -> Text:
     if matrix.costs.size > _MOST_COSTS_SPELT_OUT:
         return Text("as in the cost matrix")
     prices = {(row, column): price(matrix, row, column) for row, column in np.ndindex(matrix.costs.shape)}
+    if len(matrix.names) == 2 and prices[0, 0] == prices[1, 1] == Number(0, "exact"):
+        return mistake_prices(model_result)
     charged = [
         Text(
             "{true:q} taken for {predicted:q}: {cost}",

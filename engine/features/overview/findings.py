@@ -17,8 +17,8 @@ from engine.evaluation.result import Evaluation
 from engine.evaluation.tuning import held_out, validated_goal
 from engine.evaluation.wording import (
     cheapest_learnt,
+    costs,
     describe_decision,
-    money,
     prevalence_note,
     would_cost,
 )
@@ -67,10 +67,10 @@ def cheaper_cutoff(model_result: ModelResult) -> Finding | None:
     if validated is None or validated.cost >= to_beat - 1e-9 * abs(to_beat):
         return None
     text = Text(
-        "Cross-validated, the cheapest cut-off {would}. It is {rule}, at {fitted} on the rows that chose it.",
+        "Cross-validated, deciding by {rule} {would}. On these rows it is the cheapest cut-off, and {costs}.",
         would=would_cost(validated.cost),
         rule=describe_decision(model_result, sweep.cutoff(step)),
-        fitted=money(validated.apparent_cost),
+        costs=costs(validated.apparent_cost),
     )
     if model_result.model.is_fitted:
         text = cheapest_learnt(model_result)

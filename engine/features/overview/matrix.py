@@ -205,7 +205,11 @@ def cost_summary(model_result: ModelResult) -> Text:
         added_up = Text("Profit {total:money}, or {mean:money} a case", total=-total, mean=-mean)
     else:
         added_up = Text("Total {total:money}, or {mean:money} a case", total=total, mean=mean)
-    prices = (price(matrix, *cell) for cell in ((0, 1), (1, 0)))
+    return Joined(mistake_prices(model_result) if len(matrix.names) == 2 else None, added_up, between="\n")
+
+
+def mistake_prices(model_result: ModelResult) -> Text:
+    """Say what each of the two mistakes between two classes costs."""
+    prices = (price(model_result.matrix, *cell) for cell in ((0, 1), (1, 0)))
     miss, false_alarm = (one if isinstance(one, Number) else Text("{share} of the amount", share=one) for one in prices)
-    each = Text("A miss costs {miss}, a false alarm {alarm}", miss=miss, alarm=false_alarm)
-    return Joined(each if len(matrix.names) == 2 else None, added_up, between="\n")
+    return Text("A miss costs {miss}, a false alarm {alarm}", miss=miss, alarm=false_alarm)

@@ -197,7 +197,7 @@ def _over_classes(model_result: ModelResult) -> tuple[Text, Text | None]:
     weakest = int(np.nanargmin(matrix.margins.sensitivities()))
     mistakes = matrix.counts[weakest] * (np.arange(len(matrix.names)) != weakest)
     return overall, Text(
-        "It is weakest on {label:q}: it catches {caught} of {rows}, and takes {taken} for {other:q}.",
+        "It is weakest on {label:q}: it catches {caught} of {rows}, and mistakes {taken} for {other:q}.",
         label=class_title(model_result, weakest),
         caught=int(matrix.counts[weakest, weakest]),
         rows=matrix.true_totals[weakest],
@@ -252,7 +252,7 @@ def _against_a_fixed_answer(model_result: ModelResult) -> Text | None:
     if matrix.has_own_costs:
         sums = {"costs": costs(matrix.total_cost), "fixed": money(matrix.fixed_answer_costs[best], matrix.total_cost)}
         answer = describe_fixed_answer(model_result, best)
-        return Text("That {costs}, against {fixed} for {answer}.", answer=answer, **sums)
+        return Text("The model {costs}, against {fixed} for {answer}.", answer=answer, **sums)
     share = float(matrix.weighted_margins.true[best]) / matrix.weighted_cases
     accuracies = Text(
         "Its accuracy is {accuracy:percent}, against {share:percent} for always answering {label:q}.",

@@ -1,5 +1,6 @@
 """The table's rows are given with their outcomes: cell by cell for the window, and in batches for export."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -143,7 +144,13 @@ def filtered_rows(prepared: Prepared) -> RowsView:
 
 
 def _as_shown(column: Column, row: int) -> str:
-    """Text stays as it was typed. A number that a workbook or a tree gave takes the language's decimal mark."""
+    """Text stays as it was typed, and a workbook's number takes the language's decimal mark.
+
+    A number that Gabarito computed, such as a tree's probability, is rounded. Exported rows keep every digit.
+    """
+    value = column.cells[row].as_py()
+    if isinstance(value, float) and math.isfinite(value):
+        return str(Number(value, "ratio" if abs(value) <= 1 else "amount"))
     text = column.text(row)
     return text.replace(".", decimal_mark()) if column.has_decimal_point and _FRACTION.fullmatch(text) else text
 

@@ -179,7 +179,8 @@ class RoleHeader(QHeaderView):
     def _chips_of(self, name: str, *, is_active: bool) -> tuple[Chip, ...]:
         """Return a column's role or, if it has none, those that it could take.
 
-        They show under the mouse, and all the time while the analysis still lacks them.
+        They show under the mouse, and all the time while the analysis waits for them. Results can do without a
+        score, so a column of numbers goes on offering that role until some column has it.
         """
         columns = self._columns
         assert columns.profiles
@@ -188,7 +189,8 @@ class RoleHeader(QHeaderView):
         if not columns.is_editable:
             return ()
         offered = likely_roles(columns.profiles.of(name), columns.setup)
-        if is_active or (columns.asks_for_roles and not open_roles(columns.setup).isdisjoint(offered)):
+        is_lacking = not open_roles(columns.setup).isdisjoint(offered)
+        if is_active or (is_lacking and (columns.asks_for_roles or offered == ("score",))):
             return (*(Chip(str(ROLE_TITLES[role]), role) for role in offered), Chip("", opens_menu=True))
         return (Chip(str(Text("Not used")), opens_menu=True),)
 

@@ -33,6 +33,8 @@ _LOWEST_CURVE = 160
 _AROUND_FEW_ROWS = 340  # what the headline, the titles and the fewest metrics take of the height
 _AROUND_MANY_ROWS = 255
 _DRAG = Text("Drag the point to move the cut-off. Nearer the top left is better.")
+_NO_SCORE = Text("A ROC curve and an AUC need a score column.")
+_ONLY_CONFIDENCE = Text("A ROC curve needs each class's probability. A confidence gives only the predicted class's.")
 
 
 class OverviewTab(Panel):
@@ -52,8 +54,8 @@ class OverviewTab(Panel):
         self.metrics = MetricsPanel(state)
         self.roc = self.chart_view()
         self.by_class = self.chart_view()
-        no_roc = paragraph(Text("A ROC curve and an AUC need a score column."), "faint")
-        self._without_score = framed(column((self.by_class, 1), no_roc, gap=2))
+        self._why_no_roc = paragraph(role="faint")
+        self._without_score = framed(column((self.by_class, 1), self._why_no_roc, gap=2))
         self._chart = PageStack(self.roc, self._without_score)
         self.roc.canvas.setMinimumHeight(scaled(_LOWEST_CURVE))
         self.by_class.canvas.setMinimumHeight(scaled(_LOWEST_CURVE))
@@ -106,6 +108,9 @@ class OverviewTab(Panel):
         chart = roc_chart(shown)
         self._chart.turn_to(self.roc if chart else self._without_score)
         if chart is None:
+            predictions = shown.model.predictions
+            is_confidence = predictions and predictions.columns.is_confidence and not shown.sample.classes.two_way
+            self._why_no_roc.setText(str(_ONLY_CONFIDENCE if is_confidence else _NO_SCORE))
             bars = class_chart(shown)
             self.by_class.show_chart(bars, bars.depends_on)
             return

@@ -9,6 +9,7 @@ from engine.features.compare.side_by_side import side_by_side
 from engine.features.cutoff.advice import savings
 from engine.features.cutoff.choices import choices_grid
 from engine.features.cutoff.slider import Stops, typed_cutoff
+from engine.features.methods.facts import setup_facts
 from engine.features.overview.findings import cheaper_cutoff
 from engine.features.overview.matrix import confusion_grid
 from engine.features.overview.summary import summary
@@ -46,8 +47,9 @@ def test_costs_beside_the_fixed_answers_and_the_cheaper_cutoff(judged):
     assert "costs 21. Flagging everyone would cost 3, and flagging no one would cost 40." in str(savings(model_result))
     assert cheaper_cutoff(model_result) is None  # it costs 1 only on the five rows that chose it
     tenfold = judged({name: column * 10 for name, column in SMALL.items()}, costs=[("1", "0", 20.0)]).shown
-    offer = "Cross-validated, the cheapest cut-off would cost 10. It is “s” ≥ 0.4, at 10 on the rows that chose it."
-    assert str(cheaper_cutoff(tenfold).text) == offer
+    assert str(cheaper_cutoff(tenfold).text) == (
+        "Cross-validated, deciding by “s” ≥ 0.4 would cost 10. On these rows it is the cheapest cut-off, and costs 10."
+    )
     assert [row[2] for row in cells(choices_grid(model_result))] == ["21", "1", "1", "1", "3", "40"]
     assert cheaper_cutoff(judged(SMALL).shown) is None
 
@@ -85,3 +87,16 @@ def test_every_sentence_and_grid_reads_on_awkward_files(analysed, columns, costs
             assert {len(row) for row in block.rows} == {len(block.header)}, block.key
         shown = str(cells(block)) if isinstance(block, Grid) else str(block) if isinstance(block, Text) else ""
         assert not any(slip in shown for slip in ("nan", "None", "{")), shown
+
+
+def test_a_trees_probabilities_are_shown_rounded_and_exported_whole():
+    view = RowsView.of(example("payers"), RowFilter())
+    place = view.table.names.index("By hand p(Sim)")
+    shown = {view.cell(row, len(view.leading) + place) for row in range(10)}
+    assert shown == {"0.000", "0.667", "1.000"}
+    assert 2 / 3 in next(view.listing().batches()).column(len(view.leading) + place).to_pylist()
+
+
+def test_the_facts_price_two_mistakes_in_words(analysed):
+    facts = {str(name): str(value) for name, value in setup_facts(analysed(SMALL, costs=[("1", "0", 20.0)]))}
+    assert facts["Costs"] == "A miss costs 20, a false alarm 1"

@@ -34,3 +34,19 @@ def test_groups_are_the_unused_columns_with_few_values(study):
     columns = {"id": study.row, "site": study.site, "age": study.age, "fold": study.fold, "same": ["x"] * 300}
     table = Table.of(columns | {"ratio": study.ratio, "y": study.truth})
     assert group_columns(table, Setup("Y")) == ("site", "fold")
+
+
+def test_the_answers_under_other_labels_are_no_rival():
+    true = [0, 1, 2] * 20
+    answers = [1, *true[1:]]
+    names = ["oak", "pine", "birch"]
+    columns = {
+        "true_label_idx": true,
+        "true_label": [names[code] for code in true],
+        "predicted_label_idx": answers,
+        "predicted_label": [names[code] for code in answers],
+        "other_prediction": [names[code] for code in [2, 2, *true[2:]]],
+    }
+    setup = Setup(truth="true_label", models=(ModelColumns(predicted="predicted_label"),))
+    table = Table.of(columns)
+    assert [model.predicted for model in other_models(table, setup)] == ["other_prediction"]

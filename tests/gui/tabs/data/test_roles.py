@@ -130,3 +130,12 @@ def test_a_column_of_a_wide_table_is_found_by_name(user, table_file):
     assert page.table.model().header[place] == "gene150" and page.header.sectionViewportPosition(place) == 0
     user.click_role("gene150", "Score")
     assert user.state.shown.model.score_name == "gene150"
+
+
+def test_the_score_stays_on_offer_once_there_are_results(biopsies):
+    setup = biopsies.state.settings.setup
+    score = setup.models[0].score
+    biopsies.state.change(biopsies.state.settings.but(setup=setup.but(models=(setup.models[0].but(score=None),))))
+    biopsies.tab(biopsies.work.data)
+    header, place = biopsies.point_at_column(score)
+    assert biopsies.state.evaluation and header._heading(place, is_active=False).chips[0].title == "Score"
