@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -73,7 +74,7 @@ class Comparison:
     def cost_difference(self) -> float:
         return self.costs[0] - self.costs[1]
 
-    @property
+    @cached_property
     def curves_cross(self) -> bool:
         """Whether each ROC curve clearly leads somewhere, as they are drawn: each from its model's own rows."""
         first = self.first.model.sweep

@@ -28,7 +28,6 @@ class Run:
     seconds: float
     peak: float  # resident bytes
     output: str = ""
-    cpu_seconds: float = 0.0
 
     @property
     def answer(self):
@@ -82,7 +81,7 @@ class Bench:
             errors.seek(0)
             if process.returncode:
                 sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read()}")
-            return Run(seconds, usage.ru_maxrss * 1024, output.read(), usage.ru_utime + usage.ru_stime)
+            return Run(seconds, usage.ru_maxrss * 1024, output.read())
 
     def in_turns(self, commands, repeats, read=lambda run: run):
         """Each command's median. They take turns, so that a slow spell of the machine falls on all alike."""
