@@ -1,6 +1,6 @@
 """The one table of options. It gives the flags, the Python keywords, the help of both, and their effects.
 
-docs/command-line.md is its contract. `import engine` loads this module, so it imports nothing heavy.
+docs/command-line.md is its contract. Even `--help` loads this module, so it imports nothing heavy.
 """
 
 # ruff: noqa: RUF009 (each call below returns a dataclass field)

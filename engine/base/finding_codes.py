@@ -1,4 +1,4 @@
-"""The code of every finding. Scripts rely on these, and docs/numbers.md says when each is raised."""
+"""The code of every finding. Scripts rely on these, and docs/command-line.md says when each is raised."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""A logistic regression saved as JSON, and checked when it is opened again. docs/combining.md gives the format."""
+"""A logistic regression saved as JSON, and checked when it is opened again. docs/stored-formats.md has the format."""
 
 import math
 from pathlib import Path

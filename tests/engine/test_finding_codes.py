@@ -38,7 +38,7 @@ def quoted_in(folder, but=""):
 
 
 def test_the_docs_list_exactly_the_codes():
-    page = (ROOT / "docs" / "numbers.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
     section = page.partition("\n## Findings\n")[2].partition("\n## ")[0]
     first_cells = re.findall(r"^\| (`.+?) \|", section, re.MULTILINE)
     assert sorted(re.findall(r"`(\w+)`", " ".join(first_cells))) == sorted(CODES)

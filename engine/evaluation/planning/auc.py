@@ -5,7 +5,7 @@ its *power* is the chance of that. The interval is the one that an evaluation wo
 cases are ranked out of order, Newcombe's.
 
 The scores do not exist yet, so two things are assumed. An AUC's variance is Hanley and McNeil's, with a margin, and the
-AUC that a study observes has the beta distribution with that variance and the `expected` mean. docs/planning.md has the
+AUC that a study observes has the beta distribution with that variance and the `expected` mean. docs/numbers.md has the
 measured power for several shapes of score.
 
 A study's size is given by its `rarer` and its `commoner` class, whichever of them is the positive one.

@@ -1,4 +1,4 @@
-"""95% intervals in closed form. docs/numbers.md gives each method's source and its measured coverage."""
+"""95% intervals in closed form. docs/numbers.md gives each method's source, and docs/conclusions.md its coverage."""
 
 from statistics import NormalDist
 from typing import Any, TypeVar
