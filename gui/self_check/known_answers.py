@@ -1,6 +1,5 @@
 """The self-check's test tables, one for each feature, with answers that can be worked out on paper."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -109,17 +108,6 @@ KNOWN_ANSWERS = (
             "models/risk/metrics/ks/value": (45 - 5) / 75,
             "models/risk/score_bands/0/rate/value": 0.9,
             "models/risk/grey_zone/share/value": 1 / 3,
-        },
-        "curves",
-    ),
-    KnownAnswer(
-        "a risk recalibrated",
-        # Odds of 1/4, 1 and 4 are promised, and 1, 2 and 4 observed: twice the square root of each.
-        "truth,risk,count yes,0.2,30 no,0.2,30 yes,0.5,40 no,0.5,20 yes,0.8,48 no,0.8,12",
-        Options(truth="truth", score="risk", count="count", recalibrate="risk", show="risk (recalibrated)"),
-        {
-            "models/risk (recalibrated)/recalibration/intercept": math.log(2),
-            "models/risk (recalibrated)/recalibration/slope": 1 / 2,
         },
         "curves",
     ),

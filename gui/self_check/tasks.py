@@ -9,6 +9,7 @@ from python_calamine import CalamineWorkbook
 
 from engine.api.options import Options
 from engine.data.loading import open_source
+from engine.features.derived.feature import RecalibrationFeature
 from engine.report.clipboard import for_clipboard
 from gui.dialogs.decisions import DecisionsDialog
 from gui.dialogs.plan import PlanDialog
@@ -19,6 +20,8 @@ _MARKERS = "truth,a,b,count " + " ".join(
     f"yes,{a},{b},{5 * 2**a * 3**b} no,{a},{b},20" for a in range(3) for b in range(3)
 )
 _NEW_CASES = "patient,a,b João,0,0 Inês,2,2"  # whose odds are 1/4 and 9
+# Odds of 1/4, 1 and 4 are promised, and 1, 2 and 4 observed: twice the square root of each.
+_RISKS = "truth,risk,count yes,0.2,30 no,0.2,30 yes,0.5,40 no,0.5,20 yes,0.8,48 no,0.8,12"
 # Forty loans from the riskiest down, of which the first 12 went bad. Today the first 8 and the last 2 are refused.
 _LOANS = "outcome,today,risk " + " ".join(
     f"{'bad' if n < 12 else 'good'},{'good' if 8 <= n < 38 else 'bad'},{(45 - n) / 50}" for n in range(40)
@@ -31,6 +34,7 @@ def task_steps(driver: Driver) -> Iterator[Step]:
     yield "the table of markers for a journal", partial(_journal_table, driver)
     yield "markers combined", partial(_combine, driver)
     yield "new cases decided, into CSV and a workbook", partial(_decide, driver)
+    yield "a risk recalibrated", partial(_recalibrate, driver)
     yield "today's policy", partial(_policy, driver)
 
 
@@ -93,6 +97,18 @@ def _decide(driver: Driver) -> None:
         cases = [dict(zip(header, map(str, row), strict=True)) for row in rows]
         decided = [(case["patient"], case["Answer"], float(case["Probability of yes"])) for case in cases]
         expect(decided, [("João", "no", 0.2), ("Inês", "yes", 0.9)])
+
+
+def _recalibrate(driver: Driver) -> None:
+    options = Options(truth="truth", score="risk", count="count", recalibrate="risk")
+    driver.open_with(driver.write_table("risks.csv", _RISKS), options)
+    driver.show_tab("curves")
+    curves = driver.workspace.curves
+    curves.turn_to(RecalibrationFeature)
+    driver.photograph(driver.window, "recalibration")
+    expect(curves.blocks.rows[0].chart.isVisible(), True, "the chart:")
+    fit = "models/risk (recalibrated)/recalibration"
+    driver.expect_result({f"{fit}/intercept": math.log(2), f"{fit}/slope": 1 / 2})
 
 
 def _policy(driver: Driver) -> None:

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 from engine.api.options import Options
 from engine.base.language import LANGUAGES
 from engine.features.curves.feature import CurvesFeature
+from engine.features.derived.feature import RecalibrationFeature
 from engine.features.registry import parts_of
 from engine.report.json_result import json_result
 from engine.report.pictures import CM, picture
@@ -87,8 +88,8 @@ def _start_page(driver: Driver) -> None:
 
 
 def _question(driver: Driver) -> None:
-    data = driver.workspace.data
     driver.open(driver.write_table("unnamed.csv", "a,b x,x z,x z,z x,z x,x"))
+    data = driver.workspace.data  # only now, since a change of field makes the workspace anew
     expect(data.question.isVisible(), True, "the question:")
     driver.photograph(driver.window, "data-question")
     for name, role in (("a", "truth"), ("b", "predicted")):
@@ -143,6 +144,8 @@ def _views(driver: Driver) -> None:
     pages = driver.workspace.cutoff.pages
     driver.show_tab("curves")
     for feature in parts_of(CurvesFeature):
+        if feature is RecalibrationFeature:  # it needs a recalibrated model, and has a step of its own
+            continue
         curves.turn_to(feature)
         driver.photograph(driver.window, f"curves-{feature.key}")
         is_filled = curves.blocks.rows[0].chart.isVisible() and bool(curves.blocks.sentence.text())
