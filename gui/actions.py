@@ -1,7 +1,5 @@
 """These are the changes to the analysis that several parts of the window can make."""
 
-from functools import partial
-
 from engine.base.findings import Doubt
 from engine.base.problems import Problem
 from engine.base.text import Text
@@ -45,7 +43,7 @@ def ranking_offer(state: State) -> Action | None:
         return None
     count = len(suggestions.to_rank) + len(suggestions.setup.models)
     title = Text("Rank both markers") if count == 2 else Text("Rank all {n} markers", n=count)
-    return title, partial(add_and_compare, state, *suggestions.to_rank)
+    return title, lambda: add_and_compare(state, *suggestions.to_rank_in_order())
 
 
 def decide(state: State, decision: Decision, gesture: object = None) -> None:

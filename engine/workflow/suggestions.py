@@ -9,6 +9,7 @@ from engine.analysis import Analysis
 from engine.data.classes import natural_order
 from engine.data.guessing import group_columns, other_markers, other_models, truth_candidates
 from engine.data.guessing.profiles import ColumnProfiles
+from engine.data.guessing.unused import strongest_first
 from engine.data.labels import code_classes
 from engine.data.roles import MOST_CLASSES
 from engine.data.table import Table
@@ -37,6 +38,11 @@ class Suggestions:
             return ()
         offered = {name for model in self.models for name in model.columns}
         return (*self.models, *(marker for marker in self.markers if marker.score not in offered))
+
+    def to_rank_in_order(self) -> list[ModelColumns]:
+        """Return `to_rank` with the strongest first, since the first model is the one that is shown and reported."""
+        assert self.table is not None
+        return strongest_first(self.table, self.setup, self.to_rank)
 
     @property
     def only_markers(self) -> bool:

@@ -25,11 +25,11 @@ _DEFAULT = word_set(
 # What a model is built to foresee. Among many yes/no columns, these are hardly ever the features.
 _EVENT = _DEFAULT | word_set(
     "disease sick churn churned exited attrition survived died death fraud spam doenca doente obito fraude "
-    "evasao cancelou sobreviveu enfermedad enfermo"
+    "evasao cancelou sobreviveu enfermedad enfermo recurrence relapse recidiva"
 )
 _OUTCOME = _EVENT | word_set(
     "result status response category type species condition resultado situacao categoria tipo especie condicao "
-    "condicion"
+    "condicion biopsy biopsia histology histologia"
 )
 _FLAG = word_set("is has flag fl flg yn value pagador cliente customer")
 _BUREAU = word_set("serasa spc quod boavista fico experian equifax transunion vantage bureau")

@@ -229,10 +229,19 @@ def _alone(sample: RowSample, columns: list[SampledColumn]) -> TruthGuess:
     twins = [one for one in few if any(other is not one and _look_paired(sample, one, other) for other in few)]
     if twins:
         named = _best_named(twins, Hint.FAINT)
-        return TruthGuess(named[0]) if len(named) == 1 else TruthGuess(None, twins)
+        if len(named) == 1:
+            return TruthGuess(named[0])
+        return TruthGuess(None, [*twins, *(column for column in few if _may_judge(column, twins))])
     two_classes = [column for column in few if len(column.labels) == 2]
     is_plain = len(two_classes) == 1 and (sample.width == 2 or _are_markers_beside(sample, two_classes[0]))
     return TruthGuess(two_classes[0] if is_plain else None)
+
+
+def _may_judge(column: SampledColumn, twins: Sequence[SampledColumn]) -> bool:
+    """Return whether a column may be the truth in other words, as a biopsy is beside two kits that say "reactive"."""
+    return column not in twins and all(
+        len(column.labels) == len(twin.labels) and cramers_v(column, twin) >= STRONG for twin in twins
+    )
 
 
 def _are_markers_beside(sample: RowSample, column: SampledColumn) -> bool:

@@ -1,7 +1,10 @@
 """What the columns outside the set-up are good for: more models, markers, groups, or a tree's target."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from engine.data.guessing.agreement import auc_by_label
 from engine.data.guessing.case_roles import role_by_name
 from engine.data.guessing.direction import class_rising_with_score, positive_place
 from engine.data.guessing.models import find_models, is_named_score
@@ -105,6 +108,18 @@ def other_markers(table: Table, setup: Setup) -> tuple[ModelColumns, ...]:
         for column in sample.considered
         if column.name not in used and _is_measurement(column)
     )
+
+
+def strongest_first(table: Table, setup: Setup, models: Sequence[ModelColumns]) -> list[ModelColumns]:
+    """Sort models by how well their scores separate the true classes in the sampled rows, in either direction."""
+    sample = RowSample(table, setup.labels)
+    truth = sample.column(str(setup.truth))
+
+    def distance_from_chance(model: ModelColumns) -> float:
+        aucs = auc_by_label(sample.column(model.score), truth) if model.score else {}
+        return max((abs(auc - 0.5) for auc in aucs.values()), default=0)
+
+    return sorted(models, key=distance_from_chance, reverse=True)
 
 
 def _is_measurement(column: SampledColumn) -> bool:

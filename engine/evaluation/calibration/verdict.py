@@ -60,7 +60,7 @@ def calibration_sentence(model_result: ModelResult) -> Text:
         return Joined(counted, Text("Their level, spread and shape are close to right."))
     if len(faults) < 2:
         return counted
-    return Joined(counted, Text("These rows show no clear fault in them that is large enough to matter."))
+    return Joined(counted, Text("These rows neither show nor rule out a miscalibration that matters."))
 
 
 def miscalibrated(model_result: ModelResult) -> Finding | None:

@@ -33,6 +33,7 @@ from engine.features.profit import shown_estimate, shown_metric
 from engine.settings import Goal
 
 _OF_THE_RANKING = ("auc", "auc_ovr_macro", "gini", "ks")  # no cut-off bears on them
+_MOST_NAMED = 3  # a footnote about more models than these names the others instead, if they are fewer
 
 
 class _Column(NamedTuple):
@@ -176,16 +177,14 @@ def _footnotes(models: Sequence[ModelResult], *, is_validated: bool) -> Iterator
             positives=_positives(first),
             n=first.matrix.cases,
         )
-    for say in (_own_caveat, _verification_caveat, prevalence_note, _how_it_was_chosen):
+    for say in (_own_caveat, _how_it_was_tested, _verification_caveat, prevalence_note, _how_it_was_chosen):
         yield from _said_once(say, models)
     if is_validated:
         yield Text(
-            "A cut-off chosen on these rows has optimistic (apparent) figures, so its cross-validated ones come first "
-            "(up to {folds} folds, no interval).",
+            "Apparent figures are optimistic, so the cross-validated ones come first (up to {folds} folds, no "
+            "interval).",
             folds=FOLDS,
         )
-    if any(model.rule.is_default for model in models):
-        yield Text("The comparison does not depend on a cut-off that was set by default.")
 
 
 def _said_once(say: Callable[[ModelResult], Text | None], models: Sequence[ModelResult]) -> Iterator[Text]:
@@ -195,11 +194,23 @@ def _said_once(say: Callable[[ModelResult], Text | None], models: Sequence[Model
         if said := say(model):
             concerned.setdefault(str(said), (said, []))[1].append(decision_title(model))
     for said, names in concerned.values():
-        yield said if len(names) == len(models) else Text("{names:q}: {caveat}", names=names, caveat=said)
+        others = [title for title in map(decision_title, models) if title not in names]
+        if not others:
+            yield said
+        elif len(names) > max(_MOST_NAMED, len(others)):
+            yield Text("All but {names:q}: {caveat}", names=others, caveat=said)
+        else:
+            yield Text("{names:q}: {caveat}", names=names, caveat=said)
 
 
 def _own_caveat(model: ModelResult) -> Text | None:
     return model.model.caveat
+
+
+def _how_it_was_tested(model: ModelResult) -> Text | None:
+    """Say why a fitted model's intervals are wider than its n would give."""
+    is_refitted = model.model.is_fitted and (model.uncertainty.refit_effect or 1) > 1
+    return Text("Judged on cases left out of its fit, with widened intervals.") if is_refitted else None
 
 
 def _verification_caveat(model: ModelResult) -> Text | None:
@@ -220,7 +231,9 @@ def _how_it_was_chosen(model: ModelResult) -> Text | None:
         return Text("Cut-off chosen on the training rows ({goal}).", goal=_goal_name(rule.learnt_for))
     if rule.chosen_on == "other_rows":
         return Text("Cut-off chosen on other rows.")
-    return Text("Cut-off set by default.") if rule.is_default else Text("Cut-off set by the analyst.")
+    if rule.is_default:
+        return Text("Cut-off set by default, and not used in the comparison.")
+    return Text("Cut-off set by the analyst.")
 
 
 def _goal_name(goal: Goal) -> Text:

@@ -100,7 +100,7 @@ def side_by_side(evaluation: Evaluation, verdicts: list[Verdict]) -> SideBySide:
     question = shared_question(verdicts) if len(models) > 2 else None
     order = ranked(verdicts) if question else models
     grid = models_grid(order)
-    if question:
+    if question and question != RATES:  # two rates that pull apart give no one order
         grid = replace(
             grid, title=Text("Ranked by {criterion}, with 95% intervals", criterion=question_name(question, models[0]))
         )

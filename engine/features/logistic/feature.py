@@ -42,7 +42,7 @@ class LogisticFeature(Feature):
         assert self.analysis.logistic
         regression = regression_in_force(self.analysis)
         yield self._summary()
-        yield odds_ratios_grid(self.analysis.logistic, regression.positive)
+        yield odds_ratios_grid(self.analysis.logistic, regression.positive, self.settings.setup.models)
         yield how_to_use(self.analysis.logistic, regression)
         yield from formula_lines(regression)
 

@@ -5,6 +5,7 @@ one step, or has a category in place of its reference, and the other markers sta
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from engine.features.blocks import Cell, Grid, ValueWithInterval
 from engine.models.logistic.fitted import FittedLogistic
 from engine.models.logistic.regression import Term, shown_category
 from engine.models.logistic.wald import Coefficient
+from engine.settings import ModelColumns
 
 # For a marker whose standard deviation lies outside this range, the odds ratio of one unit would read as 1.000 or
 # run to many digits.
@@ -21,8 +23,12 @@ _DEVIATIONS_THAT_SUIT_ONE_UNIT = (0.2, 200)
 _LARGEST_WITH_DECIMALS = 10
 
 
-def odds_ratios_grid(fitted: FittedLogistic, positive: int) -> Grid:
-    """Return each term's odds ratio for a class, with its coefficient and Wald's test."""
+def odds_ratios_grid(fitted: FittedLogistic, positive: int, ranked: Sequence[ModelColumns]) -> Grid:
+    """Return each term's odds ratio for a class, with its coefficient and Wald's test.
+
+    A marker that is among the `ranked` models has the name that the user gave it there.
+    """
+    names = {model.score: model.name for model in ranked if model.name and model.predicted is None}
     intercept, *coefficients = fitted.coefficients(positive)
     first: list[Cell] = [
         Text("Intercept"),
@@ -31,7 +37,9 @@ def odds_ratios_grid(fitted: FittedLogistic, positive: int) -> Grid:
         ValueWithInterval(intercept.value, intercept.interval, "factor"),
         Number(intercept.p, "p"),
     ]
-    rows = [first, *map(_row, fitted.model.terms, coefficients, fitted.deviations)]
+    rows = [first]
+    for term, coefficient, deviation in zip(fitted.model.terms, coefficients, fitted.deviations, strict=True):
+        rows.append([names.get(term.key, term.title), *_figures(term, coefficient, deviation)])
     header = (Text("Marker"), Text("For"), Text("Odds ratio"), Text("Coefficient"), Text("p"))
     hints = (
         None,
@@ -44,19 +52,18 @@ def odds_ratios_grid(fitted: FittedLogistic, positive: int) -> Grid:
     return Grid("odds_ratios", title, header, rows, _note(fitted, intercept), hints)
 
 
-def _row(term: Term, coefficient: Coefficient, deviation: float) -> list[Cell]:
+def _figures(term: Term, coefficient: Coefficient, deviation: float) -> list[Cell]:
     if term.marker.categories:
         step = 1.0
         change = Text("against {value:q}", value=shown_category(term.marker, term.marker.categories[0]))
     else:
         step = _step(deviation)
-        change = Text("each rise of {step:exact}", step=step)
+        change = Text("an increase of {step:exact}", step=step)
     ratio = _odds_ratio(coefficient.value, step)
     ends = coefficient.interval
     interval = (_odds_ratio(ends[0], step), _odds_ratio(ends[1], step)) if ends else None
     style: Style = "ratio" if ratio < _LARGEST_WITH_DECIMALS else "factor"
     return [
-        term.title,
         change,
         ValueWithInterval(ratio, interval, style),
         ValueWithInterval(coefficient.value, ends, "factor"),

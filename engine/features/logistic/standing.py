@@ -25,8 +25,8 @@ def summary(analysis: Analysis, verdicts: Sequence[Verdict]) -> Text:
     assert fitted
     verdict = against_the_best(analysis, verdicts)
     made = Plural(
-        "{name:q} is a logistic regression on {n} marker (validation: {how}).",
-        "{name:q} is a logistic regression on {n} markers (validation: {how}).",
+        "{name:q} is a logistic regression on {n} marker, judged by {how}.",
+        "{name:q} is a logistic regression on {n} markers, judged by {how}.",
         len(fitted.attributes),
         name=fitted.answer_columns[0].predicted,
         how=fitted.tested_on,

@@ -9,6 +9,7 @@ from engine.evaluation.no_result import no_result
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import describe_rule, positive_title
 from engine.features.rows.account import method_sentences
+from engine.settings import Goal
 
 
 def common_methods(analysis: Analysis) -> Iterator[Text]:
@@ -77,6 +78,8 @@ def _on_decisions(evaluation: Evaluation) -> Iterator[Text]:
         yield Text("The cut-off was selected on some or all of these cases, so the estimates at it are optimistic.")
     elif tuned:
         yield Text("The cut-off was selected on the same cases, so the estimates at that cut-off are optimistic.")
+    if len(tuned) > 1 and all(model.rule.aim == Goal("youden") for model in models if model.rule.is_tuned):
+        yield Text("Each of those cut-offs maximised Youden's index.")
     if any(model.rule.learnt for model in models):
         yield Text("Each fitted model's cut-off was selected on its training cases alone, again in any fold.")
     if not shown.rule.is_tuned and (shown.rule.kept_from or shown.rule.chosen_on):

@@ -19,6 +19,7 @@ from engine.evaluation.no_result import NO_RESULT
 from engine.evaluation.planning.plan import COUNTED_ON, Aim, as_typed
 from engine.evaluation.planning.search import USUAL_POWER
 from engine.evaluation.tuning import held_out_estimate
+from engine.evaluation.wording import shown_prevalence
 from engine.settings import Criterion, Settings
 
 # A value that a result fills in keeps so many digits, with which the plan agrees with the criterion's further cases.
@@ -146,15 +147,19 @@ def _to_expect(model_result: ModelResult, key: str, judgements: Sequence[Judgeme
 def _prevalence(model_result: ModelResult, settings: Settings, key: str) -> str:
     """Return the share of positives to plan for: that of real use if it was given, and else the sample's.
 
-    An AUC always takes the sample's, as its further cases do. Other metrics have no use for one.
+    An AUC always takes the sample's in full, as its further cases do. For a rate it only gives a rough total, so the
+    sample's is rounded. Other metrics have no use for one.
     """
     if COUNTED_ON[key] not in ("positives", "negatives", "both_classes"):
         return ""
     counts = model_result.one_vs_rest
     in_sample = (counts.tp + counts.fn) / counts.cases
-    real = None if COUNTED_ON[key] == "both_classes" else settings.real_prevalence
-    share = real or in_sample
-    return str(Number(_rounded(share), "share")) if 0 < share < 1 else ""
+    is_rate = COUNTED_ON[key] != "both_classes"
+    if is_rate and settings.real_prevalence:
+        return str(Number(_rounded(settings.real_prevalence), "share"))
+    if not 0 < in_sample < 1:
+        return ""
+    return str(shown_prevalence(in_sample) if is_rate else Number(_rounded(in_sample), "share"))
 
 
 def _written(value: float, metric: Metric) -> str:

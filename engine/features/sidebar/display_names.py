@@ -1,7 +1,9 @@
 """Models and classes can be shown under names of the user's own."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from engine.analysis import Analysis
 from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.data.labels import label_key
@@ -10,8 +12,37 @@ from engine.settings import Settings
 from engine.workflow.editing import renaming
 
 
+class ModelName(NamedTuple):
+    """What a model is called by itself, and the name that the user gave it, which may be empty."""
+
+    identity: str
+    own: str
+    given: str
+
+
+def model_names(analysis: Analysis) -> list[ModelName]:
+    """Return the judged models that can be named: a combination of markers, the file's, and those made from them."""
+    settings = analysis.settings
+    results = analysis.evaluation.model_results if analysis.evaluation else ()
+    judged = {result.identity: result for result in results}
+    names = [ModelName(model.id, model.columns[0], model.name) for model in settings.setup.identified().models]
+    if logistic := settings.logistic:
+        own = str(Text("Combination"))
+        names.insert(0, ModelName(logistic.identities[0], own, "" if logistic.title == own else logistic.title))
+    for derived in settings.derived_models:
+        if result := judged.get(derived.identity):
+            own = derived.but(name="").title([parent.name for parent in result.parents])
+            names.append(ModelName(derived.identity, own, derived.name))
+    return [name for name in names if name.identity in judged]
+
+
 def with_model_named(settings: Settings, identity: str, name: str) -> Settings:
-    """Give a model a name to show or, with an empty one, that of its first column again."""
+    """Give a model a name to show or, with an empty one, its own again."""
+    if settings.logistic and identity in settings.logistic.identities:
+        return settings.but(logistic=settings.logistic.but(name=name or str(Text("Combination"))))
+    derived = tuple(one.but(name=name) if one.identity == identity else one for one in settings.derived_models)
+    if derived != settings.derived_models:
+        return settings.but(derived_models=derived)
     models = settings.setup.identified().models
     named = tuple(model.but(name=name) if model.id == identity else model for model in models)
     return settings if named == models else settings.but(setup=settings.setup.but(models=named))

@@ -197,10 +197,10 @@ def _notes(cases: Cases, counted: SampleDesign, dropped: SampleDesign) -> Iterat
         yield Finding("settled_by_one_test", Severity.NOTE, text)
     if dropped.total:
         text = Plural(
-            "One test alone settles {n} of the cases left out. Counting it, but not the unsettled ones, would bias "
-            "the figures.",
-            "One test alone settles {n} of the cases left out. Counting them, but not the unsettled ones, would bias "
-            "the figures.",
+            "{n} case that lacks one result is left out, though the other would settle it: counting only such cases "
+            "would bias the figures.",
+            "{n} cases that lack one result are left out, though the other would settle them: counting only such "
+            "cases would bias the figures.",
             dropped.total,
         )
         yield Finding("settled_by_one_test", Severity.NOTE, text)

@@ -75,7 +75,7 @@ class FittedLogistic(FittedModel):
     def methods(self) -> Iterator[Text]:
         yield Text(
             "The model {name:q} is a logistic regression on {markers}, fitted by maximum likelihood to the cases that "
-            "had every marker (validation: {how}).",
+            "had every marker, and judged by {how}.",
             name=str(self.answer_columns[0].predicted),
             markers=", ".join(self.attributes),
             how=self.tested_on,

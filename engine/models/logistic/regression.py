@@ -120,7 +120,8 @@ class Regression:
             target=self.target,
             names=[marker.name for marker in self.markers],
         )
-        rule = Text("the likelier class") if self.cutoff == EVEN_ODDS else Text("the least expected cost")
+        from_even_odds = Text("probability ≥ {cutoff:exact}", cutoff=EVEN_ODDS)
+        rule = from_even_odds if self.cutoff == EVEN_ODDS else Text("the least expected cost")
         return Description(Text("A logistic regression for {target:q}", target=self.target), summary, rule)
 
     def looking_for(self, positive: int) -> "Regression":

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QFormLayout, QLineEd
 from engine.analysis import Analysis
 from engine.base.problems import Problem
 from engine.base.text import Text, shorten
-from engine.features.sidebar.display_names import with_label_renamed, with_model_named
+from engine.features.sidebar.display_names import model_names, with_label_renamed, with_model_named
 from engine.features.sidebar.spellings import Spelling, SpellingList, label_columns, spelling_list
 from engine.workflow import editing
 from gui.panel import Panel
@@ -29,7 +29,7 @@ _LONGEST_NAME = 80
 
 
 class ModelNames(QWidget, TypedInput):
-    """This has a field for each model. An empty field keeps the name from the file."""
+    """This has a field for each model. An empty field keeps the model's own name."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -40,16 +40,15 @@ class ModelNames(QWidget, TypedInput):
         self.setLayout(column(card(label(Text("The models' names"), "heading"), self._form)))
 
     def redraw(self, analysis: Analysis) -> None:
-        shown = {result.identity for result in analysis.evaluation.model_results} if analysis.evaluation else ()
-        models = [model for model in analysis.settings.setup.identified().models if model.id in shown]
-        if self._models_memo.changed([(model.id, model.columns[0]) for model in models]):
+        models = model_names(analysis)
+        if self._models_memo.changed([(model.identity, model.own) for model in models]):
             self.fields = {}
             while self._form.rowCount():
                 self._form.removeRow(0)
-            self.fields = {model.id: self._field(model.id, model.columns[0]) for model in models}
+            self.fields = {model.identity: self._field(model.identity, model.own) for model in models}
         for model in models:
-            if not self.fields[model.id].isModified():
-                self.fields[model.id].setText(model.name)
+            if not self.fields[model.identity].isModified():
+                self.fields[model.identity].setText(model.given)
         self.setVisible(bool(models))
 
     def commit(self) -> bool:

@@ -150,6 +150,11 @@ def test_copies_of_each_subject_need_that_many_times_the_further_cases(saved_as_
     assert more_needed(3) == pytest.approx(3 * more_needed(1), rel=0.12)
 
 
+def test_the_prevalence_that_a_rate_is_planned_at_is_rounded(judged):
+    evaluation = judged(answers(204, 37, 14, 444), positive="1")
+    assert forms_from(evaluation.shown, evaluation.settings)[0].prevalence == "34.5%"
+
+
 def test_a_flattered_value_does_not_fill_a_plan_in(judged):
     study = scores(np.random.default_rng(3), 40, 40, 0.8)
     tuned = judged(study, positive="1").shown.deciding(Decision.aiming("youden"))

@@ -15,7 +15,7 @@ def write_patients(folder):
     table = pd.DataFrame((10 + random.standard_normal((200, 3)) + np.outer(sick, [1, 0.8, 0.3])).round(2))
     table.columns = MARKERS
     table.to_csv(folder / "new.csv", index=False)
-    table.assign(diagnosis=np.where(sick, "sick", "healthy")).to_csv(folder / "old.csv", index=False)
+    table[MARKERS[::-1]].assign(diagnosis=np.where(sick, "sick", "healthy")).to_csv(folder / "old.csv", index=False)
 
 
 def test_from_the_ranking_to_new_cases(user, tmp_path):
@@ -25,19 +25,24 @@ def test_from_the_ranking_to_new_cases(user, tmp_path):
     user.tab(tab)
     user.click("Rank all 3 markers", within=tab)
     ranking = cells(tab.models.table)
+    assert user.state.shown.name == ranking[0][0] == MARKERS[0]
 
     user.click(tab.combine.every)
     card = tab.combination
     assert "“Combination”" in card.summary.text()
-    assert [row[0] for row in cells(card.odds.table)] == ["Intercept", *MARKERS]
+    assert [row[0] for row in cells(card.odds.table)] == ["Intercept", *MARKERS[::-1]]
     user.click(card.copy)
     assert "* [<b>CRP</b> & co]" in QGuiApplication.clipboard().text()
 
     user.click(card.change)
     user.click(user.dialog().boxes["albumin"])
     user.click(user.dialog().fit)
-    assert [row[0] for row in cells(card.odds.table)] == ["Intercept", *MARKERS[:2]]
+    assert [row[0] for row in cells(card.odds.table)] == ["Intercept", MARKERS[1], MARKERS[0]]
     assert "each fold picks again" in user.words(card)
+
+    user.type(user.data_page("labels").models.fields["Logistic"], "Panel")
+    user.tab(tab)
+    assert card.summary.text().startswith("“Panel”")
 
     user.click(card.save)
     user.choose_file(tmp_path / "model.json")

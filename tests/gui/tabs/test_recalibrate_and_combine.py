@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.features.calibration.feature import CalibrationFeature
 from tests.gui.user import cells
 
 ROWS = 400
@@ -30,6 +31,12 @@ def test_one_click_recalibrates_and_the_model_can_be_removed(user, table_file):
     assert names(user) == ["risk"]
     user.click("Recalibrate", within=curves)
     assert names(user) == ["risk", "risk (recalibrated)"]
+
+    user.press("Ctrl+Z")
+    curves.turn_to(CalibrationFeature)
+    user.settle()
+    user.click(curves.recalibrate)
+    assert "closer to the outcomes" in curves.blocks.sentence.text() and not curves.recalibrate.isVisible()
 
 
 def test_two_tests_are_combined_and_go_with_either_of_them(user, table_file):

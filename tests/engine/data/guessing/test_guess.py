@@ -147,6 +147,15 @@ def test_two_unnamed_columns_are_a_coin_toss_until_a_score_settles_it(study):
     assert guessed(columns | {"third": study.score}) == ("right", "left", "third", False)
 
 
+@pytest.mark.parametrize(("name", "place"), [("biópsia", 0), ("surgery", 2)])
+def test_a_reference_in_other_words_is_offered_beside_two_kits(study, name, place):
+    kits = (np.where(study.row % 12 == slip, 1 - study.truth, study.truth) for slip in (0, 1))
+    columns = {name: study.words(study.truth, "benign", "malignant"), "sex": study.words(study.flag, "man", "woman")}
+    columns |= {kit: study.words(codes, "non-reactive", "reactive") for kit, codes in zip("AB", kits, strict=True)}
+    answers = guess_setup(Table.of(columns)).question.answers
+    assert len(answers) == 3 and str(answers[place].label) == f"“{name}” is the true class"
+
+
 def test_a_feature_that_drives_the_model_is_not_taken_for_the_truth(study):
     columns = {"female": study.predicted, "saved": study.truth, "prediction": study.predicted}
     guess = guess_setup(Table.of(columns))

@@ -173,6 +173,11 @@ def test_a_fault_too_small_to_matter_is_no_finding(judged):
     assert "close to right" in str(calibration_sentence(shown))
 
 
+def test_few_right_risks_are_not_cleared(judged):
+    y, p = risks(9, 300)
+    assert "neither show nor rule out" in str(calibration_sentence(judged({"y": y, "s": p}, positive="1").shown))
+
+
 def test_a_bent_curve_is_not_close_to_right(judged):
     random = np.random.default_rng(0)
     x = random.normal(0, 1.3, 40_000)

@@ -14,10 +14,14 @@ from engine.evaluation.cutoffs.grey_zone import grey_zone, held_out_zone
 from engine.evaluation.tuning import held_out_estimate
 from engine.features.compare.feature import CompareFeature
 from engine.features.grey_zone.feature import GreyZoneFeature
+from engine.features.logistic.feature import LogisticFeature
+from engine.features.methods.paragraph import common_methods
 from engine.features.overview.roc import models_roc_chart
+from engine.features.sidebar.display_names import model_names, with_model_named
 from engine.report.clipboard import for_clipboard
 from engine.report.pictures import ONE_COLUMN, compose
-from engine.settings import Decision, FigureChoices, ModelColumns, TwoCutoffs
+from engine.settings import Decision, DerivedModel, FigureChoices, ModelColumns, TwoCutoffs
+from engine.workflow.combining import combining
 
 SICK = np.arange(120) % 3 == 0
 
@@ -101,6 +105,49 @@ def test_every_picked_curve_is_named_and_has_its_own_symbol(ranked):
     (legend,) = figure.findobj(lambda artist: hasattr(artist, "legend_handles"))
     assert {text.get_text().split(":")[0] for text in legend.texts} == {*picked, "chance"}
     assert len({line.get_marker() for line in legend.legend_handles}) == 13
+
+
+def with_combination(analysis):
+    return analyse(analysis.inputs, combining(analysis, ["m0", "m1"], chosen_beforehand=True), analysis)
+
+
+def named(analysis, identity, name):
+    return analyse(analysis.inputs, with_model_named(analysis.settings, identity, name), analysis)
+
+
+def test_the_table_and_the_methods_say_how_a_combination_and_its_markers_were_judged(ranked):
+    analysis = with_combination(ranked(4)[1])
+    grid = CompareFeature(analysis).described.models
+    assert str(by_title(grid, "Combination")["Decided by"]) == "probability ≥ 0.5"
+    assert "“Combination”: Judged on cases left out of its fit" in str(grid.note)
+    assert "All but “Combination”: Cut-off chosen on these rows" in str(grid.note)
+    assert "Each of those cut-offs maximised Youden's index." in map(str, common_methods(analysis))
+
+
+@pytest.mark.parametrize("name", ["Panel", "m0", "y"])
+def test_a_combination_made_in_portuguese_is_renamed_for_a_paper_in_english(ranked, name):
+    with worded("pt_BR"):
+        analysis = with_combination(ranked(2)[1])
+    combination = model_names(analysis)[0]
+    assert (combination.own, combination.given) == ("Combination", "Combinação")
+    renamed = named(named(analysis, combination.identity, name), "m1", "Ferritin")
+    shown = renamed.evaluation.shown
+    assert shown.name.startswith(name) and shown.metric("auc").value == analysis.evaluation.shown.metric("auc").value
+    assert len({result.name for result in renamed.evaluation.model_results}) == 3
+    _, odds, *_ = LogisticFeature(renamed).blocks()
+    assert [str(row[0]) for row in odds.rows] == ["Intercept", "m0", "Ferritin"]
+    assert named(renamed, combination.identity, "").evaluation.shown.name == "Combination"
+
+
+def test_two_tests_together_are_named_and_not_said_to_be_ranked(analysed):
+    slips = np.arange(120) % 10
+    columns = {"y": SICK, "p": SICK ^ (slips == 0), "q": SICK ^ (slips == 1)}
+    either = DerivedModel("parallel", ("p", "q"), "ou")
+    analysis = analysed({name: cells.astype(int) for name, cells in columns.items()}, derived_models=(either,))
+    assert model_names(analysis)[-1].own == "p ou q"
+    grid = CompareFeature(named(analysis, either.identity, "Either")).described.models
+    assert by_title(grid, "Either")["Sensitivity"].value == 1
+    assert str(grid.title) == "Models, with 95% intervals"
 
 
 def test_a_model_that_is_removed_is_no_longer_picked(ranked):
