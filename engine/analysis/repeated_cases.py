@@ -54,6 +54,8 @@ def with_repeats_settled(prepared: Prepared, settings: Settings) -> Settings:
                 raise _reruns_doubt(matches)
             if _are_reruns(matches, prepared, settings):
                 return _with_runs_by(matches.ids[:1], matches.places, settings)
+            if _may_await_diagnoses(matches, prepared, settings):
+                return _adding_awaiting(matches.places, settings)
         return settings
     keep = settings.preparation.added[overlap.place].keep
     if keep is None and not _brings_only_late_outcomes(overlap, prepared.combined, settings):
@@ -69,7 +71,8 @@ def _are_reruns(matches: JoinMatches, prepared: Prepared, settings: Settings) ->
     """
     how = settings.preparation.added[matches.places[0]]
     setup = settings.setup
-    if how.case_key or not (matches.shared_partners or matches.controls) or settings.preparation.stacking:
+    has_repeats = matches.shared_partners or matches.controls or matches.awaiting_runs
+    if how.case_key or not has_repeats or settings.preparation.stacking:
         return False
     truth = settings.truth or ""
     brings_truth = prepared.files[matches.places[0] + 1].find(truth) and not prepared.files[0].find(truth)
@@ -80,6 +83,23 @@ def _are_reruns(matches: JoinMatches, prepared: Prepared, settings: Settings) ->
     if matches.keep:  # which may have been chosen for the joined file's own reruns
         return are_few or not matches.reruns
     return are_few and how.is_matched
+
+
+def _may_await_diagnoses(matches: JoinMatches, prepared: Prepared, settings: Settings) -> bool:
+    """Tell whether joined files are newly found to hold results that run ahead of the first file's true classes."""
+    ways = [settings.preparation.added[place] for place in matches.places]
+    if not (matches.ends_unmatched and ways[0].is_matched) or settings.preparation.stacking:
+        return False
+    truth = settings.truth or ""
+    holds_results = prepared.files[0].find(truth) and not prepared.files[matches.places[0] + 1].find(truth)
+    return bool(holds_results) and not all(how.adds_awaiting for how in ways)
+
+
+def _adding_awaiting(places: Sequence[int], settings: Settings) -> Settings:
+    """Let these joined files add the rows of a month that has no diagnoses yet."""
+    for place in places:
+        settings = settings.with_added(place, settings.preparation.added[place].but(adds_awaiting=True))
+    return settings
 
 
 def _with_runs_by(key: tuple[str, ...], places: Sequence[int], settings: Settings) -> Settings:

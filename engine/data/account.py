@@ -52,7 +52,7 @@ def account_of(prepared: Prepared, left_out: LeftOut, cases: int, subjects: int 
 
     `pieces` is how many rows a validation added by dividing a row's cases among several folds.
     """
-    files = prepared.row_files
+    files = (*prepared.row_files, *prepared.awaited_months)
     judged = len(left_out.table) - pieces
     removals = (
         Removal("hidden", Text("hidden or filtered in the sheet"), sum(file.hidden_rows for file in files)),

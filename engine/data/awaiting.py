@@ -3,7 +3,7 @@
 Such rows are a month that is too recent to be judged. They are no fault of the file, and no bias of the sample.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -51,11 +51,16 @@ def awaits_outcome(table: Table, rows: Ints, judged: Flags | slice) -> Flags:
     return awaits
 
 
+def name_other_months(file_names: Sequence[str]) -> bool:
+    """Tell whether each file is named for a month, and no two for the same one."""
+    months = list(map(month_in_name, file_names))
+    return all(months) and len(set(months)) == len(months)
+
+
 def _may_date_the_rows(table: Table, column: Column) -> bool:
     """Tell whether a column starts with dates or, if it names each row's file, whether each is another month's."""
     if column.is_origin:  # with other names, a file that has no outcomes may hold the refused cases
-        months = list(map(month_in_name, column.categories or ()))
-        return all(months) and len(set(months)) == len(months)
+        return name_other_months(column.categories or ())
     head = replace(column, cells=column.cells.slice(0, _ROWS_INSPECTED), taken_from=None)
     return times_of(table, head) is not None
 

@@ -35,6 +35,8 @@ class AddedFile(Value, frozen=True):
     # Of an appended file: the columns that tell a case which is already there. Of a joined one: the table's id column,
     # where the table's rows that share a partner are runs of one sample.
     case_key: tuple[str, ...] = ()
+    keeps_controls: bool = False  # of a joined file: the table's rows that look like controls are cases all the same
+    adds_awaiting: bool = False  # of a joined file: it holds results, and a month of them with no diagnoses gets rows
 
     def converts(self, column: str) -> bool:
         """Return whether this file's cells in a column are rescaled or relabelled."""

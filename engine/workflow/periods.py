@@ -30,13 +30,13 @@ def with_time_line(settings: Settings, files: Sequence[Table], joined: Sequence[
     The dates may be in the `joined` files, so that a late diagnosis counts in the month of its sample. A grouping that
     the user chose stays as it is.
     """
-    if settings.groupings or len(files) < 2:
+    if settings.groupings:
         return settings
     if dates := _advancing_dates(files) or _advancing_dates(joined):
         name, bands = dates
         return settings.with_bands(name, bands).grouped_by(name)
     origin = settings.preparation.file_column
-    if all(month_in_name(file.name) and not file.find(origin) for file in files):
+    if len(files) > 1 and all(month_in_name(file.name) and not file.find(origin) for file in files):
         return settings.grouped_by(origin)
     return settings
 

@@ -86,19 +86,21 @@ def _as_new_cases(fit: SecondFile, analysis: Analysis, checkpoint: Checkpoint) -
     first = analysis.prepared.files[0]
     # Where the true classes come by a join, next month's first file lacks them too.
     had_truth = first.find(analysis.settings.truth or "") is not None
+    is_like_it = 2 * sum(first.find(name) is not None for name in fit.table.names) > len(fit.table.names)
     try:
         decisions_of(with_new_cases(analysis, fit.source), checkpoint=checkpoint)
     except (OnAnotherScale, RunsBackwards):
         pass  # which are told once the user chooses to decide
     except Problem as problem:
-        is_like_it = 2 * sum(first.find(name) is not None for name in fit.table.names) > len(fit.table.names)
         return (
             replace(fit, misfit=problem.with_traceback(None))
             if had_truth and is_like_it and fit.best != "join"
             else fit
         )
     is_best = fit.best == "open" or (had_truth and fit.best == "append")
-    return replace(fit, can_decide=True, best="decide" if is_best else fit.best)
+    # A month that awaits its outcome also lacks the columns that are filled in with it, such as the amount recovered.
+    can_append = fit.can_append or (had_truth and is_like_it)
+    return replace(fit, can_decide=True, can_append=can_append, best="decide" if is_best else fit.best)
 
 
 def _join_offers(table: Table, other: Table) -> tuple[JoinOffer, ...]:

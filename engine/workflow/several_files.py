@@ -91,7 +91,7 @@ def addition_of(analysis: Analysis, read: Read) -> Addition | None:
         inputs, settings = adding_files(replace(analysis, inputs=inputs, settings=settings), ways)
     appended = [source for source, how in ways.items() if not how.ids]
     linked = [source for source in ways if source not in appended]
-    if appended:
+    if ways:
         row_files = [*prepared.row_files, *map(new.__getitem__, appended)]
         joined_files = [*(table for table, _ in joined), *map(new.__getitem__, linked)]
         settings = with_time_line(settings, row_files, joined_files)

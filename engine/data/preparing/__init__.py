@@ -32,6 +32,7 @@ class Prepared:
     removals: tuple[Removal, ...]  # from the rows of the files to those of `table`
     unstacking: Unstacking | None = None
     orders: Orders = ()  # by which the conditions compared grades
+    awaited_months: tuple[Table, ...] = ()  # the ids that joined files added as rows, which have no true class yet
 
     @property
     def row_files(self) -> tuple[Table, ...]:
@@ -60,29 +61,33 @@ def prepare(
             return previous
         combined = previous.combined
         joins = previous.joins
+        awaited = previous.awaited_months
         repeated = tuple(removal for removal in previous.removals if removal.cause == "repeated")
     elif preparation.added:
         from engine.data.preparing.combining import combine
 
-        combined, joins, repeated = combine(files, preparation, checkpoint)
+        combined, joins, repeated, awaited = combine(files, preparation, checkpoint)
     else:
         combined = files[0]
         joins = ()
         repeated = ()
+        awaited = ()
     combined = without_codes(combined, preparation.missing_codes)
     if preparation.where:
         checkpoint(Text("Choosing the rows"))
     kept, removals = keep_rows(combined, preparation, orders)
     removals = (*repeated, *removals)
     if preparation.stacking is None:
-        return Prepared(preparation, files, combined, joins, kept, kept, removals, orders=orders)
+        return Prepared(
+            preparation, files, combined, joins, kept, kept, removals, orders=orders, awaited_months=awaited
+        )
     checkpoint(Text("Setting the models side by side"))
     from engine.data.preparing.unstacking import unstack
 
     table, unstacking, merged = unstack(with_derived(kept, derived), preparation.stacking)
     table = without_codes(table, preparation.missing_codes)
     unstacking = replace(unstacking, derived=derived)
-    return Prepared(preparation, files, combined, joins, kept, table, (*removals, *merged), unstacking, orders)
+    return Prepared(preparation, files, combined, joins, kept, table, (*removals, *merged), unstacking, orders, awaited)
 
 
 def _combines_alike(first: Preparation, second: Preparation) -> bool:

@@ -24,12 +24,12 @@ from engine.data.preparing.conversions import (
     write_numbers_alike,
 )
 from engine.data.preparing.repeats import REASONS, without_repeats
-from engine.data.preparing.results import JoinMatches, keeping_the_other, taking_as_written
+from engine.data.preparing.results import JoinMatches, keeping_controls, keeping_the_other, taking_as_written
 from engine.data.table import Table
 from engine.settings import AddedFile, Preparation, Settings
 
 if TYPE_CHECKING:
-    from engine.data.preparing.joining import Join
+    from engine.data.preparing.joining import Join, JoinOutcome
 
 _A_CONTROL = Text("a control")
 
@@ -40,6 +40,7 @@ class Combined(NamedTuple):
     table: Table
     joins: tuple[JoinMatches, ...] = ()
     repeated: tuple[Removal, ...] = ()
+    awaited_months: tuple[Table, ...] = ()  # the ids that joined files added as rows
 
 
 def combine(files: Sequence[Table], preparation: Preparation, checkpoint: Checkpoint) -> Combined:
@@ -66,24 +67,30 @@ def combine(files: Sequence[Table], preparation: Preparation, checkpoint: Checkp
     rows_of = dict(zip(appended, row_files[1:], strict=True))
     table = row_files[0]
     links = []
-    for places in _rounds(added):
+    awaited: list[Table] = []
+    rounds = list(_rounds(added))
+    for places in rounds:
         first_row = len(table) if places[0] and added[places[0]].keep == "all" else 0
         table = stacked([table, *(rows_of[place] for place in places if place in appended)])
         if joined := {place: others[place] for place in places if place not in appended}:
-            table, made, notes = _with_joined(table, joined, added, first_row, row_files)
+            if places is rounds[-1]:
+                table, awaited = _with_awaited_months(table, joined, added, first_row, row_files)
+            table, made, notes = _with_joined(table, joined, added, first_row, [*row_files, *awaited])
             links += made
             findings += notes
-    outcomes = [link.outcome_in(table) for link in links]
-    joins = tuple(matches for matches, _ in outcomes)
-    set_aside = [(REASONS[link.matches.keep or "last"], link.other_runs) for link in links]
-    set_aside += [(_A_CONTROL, controls) for _, controls in outcomes]
-    findings += [_controls_note(matches) for matches, controls in outcomes if len(controls)]
-    findings += filter(None, (matches.finding for matches in joins))
-    table = replace(table, findings=(*table.findings, *findings))
     if appended:
-        table = with_file_column(table, row_files, preparation.file_column)
+        table = with_file_column(table, [*row_files, *awaited], preparation.file_column)
+    joins = []
+    set_aside = []
+    for link in links:
+        outcome = link.outcome_in(table)
+        joins.append(outcome.matches)
+        other_runs = np.concatenate([link.other_runs, outcome.awaiting_runs])
+        set_aside += [(REASONS[link.matches.keep or "last"], other_runs), (_A_CONTROL, outcome.controls)]
+        findings += filter(None, (_reruns_note(outcome), _controls_note(outcome), outcome.matches.finding))
+    table = replace(table, findings=(*table.findings, *findings))
     table, removals = _without(table, set_aside)
-    return Combined(table, joins, (*repeated, *removals))
+    return Combined(table, tuple(joins), (*repeated, *removals), tuple(awaited))
 
 
 def _without(table: Table, set_aside: Sequence[tuple[Text, Ints]]) -> tuple[Table, list[Removal]]:
@@ -114,6 +121,21 @@ def _rounds(added: Sequence[AddedFile]) -> Iterator[list[int]]:
     yield places
 
 
+def _with_awaited_months(
+    table: Table, files: dict[int, Table], added: Sequence[AddedFile], first_row: int, row_files: Sequence[Table]
+) -> tuple[Table, list[Table]]:
+    """Add a row for each sample of the months that only these joined files have, and return those rows too."""
+    from engine.data.preparing.awaited_months import awaited_months  # which loads pandas
+    from engine.data.preparing.pools import pools
+
+    awaited = []
+    for pool in pools({place: file for place, file in files.items() if added[place].adds_awaiting}, added):
+        months = awaited_months(table, pool, first_row, row_files)
+        table = stacked([table, *months])
+        awaited += months
+    return table, awaited
+
+
 def _with_joined(
     table: Table, files: dict[int, Table], added: Sequence[AddedFile], first_row: int, row_files: Sequence[Table]
 ) -> tuple[Table, list["Join"], list[Finding]]:
@@ -127,27 +149,31 @@ def _with_joined(
         before = table
         table, link = join(before, pool, first_row, row_files)
         links.append(link)
-        notes = (_disagreeing(before, pool.table, table), _zeros_note(link.matches), _reruns_note(link.matches))
+        notes = (_disagreeing(before, pool.table, table), _zeros_note(link.matches))
         findings += filter(None, notes)
     return table, links, findings
 
 
-def _reruns_note(matches: JoinMatches) -> Finding | None:
-    """Return a note if the user chose which of a sample's runs counts."""
-    if not (matches.reruns and matches.keep):
+def _reruns_note(outcome: "JoinOutcome") -> Finding | None:
+    """Return a note if the user chose which of a sample's runs counts, or if only samples not yet judged have two."""
+    matches = outcome.matches
+    if not (matches.keep if matches.reruns else len(outcome.awaiting_runs)):
         return None
-    remedy = keeping_the_other(matches.places, matches.keep)
+    remedy = keeping_the_other(matches.places, matches.keep or "last")
     return Finding("ids_repeated", Severity.NOTE, matches.reruns_summary, remedy)
 
 
-def _controls_note(matches: JoinMatches) -> Finding:
-    """Return the note that some of the table's rows were taken for controls."""
+def _controls_note(outcome: "JoinOutcome") -> Finding | None:
+    """Return a note if some of the table's rows were taken for controls."""
+    if not len(outcome.controls):
+        return None
     text = Plural(
         "{n} row was passed over as a control, since its id repeats and has no partner.",
         "{n} rows were passed over as controls, since their ids repeat and have no partner.",
-        matches.controls,
+        len(outcome.controls),
     )
-    return Finding("ids_repeated", Severity.NOTE, text)
+    undo = Remedy(Text("Keep them as cases"), partial(keeping_controls, outcome.matches.places))
+    return Finding("ids_repeated", Severity.NOTE, text, undo)
 
 
 def _zeros_note(matches: JoinMatches) -> Finding | None:

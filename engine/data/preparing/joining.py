@@ -5,6 +5,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,13 +16,28 @@ from engine.base.text import Joined, Text
 from engine.data.labels import label_key
 from engine.data.layout.table_layout import distinct_names
 from engine.data.preparing.pools import Pool
-from engine.data.preparing.reruns import are_controls, differing_runs, files_holding, own_runs, rerun_example
+from engine.data.preparing.reruns import (
+    are_controls,
+    awaiting_runs,
+    differing_runs,
+    files_holding,
+    own_runs,
+    rerun_example,
+)
 from engine.data.preparing.results import JoinMatches
 from engine.data.preparing.series import Cells, distinct, ids_of, series, take_rows, with_cells
 from engine.data.table import Absence, Column, Table
 
 _EXAMPLES = 3
 _MOST_SPELLINGS_COMPARED = 1000
+
+
+class JoinOutcome(NamedTuple):
+    """How a join's ids met in the end, and the table's rows with no partner that are set aside."""
+
+    matches: JoinMatches
+    controls: Ints
+    awaiting_runs: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,30 +49,33 @@ class Join:
     columns: tuple[str, ...]  # that it brought or filled
     other_runs: Ints  # the table's rows that give way to another run of their sample
     has_runs: bool  # the table is an instrument's file, whose controls are no cases
+    keeps_controls: bool  # unless the user says that they are
 
-    def outcome_in(self, table: Table) -> tuple[JoinMatches, Ints]:
-        """Return the matches and the controls to set aside, given the final `table`.
-
-        There, later files may have filled some rows' cells.
-        """
+    def outcome_in(self, table: Table) -> JoinOutcome:
+        """Return the outcome in the final `table`, where later files may have filled some rows' cells."""
         lacking = np.full(len(self.unmatched), not self.columns)
         for gap in {gap for name in self.columns for gap in table.column(name).absences}:
             lacking |= gap.rows[: len(lacking)]
         rows = np.flatnonzero(self.unmatched & lacking)
         if not self.unmatched.any():
-            return self.matches, rows
+            return JoinOutcome(self.matches, rows, rows)
         column = table.column(self.matches.ids[0]).take(rows)
         ids = ids_of(Table(table.name, (column,), range(len(rows))), column.name)
         is_control = are_controls(ids)
-        goes = is_control & self.has_runs
+        matched = np.pad(~self.unmatched, (0, len(table) - len(self.unmatched)))
+        is_rerun = awaiting_runs(table, rows, ids.mask(is_control), matched, self.matches.keep)
+        goes = is_control & self.has_runs & (not self.keeps_controls)
+        reruns = rows[is_rerun & self.has_runs]
         matches = replace(
             self.matches,
-            rows=self.matches.rows - int(np.count_nonzero(goes)),
+            rows=self.matches.rows - int(np.count_nonzero(goes)) - len(reruns),
+            other_runs=self.matches.other_runs + len(reruns),
+            awaiting_runs=int(np.count_nonzero(is_rerun)),
             served=int(np.count_nonzero(self.unmatched & ~lacking)),
             only_here=distinct(ids[~goes]),
             controls=int(np.count_nonzero(is_control)),
         )
-        return matches, rows[goes]
+        return JoinOutcome(matches, rows[goes], reruns)
 
 
 def join(table: Table, pool: Pool, first_row: int, row_files: Sequence[Table]) -> tuple[Table, Join]:
@@ -95,7 +114,8 @@ def join(table: Table, pool: Pool, first_row: int, row_files: Sequence[Table]) -
     to_match = unmatched.copy()
     to_match[:first_row] = False
     to_match[list(table.totals_rows)] = False
-    link = Join(matches, to_match, (*filled, *names[len(columns) :]), other_runs, bool(pool.how.case_key))
+    given = (*filled, *names[len(columns) :])
+    link = Join(matches, to_match, given, other_runs, bool(pool.how.case_key), pool.how.keeps_controls)
     return replace(table, columns=tuple(named)), link
 
 
@@ -153,6 +173,8 @@ def match_ids(table: Table, pool: Pool, first_row: int = 0) -> tuple[Ints, JoinM
     other_runs = repeated[~is_spare[repeated] & (counted[repeated] != repeated)]
     differing = differing_runs(other, other_runs, counted[other_runs], names[1])
     rows_by_partner = np.bincount(partners[partners >= 0])
+    *earlier_files, last_file = pool.files.values()
+    spare_in_last = np.count_nonzero(is_spare[len(other) - len(last_file) :])
     matches = JoinMatches(
         pool.names,
         tuple(pool.files),
@@ -167,6 +189,7 @@ def match_ids(table: Table, pool: Pool, first_row: int = 0) -> tuple[Ints, JoinM
         reruns=len(np.unique(counted[differing])),
         partners=int(np.count_nonzero(rows_by_partner)),
         shared_partners=int(np.count_nonzero(rows_by_partner > 1)),
+        ends_unmatched=bool(earlier_files and 2 * spare_in_last > len(last_file)),
         keep=pool.how.keep if pool.how.keep in ("first", "last") else None,
     )
     if len(differing):

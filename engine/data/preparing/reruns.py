@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.base.array_types import Flags, Ints
 from engine.base.text import Text
+from engine.data.awaiting import awaits_outcome
 from engine.data.preparing.results import JoinMatches
 from engine.data.preparing.series import Cells, series
 from engine.data.table import Table
@@ -47,6 +48,17 @@ def own_runs(table: Table, files: Sequence[Table], partners: Ints, matches: Join
     example = rerun_example(table, matches.ids[0], rows, files_holding(rows, files))
     # Until the user has chosen, every run stays in view beside the question.
     return others if matches.keep else others[:0], replace(matches, rerun_example=example, has_own_runs=True)
+
+
+def awaiting_runs(table: Table, rows: Ints, ids: Cells, matched: Flags, keep: str | None) -> Flags:
+    """Flag those of some rows with no partner that await their outcome, and give way to another run of their sample.
+
+    `ids` are those rows' own, and `matched` flags the table's rows that have a partner.
+    """
+    gives_way = (ids.notna() & ids.duplicated("first" if keep == "first" else "last")).to_numpy(bool)
+    if not gives_way.any():  # which spares reading the dates
+        return gives_way
+    return np.asarray(gives_way & awaits_outcome(table, rows, matched))
 
 
 def differing_runs(table: Table, rows: Ints, counted: Ints, id_column: str) -> Ints:

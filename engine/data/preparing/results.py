@@ -35,6 +35,8 @@ class JoinMatches:
     partners: int = 0  # the joined rows that were used
     shared_partners: int = 0  # those of them that several of the table's rows have
     controls: int = 0  # the table's rows with no partner that look like an instrument's controls
+    awaiting_runs: int = 0  # the table's rows that await their outcome, and repeat the id of another that does
+    ends_unmatched: bool = False  # several files were pooled, and most rows of the last have no partner
     has_own_runs: bool = False  # the example is of the table's own rows, which then count in `other_runs` and `reruns`
     keep: str | None = None  # "first" or "last", once the user has chosen
 
@@ -149,6 +151,13 @@ def keeping_rows(places: Sequence[int], keep: str, settings: Settings) -> Settin
     """Say which row counts where one of these added files holds a case twice, or holds one that is already there."""
     for place in places:
         settings = settings.with_added(place, settings.preparation.added[place].but(keep=keep))
+    return settings
+
+
+def keeping_controls(places: Sequence[int], settings: Settings) -> Settings:
+    """Pass over no row as a control for having no partner in these joined files."""
+    for place in places:
+        settings = settings.with_added(place, settings.preparation.added[place].but(keeps_controls=True))
     return settings
 
 

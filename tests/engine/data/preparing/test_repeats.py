@@ -225,3 +225,74 @@ def test_a_late_diagnosis_counts_in_the_month_of_its_sample():
     for analysis in (at_once, analyse(addition.inputs, addition.settings, january)):
         groups = json_result(analysis)["groups"]
         assert (groups["column"], [group["rows"] for group in groups["each"]]) == ("month", [120, 120])
+
+
+def laboratory_files(*, dated=True):
+    """Three months of an instrument's files, with controls and a rerun in March, and two months of diagnoses."""
+    files = {}
+    for number in (1, 2, 3):
+        whole = month(number).rename(columns={"loan": "id"})
+        controls = whole[:2].assign(id="QC")
+        reruns = whole[: 10 if number == 3 else 0].assign(score=0.999)
+        columns = ["id", "month", "score"] if dated else ["id", "score"]
+        files[f"instrument 2025-0{number}.csv"] = pd.concat([whole, controls, reruns])[columns]
+        files[f"diagnoses 2025-0{number}.csv"] = whole[["id", "outcome"]]
+    return files
+
+
+def written(files, folder, kind):
+    paths = [folder / name for name in files if name.startswith(kind)]
+    for path in paths:
+        files[path.name].to_csv(path, index=False)
+    return paths
+
+
+@pytest.mark.parametrize("dated", [True, False])
+@pytest.mark.parametrize("keep", ["first", "last"])
+def test_a_month_without_diagnoses_counts_each_sample_once_whichever_file_is_opened_first(tmp_path, keep, dated):
+    files = laboratory_files(dated=dated)
+    instrument = written(files, tmp_path, "instrument")
+    diagnoses = written(files, tmp_path, "diagnoses")[:2]
+    march = files["instrument 2025-03.csv"].query("id != 'QC'").drop_duplicates("id", keep=keep)
+    for (first, *later), joined in ((instrument, diagnoses), (diagnoses, instrument)):
+        group = "month" if dated else "file"
+        result = engine.evaluate(first, append=later, join=joined, id="id", keep=keep, group=group, **LOANS)
+        each = result["groups"]["each"]
+        assert [(group["rows"], group["awaiting"]) for group in each] == [(120, 0), (120, 0), (0, 120)]
+        assert each[2]["flagged"]["value"] == pytest.approx((march["score"] >= 0.5).mean())
+        assert told_of_left_out(result) == AWAITING
+
+
+def opened(files, names):
+    return read_in_order([Source(name, files[name].to_csv(index=False).encode()) for name in names])
+
+
+def test_results_that_come_first_start_the_time_line_and_give_way_to_their_diagnoses():
+    files = laboratory_files()
+    analysis = open_together(opened(files, ["diagnoses 2025-01.csv", "instrument 2025-01.csv"]))
+    for name, expected in (("instrument 2025-02.csv", (0, 120)), ("diagnoses 2025-02.csv", (120, 0))):
+        addition = addition_of(analysis, opened(files, [name]))
+        analysis = analyse(addition.inputs, addition.settings, analysis)
+        each = json_result(analysis)["groups"]["each"]
+        assert [(group["rows"], group["awaiting"]) for group in each] == [(120, 0), expected]
+        assert analysis.account.rows == 240 == analysis.account.used + analysis.account.awaiting
+
+
+def test_unmatched_results_of_no_later_month_add_no_rows():
+    results = [frame[["loan", "month", "score"]] for frame in (month(1), month(1, first_id=5000))]
+    result = engine.evaluate(month(1)[["loan", "outcome"]], join=results, id="loan", **LOANS)
+    assert (result["rows"]["used"], result["rows"]["skipped"]) == (120, 0)
+
+
+def test_one_click_keeps_the_controls_and_another_takes_the_first_of_the_awaiting_runs():
+    files = laboratory_files()
+    analysis = open_analysis(*opened(files, ["instrument 2025-01.csv"]))
+    addition = addition_of(analysis, opened(files, ["instrument 2025-03.csv", "diagnoses 2025-01.csv"]))
+    analysis = analyse(addition.inputs, addition.settings, analysis)
+    assert (analysis.account.filtered, analysis.account.awaiting) == (14, 120)
+    remedies = {str(one.remedy.label): one.remedy for one in analysis.table.findings if one.code == "ids_repeated"}
+    kept = analyse(analysis.inputs, remedies["Keep them as cases"].does(analysis.settings), analysis)
+    assert (kept.account.filtered, kept.account.used) == (10, 120)
+    first = analyse(analysis.inputs, remedies["Use the first row"].does(analysis.settings), analysis)
+    assert "0.999" in analysis.table.column("score").cells.to_pylist()
+    assert "0.999" not in first.table.column("score").cells.to_pylist()
