@@ -31,8 +31,9 @@ def main():
     parser.add_argument("word", nargs="?", help="list each study that has this in its module or name; a dot lists all")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--runs", type=int, help="in place of each study's own number")
+    parser.add_argument("--quick", action="store_true", help="a few runs of each study, as CI does")
     options = parser.parse_args()
-    outcomes = _simulate(options.word or "", options.runs, options.seed)
+    outcomes = _simulate(options.word or "", options.runs, options.seed, quick=options.quick)
     failed = [outcome for outcome in outcomes if not outcome.holds]
     print(_by_study(outcomes) if options.word else _by_kind(outcomes))
     if failed and not options.word:
@@ -40,7 +41,7 @@ def main():
     return int(bool(failed))
 
 
-def _simulate(word, runs, seed):
+def _simulate(word, runs, seed, *, quick):
     """Run the studies on every core. Each has its own seed, so the number of cores changes no figure."""
     chosen = {
         place: study
@@ -48,10 +49,11 @@ def _simulate(word, runs, seed):
         if word in f"{study.simulate.__module__.rpartition('.')[2]}.{study.name}"
     }
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the workers fill the cores already
-    jobs = [(place, runs or study.runs, seed) for place, study in chosen.items()]
+    sizes = {place: runs or (study.quick_runs if quick else study.runs) for place, study in chosen.items()}
+    jobs = [(place, size, seed) for place, size in sizes.items()]
     with multiprocessing.get_context("spawn").Pool() as pool:
         counts = pool.starmap(count_of_study, jobs, chunksize=1)
-    outcomes = [Outcome(study, count, runs or study.runs) for study, count in zip(chosen.values(), counts, strict=True)]
+    outcomes = map(Outcome, chosen.values(), counts, sizes.values())
     return sorted(outcomes, key=lambda outcome: outcome.study.kind)
 
 

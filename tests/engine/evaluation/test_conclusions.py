@@ -1,4 +1,7 @@
-"""The one way to a conclusion, and a quick form of every simulated study."""
+"""The one way to a conclusion, and a quick form of the leading simulated studies.
+
+CI runs the quick form of them all: `python -m tests.benchmarks.conclusions --quick`.
+"""
 
 from typing import get_args
 
@@ -36,6 +39,14 @@ def test_an_obstacle_stops_only_the_kinds_that_it_bears_on():
     assert conclude("changed", 0.9, [TUNED], supports=True).is_supported
 
 
-@pytest.mark.parametrize("study", all_studies(), ids=lambda study: study.name)
+def leading_studies():
+    """For each kind of conclusion, the first study where it is false and the first where it is true."""
+    firsts = {}
+    for study in all_studies():
+        firsts.setdefault((study.kind, study.is_true), study)
+    return list(firsts.values())
+
+
+@pytest.mark.parametrize("study", leading_studies(), ids=lambda study: study.name)
 def test_a_simulated_study_keeps_its_limit(study):
     assert study.holds(study.count(study.quick_runs), study.quick_runs)
