@@ -49,13 +49,13 @@ DESKTOP_LIBRARIES = frozenset(_DESKTOP | _BY_PLATFORM["wayland"])
 def launch(file: Path | None, language: str | None, self_check: Path | None = None) -> int:
     """Check the system, run the window, and return the exit status."""
     check_system()
-    _import_qt()
+    import_qt()
     from gui.application import run
 
     return run(file, language, self_check)
 
 
-def _import_qt() -> None:
+def import_qt() -> None:
     """Import PySide, and take away its hook on `import`.
 
     The hook reads the source of every module that is loaded later, for PySide's `__feature__`, which is not used here.

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QSettings
 
 from gui.language import set_ui_language
+from tests.gui.late_charts import render_charts_late
 from tests.gui.user import BIOPSIES, User
 
 
@@ -24,6 +25,15 @@ def fresh_machine(qapp, tmp_path):
     set_ui_language("en")
     gc.collect(0)
     gc.enable()
+
+
+@pytest.fixture(autouse=True)
+def late_charts(request):
+    """With a patcher of its own, so that a test's patches are still undone before its window closes."""
+    with pytest.MonkeyPatch.context() as patcher:
+        if not request.node.get_closest_marker("pixels"):
+            render_charts_late(patcher)
+        yield
 
 
 @pytest.fixture

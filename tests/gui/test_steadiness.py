@@ -17,6 +17,7 @@ STEPS, SEED = int(os.environ.get("GABARITO_STEPS", 120)), int(os.environ.get("GA
 
 
 @pytest.mark.filterwarnings("ignore:Glyph")
+@pytest.mark.pixels
 def test_random_use(qtbot, tmp_path):
     monkey = Monkey(SEED, tmp_path)
     try:
@@ -71,6 +72,7 @@ def test_no_connection_is_ever_opened(user, tmp_path):
 
 @pytest.mark.filterwarnings("ignore:Glyph")
 @pytest.mark.parametrize("first", range(0, len(AWKWARD), 3))
+@pytest.mark.pixels
 def test_awkward_text_stays_text(user, table_file, first):
     positive, negative, column = (AWKWARD * 2)[first : first + 3]
     rows = [f"{true}\t{answer}\t0.{n}" for n, (true, answer) in enumerate([(positive,) * 2, (negative,) * 2] * 2, 1)]

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import pytest
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -67,6 +68,7 @@ def test_the_language_changes_and_the_analysis_stays(biopsies):
     assert cells(user.work.costs.table)[0][1] == "1"
 
 
+@pytest.mark.pixels
 def test_charts_follow_a_dark_palette(biopsies, qapp):
     light = qapp.palette()
     qapp.setPalette(QPalette(QColor("#303030")))

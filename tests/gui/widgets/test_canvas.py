@@ -12,6 +12,8 @@ from engine.base.text import Text
 from gui.runner import DRAWING
 from tests.gui.user import LEFT, cells, metrics
 
+pytestmark = pytest.mark.pixels
+
 
 @pytest.fixture
 def roc(biopsies):
