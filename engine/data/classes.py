@@ -11,7 +11,7 @@ from engine.base.findings import Finding, Remedy, Severity
 from engine.base.problems import Problem, Question
 from engine.base.text import Text
 from engine.data.labels import Labels, find_label
-from engine.data.ordered_classes import Grading, find_grading
+from engine.data.ordered_classes import Grading, are_grades_of_one_scale, find_grading
 from engine.data.positive import guess_positive, is_negative, opposite
 from engine.data.table import code_type
 from engine.settings import Setup
@@ -54,7 +54,8 @@ def arrange_classes(labels: Labels, counts: Sequence[Ints], setup: Setup) -> tup
     everything = list(dict.fromkeys([*known, *occurring]))
     chosen = _chosen_positive(setup, labels, everything)
 
-    if len(known) <= 2:
+    looks_for_a_class = chosen is not None or setup.against_rest or any(model.score_columns for model in setup.models)
+    if len(known) <= 2 and (looks_for_a_class or not are_grades_of_one_scale(known, everything, setup)):
         if chosen is None and len(set(scored)) == 1:
             chosen = scored[0]  # the only class that was given a score
         pair = list(dict.fromkeys([*known, *([chosen] if chosen else []), *occurring]))[:2]
@@ -83,7 +84,7 @@ def arrange_classes(labels: Labels, counts: Sequence[Ints], setup: Setup) -> tup
         return classes, np.array([name != chosen for name in labels.names], np.int8)
     only_predicted = set(everything) - set(known)
     names = (*sorted(known, key=natural_order), *sorted(only_predicted, key=natural_order))
-    classes = _many_classes(names, chosen, setup)
+    classes = _many_classes(names, chosen, setup, [label for label, _ in labels.columns[0].codes])
     return _with_codes(replace(classes, positive_reason=reason, findings=(*findings, *classes.findings)), labels)
 
 
@@ -96,9 +97,9 @@ def typed_classes(names: Sequence[str], counts: Sequence[int], setup: Setup) -> 
     return _two_classes(list(names), dict(zip(names, counts, strict=True)), chosen, setup)
 
 
-def _many_classes(names: Sequence[str], chosen: str | None, setup: Setup) -> Classes:
+def _many_classes(names: Sequence[str], chosen: str | None, setup: Setup, by_code: Sequence[str] = ()) -> Classes:
     """Return three or more classes, from the lowest if they are grades, and else in the order given."""
-    grading, findings = find_grading(names, setup)
+    grading, findings = find_grading(names, setup, by_code)
     ordered = grading.classes if grading else tuple(names)
     positive = ordered.index(chosen) if chosen else None
     return Classes(ordered, positive, two_way=False, findings=findings, grading=grading)

@@ -22,6 +22,33 @@ _LEVELS = (
     rf"{_HIGH}|{_STRONG} {_POSITIVE}|{_POSITIVE} {_STRONG}",
     rf"{_VERY}{_HIGH}|critical|extreme|critic[oa]|extrem[oa]|gravissim[oa]|altissim[oa]",
 )
+# Scales for classes alone. As a score's grades they would be a guess, since "good" may stand for the lowest risk.
+_RATINGS = (
+    (
+        "very (?:poor|bad)|terrible|pessim[oa]",
+        "poor|bad|ruim|mau|mal[oa]",
+        "fair|average|regular|razoavel",
+        "good|bom|boa|buen[oa]",
+        "very good|muito (?:bom|boa)|muy buen[oa]",
+        "excellent|excelente|otim[oa]",
+    ),
+    (
+        "never|nunca",
+        "rarely|seldom|raramente",
+        "sometimes|occasionally|as vezes|a veces",
+        "often|frequently|frequentemente|a menudo",
+        "always|sempre|siempre",
+    ),
+    (
+        "strongly disagree|discordo totalmente",
+        "disagree|discordo",
+        "neutral|neutro|undecided|indiferente",
+        "agree|concordo",
+        "strongly agree|concordo totalmente",
+    ),
+    ("small|pequen[oa]", "medium|medi[oa]|median[oa]", "large|grande"),
+    ("no|nao|sem", "mild|leve", "moderate|moderad[oa]", "severe|sever[oa]|grave"),
+)
 _TITLE = re.compile(
     r"^(?:grade|grau|grado|g(?=\d)|stage|estagio|estadio|level|nivel|risco|riesgo|(?:[blpt]i|lung|o)[ -]?rads)[\W_]*"
     r"|[ _-](?:risk|risco|riesgo)$"
@@ -82,6 +109,11 @@ def grade_order(labels: Iterable[str]) -> list[str] | None:
     return sorted(labels, key=numbers.__getitem__) if labels and numbers.keys() == set(labels) else None
 
 
+def is_plain_positive(label: str) -> bool:
+    """Return whether a label says "positive" or "reactive", with no word of how strongly."""
+    return bool(re.fullmatch(_POSITIVE, fold_text(label)))
+
+
 def are_numbers(labels: Iterable[str]) -> bool:
     """Return whether every label is a bare number."""
     return all(_NUMBER.fullmatch(label.strip()) for label in labels)
@@ -97,7 +129,7 @@ def usual_ladder(labels: Sequence[str]) -> list[str] | None:
         numbers = {label: float(text.replace(",", ".")) for label, text in bare.items()}
         expected = _expected_numbers(sorted(numbers.values()))
     elif len(numbers := known_grades(labels)) < len(labels):
-        return None
+        return _in_order_of_rating(bare)
     elif any(_crosses(text) is None and _numeral(text) is None for text in bare.values()):  # they are words
         if {"low", "baixo", "baixa", "bajo", "baja"} & set(bare.values()) and _MEDIUM not in numbers.values():
             numbers |= {label: _MEDIUM for label, text in bare.items() if text == "normal"}  # low, normal, high
@@ -110,6 +142,16 @@ def usual_ladder(labels: Sequence[str]) -> list[str] | None:
         return None
     between = (number for number in expected if min(label_at) < number < max(label_at))
     return [label_at.get(number, UNUSED) for number in sorted({*label_at, *between})]
+
+
+def _in_order_of_rating(bare: dict[str, str]) -> list[str] | None:
+    """Return the labels, given with their bare forms, from the lowest if each is another step of one rating."""
+    for steps in _RATINGS:
+        ladder = [label for step in steps for label, text in bare.items() if re.fullmatch(step, text)]
+        used_steps = sum(any(re.fullmatch(step, text) for text in bare.values()) for step in steps)
+        if used_steps == len(bare):
+            return ladder
+    return None
 
 
 def _expected_numbers(used: Sequence[float]) -> list[float]:

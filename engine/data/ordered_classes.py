@@ -14,9 +14,9 @@ import numpy as np
 from engine.base.array_types import Ints
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.text import Joined, Plural, Text
-from engine.data.grades import UNUSED, are_numbers, usual_ladder
+from engine.data.grades import UNUSED, are_numbers, grade_order, is_plain_positive, usual_ladder
 from engine.data.labels import LabelFinder
-from engine.data.positive import fold_text
+from engine.data.positive import fold_text, opposite
 from engine.data.scale import MOST_GRADES
 from engine.data.table import name_key
 from engine.settings import Settings, Setup
@@ -66,14 +66,22 @@ class Grading:
         return text if unused else None
 
 
-def find_grading(names: Sequence[str], setup: Setup) -> tuple[Grading | None, tuple[Finding, ...]]:
-    """Return the classes' order, which is the user's or else the usual one, and a warning if the user's misfits."""
+def find_grading(
+    names: Sequence[str], setup: Setup, by_code: Sequence[str] = ()
+) -> tuple[Grading | None, tuple[Finding, ...]]:
+    """Return the classes' order, which is the user's or else the usual one, and a warning if the user's misfits.
+
+    `by_code` has the true column's value labels, as in SPSS, from the lowest code. They count as bare numbers do.
+    """
     if not FEWEST_GRADES <= len(names) <= MOST_GRADES:
         return None, ()
     chosen = _chosen_ladder(setup)
     if chosen is None:
         ladder = usual_ladder(names)
-        is_evident = not are_numbers(names) or any(_NAMES_GRADES.search(fold_text(c)) for c in _class_columns(setup))
+        is_evident = bool(ladder) and not are_numbers(names)
+        if ladder is None and set(names) <= set(by_code):
+            ladder = [label for label in dict.fromkeys(by_code) if label in names]
+        is_evident |= any(_NAMES_GRADES.search(fold_text(column)) for column in _class_columns(setup))
         return (_grading(ladder, names, is_evident=is_evident) if ladder else None), ()
     if not any(chosen):
         return None, ()
@@ -85,6 +93,21 @@ def find_grading(names: Sequence[str], setup: Setup) -> tuple[Grading | None, tu
         text = Text("Your order of the classes lacks {names:q}, so there is no weighted kappa.", names=lacking)
         return None, (Finding("grades_read", Severity.WARNING, text, _CHANGE),)
     return _grading(ladder, names, is_evident=True), ()
+
+
+def are_grades_of_one_scale(true: Sequence[str], everything: Sequence[str], setup: Setup) -> bool:
+    """Tell whether one or two true classes are merely the grades that one reader happened to use.
+
+    Unless the user gave the order, they are not if they may be a yes and a no, as when a graded test is set against a
+    diagnosis, or a rating against loans that went "good" and "bad".
+    """
+    grading, _ = find_grading(everything, setup)
+    if grading is None or not grading.is_evident:
+        return False
+    if _chosen_ladder(setup):
+        return True
+    is_yes_or_no = all(map(opposite, true)) or any(map(is_plain_positive, true))
+    return not is_yes_or_no and (are_numbers(everything) or grade_order(everything) is not None)
 
 
 def as_borne_out(grading: Grading, counts: Ints) -> Grading:

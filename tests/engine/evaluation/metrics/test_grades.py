@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 from pytest import approx
 from sklearn.metrics import cohen_kappa_score
@@ -174,3 +175,42 @@ def test_an_order_of_ones_own_leads_the_summary_and_outlives_saving_and_renaming
     assert values(engine.evaluate(tmp_path / "t.gabarito")) == wanted()
     renamed = analyse(first.inputs, renaming(first.settings, ["pale"], "white", "pale"), first)
     assert renamed.evaluation.classes.names == ("white", *colours[1:])
+
+
+@pytest.mark.parametrize(
+    "scale",
+    ["poor fair good excellent", "ruim regular bom ótimo", "never rarely often always", "no mild moderate severe"],
+)
+def test_ratings_in_words_are_grades(scale):
+    result = judged(table(scale.split()))
+    assert result["setup"]["classes"] == scale.split()
+    assert values(result)[0] == approx(cohen_kappa_score(FIRST, SECOND, weights="linear"))
+
+
+@pytest.mark.parametrize(
+    ("names", "used", "options"),
+    [(CROSSES, (0, 2), {}), (CROSSES, (1, 2), {}), (list("wxyz"), (0, 3), {"grades": {"a": "w,x,y,z"}})],
+)
+def test_a_reader_who_used_two_grades_still_has_a_weighted_kappa(names, used, options):
+    first = np.where(FIRST < 2, *used)
+    result = judged(table(names, first), **options)
+    assert result["setup"]["classes"] == list(names)
+    assert values(result)[0] == approx(cohen_kappa_score(first, SECOND, weights="linear"))
+
+
+@pytest.mark.parametrize(
+    "names", ["negative|weak positive|positive", "non-reactive|weak reactive|reactive", "bad|fair|good"]
+)
+def test_a_diagnosis_of_yes_or_no_is_no_grade(names):
+    result = judged(table(names.split("|"), np.where(FIRST < 2, 0, 2), SECOND.clip(0, 2)))
+    assert result["setup"]["positive"] is not None
+    assert values(result)[0] is None
+
+
+def test_value_labels_stand_in_the_order_of_their_codes(tmp_path):
+    labels = dict(enumerate(["benign", "atypical", "suspicious", "malignant"]))
+    coded = pd.DataFrame({"a": FIRST, "b": SECOND}, dtype=float)
+    pyreadstat.write_sav(coded, str(tmp_path / "readers.sav"), variable_value_labels={"a": labels, "b": labels})
+    result = judged(tmp_path / "readers.sav")
+    assert result["setup"]["classes"] == list(labels.values())
+    assert values(result)[0] == approx(cohen_kappa_score(FIRST, SECOND, weights="linear"))
