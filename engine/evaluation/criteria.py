@@ -183,8 +183,9 @@ def _more_needed(model_result: ModelResult, judged: Judgement) -> int | None:
     if not _holds(judged.criterion, value) or math.isclose(value, target, rel_tol=1e-12):
         return None
     cases = model_result.matrix.cases
-    if is_share_as_counted(model_result, judged.metric):
-        cases = cases_counted(model_result, judged.metric)
+    if isinstance(statistic, Proportion):
+        if is_share_as_counted(model_result, judged.metric):  # at a given prevalence, it rests on all the cases
+            cases = cases_counted(model_result, judged.metric)
         growth = _growth_of_a_proportion(model_result.uncertainty, value, bound, target)
     elif isinstance(statistic, Auc) and 0.5 <= target < value:
         growth = _growth_of_an_auc(model_result, value, target)
@@ -238,8 +239,8 @@ def _growth_of_an_auc(model_result: ModelResult, auc: float, target: float) -> f
 def _growth_of_a_proportion(uncertainty: Uncertainty, value: float, bound: float, target: float) -> float | None:
     """Return the size of a study that would pass, divided by the effective sample size of the cases in hand.
 
-    The effective size is recovered from the interval's width. With several cases a subject it is less than the count,
-    and further cases are taken to be clustered alike. None means that no study is large enough.
+    The effective size is recovered from the interval's width. Subjects and a given prevalence make it differ from the
+    count, and further cases are taken to be clustered and mixed alike. None means that no study is large enough.
     """
     if target > value:  # an upper bound on a share is a lower bound on the rest
         return _growth_of_a_proportion(uncertainty, 1 - value, 1 - bound, 1 - target)

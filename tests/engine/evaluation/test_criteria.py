@@ -1,10 +1,12 @@
 from itertools import count
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import binom
 from statsmodels.stats.proportion import proportion_confint
 
+import engine
 from engine.base.problems import Problem
 from engine.evaluation.conclusions.conclusion import Verdict
 from engine.evaluation.criteria import judge, parse_criterion
@@ -133,3 +135,17 @@ def test_what_cannot_be_judged_neither_passes_nor_fails(tested):
     judgements = [one(shown, "auc>=0.8"), one(shown, "sensitivity>=0.9")]
     assert str(criteria_verdict(shown, judgements)) == "Not verified on these rows."
     assert "needs a score column" in str(criterion_line(shown, judgements[0]))
+
+
+def test_the_further_cases_at_a_real_rate_pass_about_four_times_in_five():
+    def judged(tp, fn, fp, tn):
+        counted = pd.DataFrame({"y": [1, 1, 0, 0], "p": [1, 0, 1, 0], "n": [tp, fn, fp, tn]})
+        options = {"truth": "y", "predicted": "p", "count": "n", "prevalence": 0.05, "require": "precision.low>=0.6"}
+        return engine.evaluate(counted, **options)["models"]["p"]["criteria"][0]
+
+    cases = 150 + judged(45, 5, 1, 99)["more_needed"]
+    positives = cases // 3
+    negatives = cases - positives
+    tp = round(0.9 * positives)  # its chance variation is slight beside that of the few false positives
+    most_fp = next(fp for fp in count() if not judged(tp, positives - tp, fp + 1, negatives - fp - 1)["met"])
+    assert 0.78 < binom.cdf(most_fp, negatives, 0.01) < 0.92
