@@ -9,6 +9,7 @@ import numpy as np
 from engine.base.array_types import Floats, Ints
 from engine.base.problems import Problem
 from engine.base.text import Text
+from engine.data.awaiting import awaiting_outcome
 from engine.data.case_columns import read_case_columns
 from engine.data.labels import Labels, code_classes
 from engine.data.left_out import LeftOut, without_label
@@ -89,7 +90,8 @@ def read_labels(table: Table, target: str, setup: Setup) -> tuple[Labels, Sample
     """Return the target's labels, what each row stands for, and the rows that lack either."""
     labels = code_classes([table.column(target)], setup)
     case_columns = read_case_columns(table, setup)
-    return labels, case_columns.design, LeftOut.of(table, (*without_label(labels), *case_columns.exclusions))
+    awaiting = awaiting_outcome(table, labels, case_columns.design.counts)
+    return labels, case_columns.design, LeftOut.of(table, (*awaiting, *without_label(labels), *case_columns.exclusions))
 
 
 def read_training_rows(table: Table, target: str, setup: Setup) -> LabelledRows:

@@ -1,7 +1,7 @@
 """What a model learns from: the rows that have a class, and the columns worth learning from (its attributes)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Literal
 
@@ -30,7 +30,7 @@ from engine.models.labelled_rows import AttributeCodes, LabelledRows, has_a_role
 from engine.settings import LabelRules, Settings, Setup
 from engine.settings.learning import LearningSettings
 
-Unfit = Literal["identifier", "meta", "role"]
+Unfit = Literal["identifier", "meta", "role", "dates"]
 """Why a column is no attribute unless the user asks for it. A count or a subject's id (`role`) never is."""
 
 
@@ -125,7 +125,8 @@ def training_data_findings(data: TrainingData, test: EncodedTable | None) -> Ite
             reasons=data.left_out.reasons(),
         )
         # With a test file, the rows on show are that file's.
-        yield Finding("rows_skipped", Severity.WARNING, text, None if test else Remedy(Text("List them"), "left_out"))
+        remedy = None if test else Remedy(Text("List them"), "left_out")
+        yield replace(data.left_out.finding(counts=data.design.counts), text=text, remedy=remedy)
 
 
 def _in_codes_of(known: EncodedColumn, table: Table) -> Ints:
@@ -185,6 +186,13 @@ def _unfit_findings(unfit: dict[str, Unfit]) -> Iterator[Finding]:
                 len(names),
                 names=names,
             )
+        elif why == "dates":
+            text = Plural(
+                "{names:q} was left out of the model: it holds dates, and new cases will have other ones.",
+                "{names:q} were left out of the model: they hold dates, and new cases will have other ones.",
+                len(names),
+                names=names,
+            )
         else:
             text = Plural(
                 "{names:q} was left out of the model: it is a remark about each row (meta), and no attribute.",
@@ -192,7 +200,7 @@ def _unfit_findings(unfit: dict[str, Unfit]) -> Iterator[Finding]:
                 len(names),
                 names=names,
             )
-        code: FindingCode = "identifier_ignored" if why == "identifier" else "meta_ignored"
+        code: FindingCode = "meta_ignored" if why == "meta" else "identifier_ignored"
         yield Finding(code, Severity.NOTE, text, Remedy(Text("Use anyway"), partial(_including, names)))
 
 

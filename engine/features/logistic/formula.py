@@ -3,6 +3,8 @@
 import math
 from dataclasses import replace
 
+import pyarrow as pa
+
 from engine.analysis import Analysis
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text
@@ -12,6 +14,7 @@ from engine.models.logistic.regression import Regression
 
 # Significant digits. They keep a probability right to six decimals even where large terms nearly cancel.
 _DIGITS = 10
+_CELLS_INSPECTED = 1000  # enough to tell how a column is written
 
 
 def regression_in_force(analysis: Analysis) -> Regression:
@@ -49,10 +52,22 @@ def how_to_use(fitted: FittedLogistic, regression: Regression) -> Text:
         )
     if category := next((term for term in regression.terms if term.category is not None), None):
         sentences.append(Text("A term such as [{term}] is 1 where it holds, and else 0.", term=category.title))
+    if in_percent := _written_in_percent(fitted):
+        sentences.append(Text("Enter {names:q} as a fraction: 5% is {value:exact}.", names=in_percent, value=0.05))
     if math.isfinite(regression.cutoff):
         cutoff = _rounded(regression.cutoff)
         sentences.append(Text("The answer is {label:q} where p ≥ {cutoff}.", label=label, cutoff=cutoff))
     return Joined(*sentences)
+
+
+def _written_in_percent(fitted: FittedLogistic) -> list[str]:
+    """Return the markers whose numbers have a percent sign, and so were read as fractions."""
+    found = []
+    for marker in fitted.model.markers:
+        cells = fitted.data.table.column(marker.name).cells.slice(0, _CELLS_INSPECTED).cast(pa.string())
+        if marker.categories is None and any("%" in cell for cell in filter(None, cells.to_pylist())):
+            found.append(marker.name)
+    return found
 
 
 def _rounded(value: float) -> Number:

@@ -16,6 +16,7 @@ from engine.base.problems import Problem
 from engine.base.progress import Checkpoint
 from engine.base.text import Text
 from engine.data.left_out import Exclusion, LeftOut
+from engine.data.preparing.column_values import ColumnValues
 from engine.data.table import Table, name_key
 from engine.models.attributes import MISSING, EncodedColumn, EncodedTable, encode_like
 from engine.models.labelled_rows import LabelledRows
@@ -38,6 +39,8 @@ def read_markers(table: Table, settings: LogisticSettings, setup: Setup, checkpo
     """Read the target and the markers, or raise a Problem unless there are two classes and a marker that varies."""
     data = read_training_data(table, _offering_the_ranking(table, settings), setup, checkpoint)
     _require_two_classes(data)
+    if settings.markers is None:
+        data = _without_dates(data, asked_for=_keys((*settings.included, *settings.as_categories)))
     picked = _keys(table.names if settings.markers is None else settings.markers)
     offered = [column for column in data.encoded.columns if name_key(column.attribute.name) in picked]
     varying = [column for column in offered if values_among(column, data.rows) > 1]
@@ -80,6 +83,21 @@ def _offering_the_ranking(table: Table, settings: LogisticSettings) -> LogisticS
         ignored=tuple(name for name in table.names if name_key(name) not in wanted),
         included=(*lacking, *(name for name in table.names if name_key(name) in wanted)),
     )
+
+
+def _without_dates(data: TrainingData, *, asked_for: set[str]) -> TrainingData:
+    """Leave out the columns of dates. Each date would be a category, and no later case could be decided."""
+    table = data.table
+    categorical = (one.name for one in data.encoded.attributes if one.categories is not None)
+    dated = [
+        name
+        for name in categorical
+        if name_key(name) not in asked_for and ColumnValues(table, table.column(name), month_first=False).kind == "date"
+    ]
+    if not dated:
+        return data
+    kept = [column for column in data.encoded.columns if column.attribute.name not in dated]
+    return replace(data, encoded=EncodedTable(kept, len(table)), unfit=data.unfit | dict.fromkeys(dated, "dates"))
 
 
 def _require_two_classes(data: TrainingData) -> None:

@@ -14,10 +14,12 @@ from sklearn.metrics import roc_auc_score
 
 import engine
 from engine.analysis import Inputs, analyse, analyse_table
+from engine.api.options import Options
+from engine.api.run import run
 from engine.base.problems import Problem
 from engine.data.table import Table
 from engine.evaluation.logistic_fit import maximise
-from engine.features.logistic.formula import formula_lines, regression_in_force
+from engine.features.logistic.formula import formula_lines, how_to_use, regression_in_force
 from engine.models.interface import UNDECIDED
 from engine.report.json_result import json_result
 from engine.settings import Decision, LogisticSettings, ModelColumns, Settings, Setup
@@ -264,3 +266,34 @@ def test_a_saved_analysis_decides_new_cases(tmp_path, capsys):
     assert "logit = " in capsys.readouterr().out
     flagged = reference(patients()).predict(sm.add_constant(terms(patients(50, seed=2)))) >= 0.5
     assert engine.evaluate(saved, apply=tmp_path / "new.csv")["applied"]["answers"]["sick"] == flagged.sum()
+
+
+def test_dates_are_no_markers_unless_asked_for():
+    table = patients()
+    dated = table.assign(drawn=np.resize(["2025-01-06", "2025-02-03", "2025-03-03"], len(table)))
+    banded = table.assign(age=np.resize(["1-5", "6-10", "11-12"], len(table)))
+    result = learn(dated)
+    assert result["logistic"] == learn(table)["logistic"]
+    assert "holds dates" in result["findings"][0]["text"]
+    assert "drawn = 2025-02-03" in learn(dated, as_category="drawn")["logistic"]["coefficients"]
+    assert "age = 6-10" in learn(banded)["logistic"]["coefficients"]
+
+
+def test_the_formula_says_that_a_marker_in_percent_is_a_fraction(saved_as_csv):
+    table = patients()
+    path = saved_as_csv(table.assign(a=table.a.astype(str) + "%").to_dict("list"))
+    analysis = run(path, Options(target="y", method="logistic"), learning=True)
+    regression = regression_in_force(analysis)
+    assert regression.coefficients[0] == pytest.approx(100 * reference(table).params["a"])
+    assert "Enter “a” as a fraction: 5% is 0.05." in str(how_to_use(analysis.logistic, regression))
+
+
+@pytest.mark.parametrize("method", ["logistic", "pruned"])
+@pytest.mark.parametrize("options", [{}, {"test_where": "month>=2025-03-01"}])
+def test_a_month_that_awaits_its_outcomes_raises_no_warning(method, options):
+    table = patients().assign(month=np.repeat([f"2025-0{month}-01" for month in range(1, 5)], 60))
+    table.loc[180:, "y"] = None
+    findings = engine.learn(table, target="y", method=method, **options)["findings"]
+    (skipped,) = (finding for finding in findings if finding["code"] == "rows_skipped")
+    assert skipped["severity"] == "note"
+    assert "outcome" in skipped["text"]
