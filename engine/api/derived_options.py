@@ -8,11 +8,14 @@ from engine.api.questions import require_evaluation
 from engine.api.syntax import unquoted
 from engine.base.problems import Problem
 from engine.base.text import Joined, Text
+from engine.data.censored_risks import as_percentage, percentage_offer
+from engine.data.score_columns import read_score_column
 from engine.data.table import name_key
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.wording import score_title
 from engine.settings import DerivedModel, ModelColumns
 from engine.settings.derived_models import DerivedKind
+from engine.workflow.editing import keeping_positive
 from engine.workflow.suggestions import suggest
 
 _KINDS: dict[str, DerivedKind] = {"and": "series", "e": "series", "or": "parallel", "ou": "parallel"}
@@ -20,13 +23,20 @@ _JOINING_WORD = re.compile(rf"(?<=\s)({'|'.join(_KINDS)})(?=\s)", re.IGNORECASE)
 _HOW_TO_READ_A_RISK = Text("If it is a risk, say so with --score-is COL=probability or COL=percent.")
 
 
-def with_recalibrated(analysis: Analysis, names: Sequence[str]) -> Analysis:
-    """Add the recalibration of each model named. A risk in percent gives it the name of the file's own column."""
+def with_recalibrated(analysis: Analysis, names: Sequence[str], *, may_rescale: bool) -> Analysis:
+    """Add the recalibration of each model named. Where a column was named, the new model is called after it.
+
+    With `may_rescale`, a risk from 0 to 100 is first read as a percentage.
+    """
     for name in map(str, names):
         analysis, parent = _with_model_named(analysis, name, ModelColumns(score=name))
+        if may_rescale:
+            analysis = _with_risk_as_fraction(analysis, parent)
+            parent = next(one for one in require_evaluation(analysis).model_results if one.identity == parent.identity)
         derived = DerivedModel("recalibrated", (parent.identity,))
-        if _sources(analysis, score_title(parent)) == (name,):
-            derived = derived.but(name=derived.title([name]))
+        column = None if analysis.table is None else analysis.table.find(name)
+        if column is not None and column.name != score_title(parent):
+            derived = derived.but(name=derived.title([column.name]))
         is_unread_score = parent.model.sweep is not None and not parent.model.gives_probabilities
         analysis = _adding(analysis, derived, _HOW_TO_READ_A_RISK if is_unread_score else None)
     return analysis
@@ -54,6 +64,16 @@ def with_shown(analysis: Analysis, name: str) -> Analysis:
     if found is None:
         raise Problem(Text("No model is called {name:q}. There are {names:q}.", name=name, names=_names(analysis)))
     return analyse(analysis.inputs, analysis.settings.but(shown_model=found.identity), analysis)
+
+
+def _with_risk_as_fraction(analysis: Analysis, result: ModelResult) -> Analysis:
+    """Return the analysis with a model's score divided by 100, if it is named as a risk and runs from 0 to 100."""
+    predictions = result.model.predictions
+    score = predictions and predictions.columns.score
+    if not (predictions and score) or analysis.table is None or predictions.columns.is_probability is not None:
+        return analysis
+    offer = percentage_offer(read_score_column(analysis.table, score, analysis.settings.setup), score)
+    return analyse(analysis.inputs, as_percentage(score, keeping_positive(analysis)), analysis) if offer else analysis
 
 
 def _only_reading(analysis: Analysis, typed: str) -> tuple[DerivedKind, list[str]]:

@@ -43,7 +43,8 @@ def apply_model_options(analysis: Analysis, options: Options) -> Analysis:
         analysis = _with_kind_of_score(analysis, score, kind)
     if options.name:
         analysis = _with_names(analysis, options.name)
-    analysis = with_recalibrated(analysis, several(options.recalibrate))
+    uses_own_scale = options.threshold is not None or bool(options.score_bands)  # 20 would not mean 20% any more
+    analysis = with_recalibrated(analysis, several(options.recalibrate), may_rescale=not uses_own_scale)
     analysis = with_combined(analysis, several(options.combine))
     if options.show is not None:
         analysis = with_shown(analysis, str(options.show))

@@ -58,6 +58,11 @@ class ModelResult:
         return len(self.parents) == 1
 
     @property
+    def ranked_like(self) -> "ModelResult":
+        """The model whose order of the cases it has: its parent if it is recalibrated, and else itself."""
+        return self.parents[0] if self.is_recalibrated else self
+
+    @property
     def is_combined(self) -> bool:
         """Whether it is its two parents in series or in parallel."""
         return len(self.parents) == 2

@@ -70,7 +70,7 @@ class UnevenTruth:
     flagged_by_answers: int | None  # the unverified cases that the model's own answers flag
     sweep: Sweep | None  # of the unverified cases' scores, which all count as negatives
     splits_by_score: tuple[Split, ...]
-    unverified: int
+    unverified: Unverified
 
 
 @dataclass(frozen=True)
@@ -113,13 +113,15 @@ def correct_for_verification(model_result: ModelResult) -> Correction | Text | N
     if (unverified := _unverified_flagged(model_result, uneven)) is None:
         return Text("the cases with no true class cannot be decided in this way")
     flagged = Side(counts.tp + counts.fp, unverified)
-    others = Side(counts.cases, uneven.unverified).less(flagged)
+    others = Side(counts.cases, uneven.unverified.design.total).less(flagged)
     if not (flagged.verified and others.verified):
         return Text("for one of the answers, no case has a true class")
     if not (counts.tp + counts.fn and counts.negatives):
         return Text("the cases with a true class are all of one class")
     if model_result.rule.by == "cutoff" and _is_uneven_within(flagged, others, uneven, model_result):
         return Text("even among the cases with one answer, having a true class depends on the score")
+    if model_result.is_combined and _follows_one_test(flagged, others, uneven, model_result):
+        return Text("even among the cases with one answer, having a true class depends on one of the two tests")
     return _begg_greenes(model_result, flagged, others)
 
 
@@ -172,7 +174,7 @@ def _find_uneven(verified: _Verified, cases: Cases, unverified: Unverified) -> U
         sweep = rows.sweep(unverified.score, 1, lower_is_positive=verified.sweep.sign < 0)
         by_score = tuple(_splits_by_score(verified.sweep, sweep, everyone))
     split = _most_uneven(by_answer, cases) or _most_uneven(by_score, cases)
-    return UnevenTruth(split, flagged, sweep, by_score, everyone.unverified) if split else None
+    return UnevenTruth(split, flagged, sweep, by_score, unverified) if split else None
 
 
 def _splits_by_score(verified: Sweep, unverified: Sweep, everyone: Side) -> Iterator[Split]:
@@ -222,6 +224,25 @@ def _is_uneven_within(flagged: Side, others: Side, uneven: UnevenTruth, model_re
             within.append(Split(split.outside, others.less(split.outside)))
     assert model_result.sample.cases
     return _most_uneven(within, model_result.sample.cases) is not None
+
+
+def _follows_one_test(flagged: Side, others: Side, uneven: UnevenTruth, combined: ModelResult) -> bool:
+    """Tell whether, among the cases that two combined tests answer alike, the truth follows one test's own answer.
+
+    Where only A's positives get a biopsy, the negatives of "A and B" are verified if A was positive, and so are
+    unlike the rest. The correction rules that out.
+    """
+    cases = combined.sample.cases
+    derivation = combined.model.derivation
+    assert cases and derivation
+    settled = (flagged, others)[derivation.settling]
+    within = []
+    for is_settled in derivation.settled_by_each_test(cases.table):
+        verified = cases.design.take(is_settled[cases.left_out.used()])
+        unverified = uneven.unverified.design.take(is_settled[uneven.unverified.rows])
+        by_this_test = Side(verified.total, unverified.total)
+        within.append(Split(by_this_test, settled.less(by_this_test)))
+    return _most_uneven(within, cases) is not None
 
 
 def _begg_greenes(model_result: ModelResult, flagged: Side, others: Side) -> Correction:

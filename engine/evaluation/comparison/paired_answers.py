@@ -13,7 +13,7 @@ from engine.base.text import Text
 from engine.evaluation.comparison import proportions
 from engine.evaluation.comparison.paired_costs import PairedCosts, paired_costs
 from engine.evaluation.comparison.proportions import Flagged, McNemar
-from engine.evaluation.comparison.shared_rows import Counted, SharedRows
+from engine.evaluation.comparison.shared_rows import Counted, SharedRows, family_of
 from engine.evaluation.uncertainty.significance import holm_in_families
 
 COMPARING = Text("Comparing the models")
@@ -50,7 +50,7 @@ class AnswerTests:
 
 
 def _corrected(tests: Sequence[McNemar | None], pairs: Sequence[SharedRows]) -> list[McNemar | None]:
-    families = [pair.has_fitted_model for pair in pairs]
+    families = [family_of(pair.models) for pair in pairs]
     corrected = holm_in_families([test.p if test else None for test in tests], families)
     return [test._replace(p_holm=p_holm) if test else None for test, p_holm in zip(tests, corrected, strict=True)]
 

@@ -13,7 +13,7 @@ from engine.base.remembered import remembered
 from engine.evaluation.comparison.paired_answers import COMPARING, AnswerTests, PairedAnswers
 from engine.evaluation.comparison.paired_aucs import DeLong, PairedAucs, paired_aucs
 from engine.evaluation.comparison.proportions import Flagged, McNemar
-from engine.evaluation.comparison.shared_rows import InTable, SharedRows, Side
+from engine.evaluation.comparison.shared_rows import InTable, SharedRows, Side, family_of
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
@@ -76,9 +76,9 @@ class Comparison:
 
     @cached_property
     def curves_cross(self) -> bool:
-        """Whether each ROC curve clearly leads somewhere, as they are drawn: each from its model's own rows."""
-        first = self.first.model.sweep
-        second = self.second.model.sweep
+        """Whether each ROC curve clearly leads somewhere, each on its model's own rows."""
+        first = self.first.ranked_like.model.sweep
+        second = self.second.ranked_like.model.sweep
         if not (self.cases and first and second and first.has_both_classes and second.has_both_classes):
             return False
         lead = _heights(first) - _heights(second)
@@ -145,18 +145,29 @@ def _aucs_of(pairs: Sequence[SharedRows], checkpoint: Checkpoint) -> list[Paired
 def _corrected(pairs: Sequence[SharedRows], aucs: Sequence[PairedAucs], checkpoint: Checkpoint) -> list[Comparison]:
     """Return the pairs' comparisons, with Holm's correction across them."""
     answer_tests = AnswerTests(pairs)
-    families = [pair.has_fitted_model for pair in pairs]
-    corrected = holm_in_families([test.p if test else None for _, test in aucs], families)
+    corrected = _holm_of_aucs(pairs, [test.p if test else None for _, test in aucs])
     comparisons: list[Comparison] = []
     for place, (pair, (values, test), p_holm) in enumerate(zip(pairs, aucs, corrected, strict=True)):
         checkpoint(COMPARING)
-        models = (pair.first.side.result, pair.second.side.result)
         delong = test._replace(p_holm=p_holm) if test else None
-        comparisons.append(Comparison(*models, *pair.cases_and_disagreements(), values, delong, answer_tests, place))
+        counts = pair.cases_and_disagreements()
+        comparisons.append(Comparison(*pair.models, *counts, values, delong, answer_tests, place))
     # These pairs' verdicts will read the tests of their answers, which are made here so that they can be cancelled.
     if any(pair.decisions_chosen or pair.aucs is None for pair in comparisons):
         answer_tests.of_each_pair(checkpoint)
     return comparisons
+
+
+def _holm_of_aucs(pairs: Sequence[SharedRows], ps: Sequence[float | None]) -> list[float | None]:
+    """Return the corrected p of each pair's AUCs.
+
+    A recalibrated model's test is its parent's over again, so it takes the parent's p and adds nothing to the search.
+    """
+    rankings = [frozenset(result.ranked_like.identity for result in pair.models) for pair in pairs]
+    first_tests = [None if family_of(pair.models) == "derived" else p for pair, p in zip(pairs, ps, strict=True)]
+    corrected = holm_in_families(first_tests, [family_of(pair.models) for pair in pairs])
+    by_rankings = {two: p for two, p in zip(rankings, corrected, strict=True) if p is not None}
+    return [by_rankings.get(two, p) for two, p in zip(rankings, ps, strict=True)]
 
 
 @remembered

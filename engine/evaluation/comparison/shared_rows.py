@@ -49,6 +49,16 @@ class Side:
         return sum(aucs) / len(aucs) if aucs else None
 
 
+def family_of(pair: tuple[ModelResult, ModelResult]) -> str:
+    """Return the family of pairs among which this one's p-values are corrected.
+
+    The pairs of a fitted or a derived model are corrected apart, so that adding one changes no other pair's p.
+    """
+    if any(result.parents for result in pair):
+        return "derived"
+    return "fitted" if any(result.model.is_fitted for result in pair) else "file"
+
+
 @dataclass(frozen=True, eq=False)
 class InTable:
     """A model's rows with their places in the table, by which they are matched with another model's.
@@ -144,9 +154,8 @@ class SharedRows:
         return self.first.rows is self.second.rows
 
     @property
-    def has_fitted_model(self) -> bool:
-        """Whether Gabarito fitted either. Such pairs are corrected apart, so that fitting changes no other pair's p."""
-        return self.first.side.result.model.is_fitted or self.second.side.result.model.is_fitted
+    def models(self) -> tuple[ModelResult, ModelResult]:
+        return self.first.side.result, self.second.side.result
 
     def cases_and_disagreements(self) -> tuple[int, int]:
         """Count the cases that both models have, and those among them that the two answer differently."""

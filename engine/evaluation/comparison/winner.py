@@ -12,6 +12,7 @@ from typing import Final, Literal
 from engine.evaluation.comparison.paired_aucs import DeLong
 from engine.evaluation.comparison.paired_tests import Comparison
 from engine.evaluation.comparison.proportions import McNemar
+from engine.evaluation.comparison.shared_rows import family_of
 from engine.evaluation.conclusions import obstacles
 from engine.evaluation.conclusions.conclusion import Conclusion, Obstacle, conclude
 from engine.evaluation.direction import runs_backwards
@@ -138,8 +139,8 @@ def _obstacles(lead: Lead) -> list[Obstacle]:
 def _leads_of_each(pairs: Sequence[Comparison]) -> list[Leads]:
     """Return each pair's leads, with the tests of cost corrected across the pairs."""
     costs = [_cost_lead(pair) for pair in pairs]
-    has_fitted_model = [any(result.model.is_fitted for result in pair.models) for pair in pairs]
-    corrected = holm_in_families([lead.p if lead else None for lead in costs], has_fitted_model)
+    families = [family_of(pair.models) for pair in pairs]
+    corrected = holm_in_families([lead.p if lead else None for lead in costs], families)
     each: list[Leads] = []
     for pair, cost, p_holm in zip(pairs, costs, corrected, strict=True):
         leads = (cost and replace(cost, p_holm=p_holm), *_tested_leads(pair))

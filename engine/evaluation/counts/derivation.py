@@ -5,7 +5,9 @@
 
 from dataclasses import dataclass
 
+from engine.base.array_types import Flags
 from engine.data.cases import Cases
+from engine.data.table import Table
 from engine.data.unverified import Unverified
 from engine.evaluation.conclusions.conclusion import Obstacle
 
@@ -22,3 +24,7 @@ class Derivation:
     def unverified(self, cases: Cases) -> Unverified | None:
         """Return what it answers for the rows that have no true class, or None if there are none."""
         raise NotImplementedError
+
+    def settled_by_each_test(self, table: Table) -> list[Flags]:
+        """Flag, for each of two combined tests, the table's rows to which it gives the `settling` class."""
+        return []

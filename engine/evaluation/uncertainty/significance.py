@@ -64,11 +64,11 @@ def fisher_p(part: int, whole: int, all_parts: int, all_wholes: int) -> float:
     return min(1.0, 2 * float(min(chances[parts <= part].sum(), chances[parts >= part].sum()) / chances.sum()))
 
 
-def holm_in_families(ps: Sequence[float | None], families: Sequence[bool]) -> list[float | None]:
-    """Return p-values with Holm's correction made in each of two families of tests apart."""
+def holm_in_families(ps: Sequence[float | None], families: Sequence[str]) -> list[float | None]:
+    """Return p-values with Holm's correction made in each family of tests apart, given each test's family."""
     corrected = {
         family: holm([p if own == family else None for p, own in zip(ps, families, strict=True)])
-        for family in (False, True)
+        for family in set(families)
     }
     return [corrected[family][place] for place, family in enumerate(families)]
 

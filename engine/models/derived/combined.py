@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.base.array_types import Ints
+from engine.base.array_types import Flags, Ints
 from engine.base.problems import Problem
 from engine.base.progress import Checkpoint
 from engine.base.text import Text
@@ -55,6 +55,15 @@ class CombinedModel(Derivation):
 
     def unverified(self, cases: Cases) -> Unverified | None:
         return answered_without_truth(_AsItWasJudged(self), cases)
+
+    def settled_by_each_test(self, table: Table) -> list[Flags]:
+        each = []
+        for part in self.parts:
+            answers = _answers_of_part(part, table)
+            is_settled = np.zeros(len(table), np.bool_)
+            is_settled[answers.rows] = answers.predicted == self.settling
+            each.append(is_settled)
+        return each
 
     def _answers(self, table: Table, settles_alone: tuple[bool, ...]) -> Answers:
         parts = [_answers_of_part(part, table) for part in self.parts]

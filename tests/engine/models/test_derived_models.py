@@ -329,3 +329,52 @@ def test_cases_with_no_true_class_are_answered_too(analysis_of):
     missed = y[((a | b) == 0) & ~is_unverified].mean() * ((a | b) == 0).sum()
     caught = ((a | b) & y).sum()
     assert corrected["corrected_for_verification"]["sensitivity"]["value"] == pytest.approx(caught / (caught + missed))
+
+
+def test_derived_models_change_no_test_between_the_files_own(analysis_of):
+    columns = risks() | {"other": np.random.default_rng(5).random(400).round(3)}
+    options = {"score": ["risk", "other"], "threshold": 0.3}
+    alone = json_result(analysis_of(columns, **options))["comparisons"]["risk|other"]
+    pairs = json_result(analysis_of(columns, recalibrate="risk", combine="risk or other", **options))["comparisons"]
+    for test in ("delong", "mcnemar", "sensitivity", "specificity"):
+        assert pairs["risk|other"][test] == alone[test]
+    assert pairs[f"other|{NEW}"]["delong"]["p_holm"] == alone["delong"]["p_holm"]
+
+
+def test_a_recalibration_never_crosses_its_parents_curve(recalibrated):
+    random = np.random.default_rng(0)  # with which the pooled folds' curve strays to both sides
+    risk = random.uniform(0.1, 0.4, 120).round(3)
+    columns = {"y": (random.random(120) < 2 * risk).astype(int), "risk": risk}
+    assert not json_result(recalibrated(columns))["comparisons"][f"risk|{NEW}"]["curves_cross"]
+
+
+def test_a_risk_in_percent_is_recalibrated_unless_a_threshold_is_on_its_scale(recalibrated):
+    columns = risks()
+    in_percent = columns | {"risk": (100 * columns["risk"]).round(2)}
+    line = json_result(recalibrated(in_percent))["models"][NEW]["recalibration"]
+    assert list(line.values()) == pytest.approx(logistic_fit(columns["y"], columns["risk"]))
+    with pytest.raises(Problem, match="COL=percent"):
+        recalibrated(in_percent, threshold=20)
+
+
+def test_a_recalibration_is_called_after_the_column_that_was_named(analysis_of):
+    columns = risks()
+    by_class = {"y": columns["y"], "p_0": (1 - columns["risk"]).round(4), "p_1": columns["risk"]}
+    assert (
+        last(analysis_of(by_class, class_score={"0": "p_0", "1": "p_1"}, recalibrate="P_1")).name
+        == "p_1 (recalibrated)"
+    )
+
+
+def test_no_correction_where_one_of_two_tests_decides_who_is_verified(analysis_of):
+    columns = two_tests(1000)
+    is_spared = np.random.default_rng(3).random(1000) < 0.8
+
+    def corrected(is_negative):
+        partly = columns | {"y": np.where(is_negative & is_spared, "", columns["y"].astype(str))}
+        analysis = analysis_of(partly, predicted=["A", "B"], combine="A and B")
+        return json_result(analysis)["models"]["A and B"]["corrected_for_verification"]
+
+    both = columns["A"] & columns["B"]
+    assert corrected(columns["A"] == 0) is None
+    assert corrected(both == 0)["sensitivity"]["value"] == pytest.approx(both[columns["y"] == 1].mean(), abs=0.07)
