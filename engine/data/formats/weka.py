@@ -1,4 +1,14 @@
-"""The predictions that Weka prints, as plain text or CSV, alone or among the rest of its output."""
+"""The predictions that Weka prints, as plain text or CSV, alone or among the rest of its output.
+
+Such a "listing" is read as a table, so that a Weka model can be evaluated from its printed output:
+
+    inst#   actual  predicted  error  distribution  (age)
+        1    1:yes      1:yes         *0.9,0.1      (54)
+        2    1:yes       2:no      +  0.3,*0.7      (61)
+
+A class is written as its number and name, `+` marks an error, and `*` the predicted class's probability. In place of
+`distribution` there may be `prediction`, that one probability alone. The attributes in brackets are optional.
+"""
 
 import csv
 import io
@@ -22,7 +32,7 @@ from engine.data.source import Source
 from engine.data.table import Column, Table
 from engine.settings import ReadOptions
 
-_SEARCHED = 2**22  # a printed model may come first
+_SEARCHED = 2**22  # bytes searched for the header, since a printed model may come first
 _PIECE = 2**18
 _FIXED = ("inst#", "actual", "predicted", "error")
 _HEADER = re.compile(
@@ -32,10 +42,11 @@ _HEADER = re.compile(
 _LABEL = r"(\d+:.+?|\?)"
 _NUMBER = r"(?:\*?\d[\d.E-]*|\?|NaN)"
 _ATTRIBUTES = r"\s*(?:\((.*)\))?\s*"
+# The groups of a row: 1 to 4 are the `_FIXED` columns, 5 the probabilities, and 6 the attributes.
 _PLAIN_ROW = re.compile(rf"\s*(\d+)\s+{_LABEL}\s+{_LABEL}\s+(?:(\+)\s+)?({_NUMBER}(?:,{_NUMBER})*){_ATTRIBUTES}")
 # The Explorer of Weka 3.6 puts spaces between the probabilities.
 _SPACED_ROW = re.compile(rf"\s*(\d+)\s+{_LABEL}\s+{_LABEL}\s\s+(?:(\+)\s+)?({_NUMBER}(?: +{_NUMBER})*){_ATTRIBUTES}")
-_MATRIX_ROW = re.compile(r"[\d\s.]+\|\s+[a-z]+ = (.*)")
+_MATRIX_ROW = re.compile(r"[\d\s.]+\|\s+[a-z]+ = (.*)")  # a row of the confusion matrix, such as `57 90 | a = yes`
 
 
 @dataclass(frozen=True)
@@ -54,7 +65,8 @@ class _Listing:
             return None
         between = header["between"]
         names = header["names"].strip()
-        if not between.endswith(" "):
+        is_csv = not between.endswith(" ")
+        if is_csv:
             label = rf"""(["']?\d+:.+?|[^{between}]*)"""  # Weka does not quote a predicted class that holds a comma
             row = between.join((r'"?(\d+)"?', label, label, r'"?(\+?)"?', "(.*)"))
             probability, *attributes = _split(names, between)
@@ -121,7 +133,11 @@ def _lines(source: Source, encoding: str, checkpoint: Checkpoint) -> Iterator[tu
 def _rows(
     file: str, listing: _Listing, lines: Iterator[tuple[int, str]]
 ) -> tuple[dict[int, list[str]], list[tuple[int, str]]]:
-    """Return each row's cells by its line, and the lines that follow the rows."""
+    """Return each row's cells by its line, and the lines that follow the rows.
+
+    A line that is no row ends the listing. It is refused as a broken row if it starts with a digit, or if more rows
+    follow it before any other header.
+    """
     rows: dict[int, list[str]] = {}
     for line, text in lines:
         if cells := listing.cells(text):
@@ -146,7 +162,10 @@ def _columns(file: str, listing: _Listing, rows: dict[int, list[str]]) -> tuple[
     else:
         names = [*_FIXED, listing.probability, *[""] * unnamed, *listing.attributes]
     for line, cells in rows.items():
-        if len(cells) < width and cells[2] != "?" and (unnamed or not listing.separator):
+        has_prediction = cells[_FIXED.index("predicted")] != "?"
+        # A short row is harmless only without a prediction, or in CSV where every column has a name.
+        must_be_whole = has_prediction and (unnamed or not listing.separator)
+        if len(cells) < width and must_be_whole:
             raise _not_a_prediction(file, line)
         cells += [""] * (width - len(cells))
     by_column = list(zip(*rows.values(), strict=True))

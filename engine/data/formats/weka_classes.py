@@ -1,4 +1,9 @@
-"""Weka's ways of writing a class, which outlive a trip through a spreadsheet."""
+"""Gives each class in Weka's predictions one spelling, so that the true and the predicted columns match.
+
+Weka writes a class as its number and name, and may quote it or cut it short: `2:Iris-ver` and `'2:Iris-versicolor'`
+are one class. Any text file or sheet with Weka's column names is treated, since it may be such output saved again.
+A column's `spellings` are its distinct cells (`values`) and each row's index among them (`codes`).
+"""
 
 import re
 from collections import defaultdict
@@ -35,16 +40,17 @@ def _renamed(column: Column, classes: dict[str, str]) -> Column:
 def _classes(spellings: Collection[str], declared: Sequence[str]) -> dict[str, str]:
     """Return the full name of each spelling's class.
 
-    Weka quotes a true class but not a predicted one, and cuts both to the column's width.
+    Weka quotes a true class but not a predicted one, and cuts both to the column's width. The full name is the
+    longest one, declared or seen with the same class number, that starts with the spelling's own.
     """
     classes = {spelling: _unquoted(spelling) for spelling in spellings}
-    indexed = ((spelling, _INDEXED.fullmatch(text)) for spelling, text in classes.items())
-    parts = {spelling: (found[1], _unquoted(found[2])) for spelling, found in indexed if found}
-    known = defaultdict(set, {str(index): {name} for index, name in enumerate(declared, 1)})
-    for index, name in parts.values():
-        known[index].add(name)
-    for spelling, (index, name) in parts.items():
-        whole = max(sorted(other for other in known[index] if other.startswith(name)), key=len)
+    matches = ((spelling, _INDEXED.fullmatch(text)) for spelling, text in classes.items())
+    index_and_name = {spelling: (match[1], _unquoted(match[2])) for spelling, match in matches if match}
+    names_by_index = defaultdict(set, {str(index): {name} for index, name in enumerate(declared, 1)})
+    for index, name in index_and_name.values():
+        names_by_index[index].add(name)
+    for spelling, (index, name) in index_and_name.items():
+        whole = max(sorted(other for other in names_by_index[index] if other.startswith(name)), key=len)
         classes[spelling] = "?" if name == "?" else f"{index}:{whole}"
     return classes
 

@@ -1,4 +1,11 @@
-"""Weka's confusion matrix as text, alone or in an output that lists no predictions."""
+"""Weka's confusion matrix as text, alone or in an output that lists no predictions.
+
+      a   b   <-- classified as
+     57  90 |   a = yes
+     12 141 |   b = no
+
+This is one of the file readers. It turns the matrix into a table of counts, so that it can be evaluated like any other.
+"""
 
 import io
 import re
@@ -14,7 +21,7 @@ from engine.data.source import Source
 from engine.data.table import Table
 from engine.settings import ReadOptions
 
-_LONGEST_OUTPUT = 2**22  # a printed model may come first
+_LONGEST_OUTPUT = 2**22  # bytes; generous, since a printed model may come first
 
 
 def recognises(source: Source) -> bool:

@@ -1,4 +1,8 @@
-"""Dates and times in SPSS, Stata and SAS. Each is stored as a plain number, and only its display format tells."""
+"""Dates and times in SPSS, Stata and SAS. Each is stored as a plain number, and only its display format tells.
+
+The format says from which origin the number counts, and in which unit. In Stata, 366 under `%td` is 366 days after
+1960-01-01, and the reader writes that cell as 1961-01-01.
+"""
 
 import re
 from typing import NamedTuple

@@ -1,7 +1,7 @@
-"""The calls of pyreadstat, with the checks that a file is within the limits before, and was whole after.
+"""Reads an SPSS, Stata or SAS file with pyreadstat, checking its size beforehand and that it was whole afterwards.
 
-ReadStat, the C library inside pyreadstat, reports most damage itself. But it stops in silence where a file that does
-not count its rows ends among them, or a Stata file among its value labels, so the ends of those are checked here.
+ReadStat, the C library inside pyreadstat, reports most damage itself. But it reports nothing when a file whose header
+gives no row count is cut off in mid-row, or when a Stata file is cut off in its value labels. Those are checked here.
 """
 
 import io
@@ -120,7 +120,11 @@ def _parse(stream: _Stream, kind: Kind, **options: object) -> Any:
 
 
 def _ends_well(stream: _Stream, kind: Kind, rows: int) -> bool:
-    """Tell whether a file that ReadStat has read without complaint ends as its kind must."""
+    """Tell whether a file that ReadStat has read without complaint was not cut off.
+
+    A SAS transport file must be whole records, end in nothing but padding, and have all the rows that it declares.
+    A newer Stata file must have its closing tag. An older one, or an uncompressed SPSS file, must leave no bytes over.
+    """
     content = stream.source.content
     if kind == "xpt":
         counted = re.search(_XPT_ROWS, content)

@@ -1,4 +1,4 @@
-"""What the value labels of a numeric variable stand for.
+"""Decides whether the cells of a numeric SPSS, Stata or SAS variable are written as labels, as numbers or as missing.
 
 A value label is a name for one number, its code, as in 1 = healthy. The same device serves three ends:
 
@@ -28,6 +28,7 @@ _NO_VALUE = re.compile(
     r"|s[ei][mn] (?:informacao|informacion|dados?|datos?|resposta|respuesta|amostra|muestra))\b.*"
 )
 _MEASURING_LIMIT = re.compile(r"[<>≤≥]=?\s*(?:\d+(?:\.\d+)?|lo[dq])")  # which a score may hold as it stands
+# A label with a digit, or a word such as "detected", "none" or "above", describes a measured amount.
 _AN_AMOUNT = re.compile(
     r"[\d<>≤≥]|detec|quantif|cuantif|limit|\b(?:lo[dq]|neg|pos|none|never|nunca|nenhum|zero|high|low|alt[oa]|ba[ij]x?[oa]"
     r"|below|above|over|under|less|more|abaixo|acima|menor|ma[iy]or|menos|mais)"
@@ -40,11 +41,17 @@ class LabelUse:
 
     shown: Mapping[float, str] = field(default_factory=dict)  # the codes that are written as their labels
     missing: tuple[float, ...] = ()  # the codes whose cells are left empty
-    codes: tuple[tuple[str, float], ...] = ()  # for `Column.codes`
+    codes: tuple[
+        tuple[str, float], ...
+    ] = ()  # each class's label with its code, from the lowest, which gives their order
 
 
 def use_of_labels(values: Floats, different: Floats, labels: Mapping[float, str]) -> LabelUse:
-    """Decide on a variable's labels, given each row's value and the `different` ones, which rise and have no NaN."""
+    """Decide on a variable's labels, given each row's value and the `different` values, sorted and without NaN.
+
+    If the labels name classes, every labelled code is shown as its label. Otherwise the variable is a measurement:
+    codes for no value become missing, and only labels such as "invalid" or `<0.01` replace their numbers.
+    """
     if not labels:
         return LabelUse()
     present = different.tolist()
@@ -66,7 +73,7 @@ def use_of_labels(values: Floats, different: Floats, labels: Mapping[float, str]
 
 def _codes_for_no_value(values: Floats, present: list[float], labels: Mapping[float, str]) -> list[float]:
     """Return the codes that stand for no value. A scale's middle step is a value, even if it is called equivocal."""
-    suspects = likely_codes(values)
+    suspects = likely_codes(values)  # extreme values, such as 999 or -1, that are written like missing-value codes
     # The -1 of a scale -1, 0, 1 is written like a code, but has an ordinary neighbour.
     far_off = [
         code for code in suspects if all(near in suspects or near not in present for near in (code - 1, code + 1))
@@ -90,7 +97,8 @@ def _means_no_value(label: str, *, is_far_off: bool) -> bool:
 def _name_classes(labelled: list[float], unlabelled: list[float]) -> bool:
     """Tell whether the labels name the variable's classes, perhaps with a stray code or two that lack one.
 
-    Unlabelled values between the labelled ones show a scale that has names only for its ends.
+    Labelled values must outnumber the unlabelled ones, and none of those may lie between two labelled values:
+    that shows a scale that has names only for its ends.
     """
     if not unlabelled:
         return bool(labelled)

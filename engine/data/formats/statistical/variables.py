@@ -1,4 +1,9 @@
-"""The variables of an SPSS, Stata or SAS file become the columns that a clean CSV file of them would have."""
+"""The variables of an SPSS, Stata or SAS file become the columns that a clean CSV file of them would have.
+
+pyreadstat gives each variable as a list of values, and `metadata` with its type, display format and value labels
+(names for codes, as in 1 = healthy). Every cell becomes text. For speed, only a variable's distinct values are
+converted, and `places` gives each row's index among them.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -134,9 +139,11 @@ def _number_column(
     else:
         texts = _numbers_as_text(numbers, is_single=metadata.readstat_variable_types[variable] == "float")
     texts = pc.if_else(_flags(is_missing), text_scalar(""), texts)
-    if written := {**use.shown, **dict.fromkeys(use.missing, "")}:
-        in_order = from_texts([written[code] for code in sorted(written)])
-        texts = pc.replace_with_mask(texts, _flags(np.isin(different, list(written))), in_order)
+    # Some codes are shown as their labels, and those that stand for no value as empty cells.
+    text_by_code = {**use.shown, **dict.fromkeys(use.missing, "")}
+    if text_by_code:
+        in_order = from_texts([text_by_code[code] for code in sorted(text_by_code)])
+        texts = pc.replace_with_mask(texts, _flags(np.isin(different, list(text_by_code))), in_order)
     return Column(name, _cells(texts, places), has_decimal_point=dates is None, codes=use.codes), use
 
 
@@ -152,6 +159,7 @@ def _numbers_as_text(numbers: Floats, *, is_single: bool = False) -> pa.Array:
 
 
 def _flags(flags: Any) -> pa.Array:
+    """Return a NumPy array of booleans as an Arrow one."""
     return from_numpy(flags.view(np.uint8)).cast(pa.bool_())
 
 

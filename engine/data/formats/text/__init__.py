@@ -1,4 +1,9 @@
-"""Delimited text files."""
+"""Reads a delimited text file, such as CSV or TSV, as a table.
+
+It also repairs a common accident. A spreadsheet that opens a CSV file with the wrong separator puts each whole line,
+such as `7,yes,0.83`, in a single cell, and saves it so. Such cells are taken as the lines of a text file and read
+again. The workbook reader shares this repair.
+"""
 
 import re
 from collections.abc import Callable
@@ -13,7 +18,7 @@ from engine.data.source import Source
 from engine.data.table import Table
 from engine.settings import ReadOptions
 
-# Letters on both sides: "70,5" is a number, and "weight, kg" is one name.
+# A separator with letters on both sides: "70,5" is a number, and "weight, kg" is one name.
 _NAMES_RUN_TOGETHER = re.compile(r'[^\W\d]"?[,;\t|]"?[^\W\d]')
 _LINES_LOOKED_AT = 5
 
@@ -40,6 +45,7 @@ def read_splitting_cells(
     table = _table_in(source, open_rows(source, options), checkpoint)
     if not is_single_column(table):
         return table
+    # Header line 0 means no header, so that the line of names comes out as a cell too.
     lines = as_text_file(_table_in(source, open_rows(source, options.but(header_line=0)), checkpoint))
     split = _table_in(source, TextFile(lines, options.but(encoding="utf-8")), checkpoint)
     # No one separator reads such a file, so none is settled on.
@@ -49,6 +55,7 @@ def read_splitting_cells(
 
 
 def _table_in(source: Source, rows: RawRows, checkpoint: Checkpoint) -> Table:
+    """Find the header and build the table. If it holds Weka's predictions, restore the class names that Weka cut."""
     return with_whole_classes(assemble_table(source.name, rows, checkpoint))
 
 

@@ -1,7 +1,11 @@
-"""A text file's rows.
+"""Splits a delimited text file into rows of cells, each with its line number, so that messages can point to a line.
 
-pyarrow parses it piece by piece, on several threads. It cannot say on which line a
-row stood, so a piece whose lines are not one row each is split by Python's csv module.
+The caller first takes `head()` to find the header, and works out the table's `Shape`: its first line and its number
+of columns (`width`). It then takes all the rows from `blocks(shape)`.
+
+The file is read in pieces: runs of whole lines in UTF-8, each with `done`, the share of the file read so far. pyarrow
+parses them on several threads. It cannot say on which line a row stood, so a piece whose lines are not one row each
+is split by Python's csv module.
 """
 
 import io
@@ -28,9 +32,9 @@ from engine.data.threads import in_parallel
 from engine.settings import ReadOptions
 
 PIECE = 2**21  # bytes parsed at a time
-_PIECE_PER_COLUMN = 2**11  # or a wide table would end up in millions of tiny arrays
-_HEAD_PIECE = 2**18
-_HEAD_LINES = 5000
+_PIECE_PER_COLUMN = 2**11  # least bytes a column in a piece, or a wide table would become millions of tiny arrays
+_HEAD_PIECE = 2**18  # bytes read at a time when only looking at the top or counting lines
+_HEAD_LINES = 5000  # lines that are enough to find the dialect and the header
 _SPLIT_ROWS = 4000  # rows in a batch from the csv module
 _OTHER_LINE_BREAKS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 
@@ -76,7 +80,10 @@ class TextFile:
         return rows
 
     def blocks(self, shape: Shape) -> Generator[RowBatch, None, None]:
-        """Yield all the rows from the table's first line on, a batch at a time."""
+        """Yield all the rows from the table's first line on, a batch at a time.
+
+        A piece may end inside a quoted cell. The lines of that `unfinished` row are then put before the next piece.
+        """
 
         def parse(part: tuple[bytes, float]) -> tuple[bytes, float, list[pa.Array] | None]:
             return *part, parse_regular(part[0], self._dialect, shape)
@@ -126,7 +133,8 @@ class TextFile:
         """
         content = memoryview(self._source.content)
         # The file's size over the mean length of its first lines estimates its lines. Count them above half the limit.
-        if len(content) * len(self._top) > sum(map(len, self._top)) * limits.MOST_ROWS // 2 > 0:
+        top_size = sum(map(len, self._top))
+        if top_size > 0 and len(content) * len(self._top) > top_size * limits.MOST_ROWS // 2:
             parts = (content[index : index + _HEAD_PIECE] for index in range(0, len(content), _HEAD_PIECE))
             limits.check_lines(self._source.name, parts)
 
@@ -180,7 +188,10 @@ class TextFile:
         return unfinished
 
     def _check_breaks(self, row: Row, lines: Sequence[str], shape: Shape) -> None:
-        """Record a row of several lines if two stray quotes made one cell of other rows between them."""
+        """Record a row of several lines if two stray quotes made one cell of other rows between them.
+
+        Its lines are split with the quotes ignored, and compared with what the columns hold at the top of the table.
+        """
         if self._unquoted_profile is None:
             top = map(self._dialect.split_ignoring_quotes, self._lines_from(shape.first_line))
             self._unquoted_profile = TableProfile([Row(0, cells, 0) for cells in top if len(cells) == shape.width])

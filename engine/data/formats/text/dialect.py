@@ -18,6 +18,7 @@ SEPARATORS: tuple[tuple[str, Text], ...] = (
     ("|", Text("Vertical bar")),
     (" ", Text("Space")),
 )
+# Excel's way to declare the separator, on a first line such as `sep=;`.
 SEPARATOR_LINE = re.compile(r'"?sep=([^\w\r\n"])"?[,;\t ]*[\r\n]*', re.IGNORECASE)
 _SAMPLE_LETTERS = 20_000
 _QUOTED = r'"(?:[^"]++|"")*+"'
@@ -41,7 +42,11 @@ class Dialect:
     escape: str | None = None
 
     def rows(self, lines: Sequence[str], first_line: int, file: str) -> Iterator[Row]:
-        """Yield the rows of these lines, the first of which is `first_line`. Raise OpenQuote if they end in a cell."""
+        """Yield the rows of these lines, the first of which is `first_line`. Raise OpenQuote if they end in a cell.
+
+        A line that the strict parser rejects, such as `"5" disk,12`, is split leniently and marked as having a stray
+        quote. If the faulty cell runs over several lines, the file is refused.
+        """
         csv.field_size_limit(limits.LONGEST_CELL)
         reader = self._reader(lines, strict=True)
         padded = f"{self.separator} "
@@ -61,7 +66,7 @@ class Dialect:
                 if not one_line or cells[-1].endswith(("\r", "\n")):
                     raise unclosed_quote(file, line) from None
             if self.separator == " " and cells and not cells[-1] and lines[index].rstrip("\r\n").endswith(" "):
-                cells.pop()
+                cells.pop()  # a space at the end of the line starts no cell
             quoted = lines[index][0] == self.quote
             spaced = padded in lines[index]
             yield Row(line, cells, first_line + reader.line_num - 1, quoted, stray_quote, spaced)
@@ -102,7 +107,10 @@ def unclosed_quote(file: str, line: int) -> Problem:
 
 
 def settle_dialect(lines: Sequence[str], chosen: str | None, likely: str = "") -> Dialect:
-    """Return the dialect of a file's first lines. `likely` holds separators to offer beside the usual ones."""
+    """Return the dialect of a file's first lines. `likely` holds separators to offer beside the usual ones.
+
+    The separator is the user's `chosen` one, or else that of a `sep=` line. CleverCSV detects whatever is still open.
+    """
     if chosen is not None and (len(chosen) != 1 or not chosen.isascii() or chosen in '"\r\n\0'):
         raise Problem(
             Text("{separator:q} cannot separate cells. Choose one sign, such as a comma.", separator=chosen),

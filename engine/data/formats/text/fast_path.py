@@ -1,4 +1,10 @@
-"""The quick way through a piece of a text file, open only when each line is one row."""
+"""Parses a piece (a run of whole lines) of a delimited text file with pyarrow, which is fast.
+
+It gives up, returning None, unless each line is one row and the result is what Python's csv module would give. The
+caller then uses that slower parser. `Shape` says what to expect: the table's number of columns (`width`), the number
+of cells on most lines (`usual_cells`, which trailing separators can change), and the columns to dictionary-encode
+(`few_valued`).
+"""
 
 import numpy as np
 import pyarrow as pa
@@ -33,6 +39,7 @@ def parse_regular(piece: bytes, dialect: Dialect, shape: Shape) -> list[pa.Array
 
 def _is_irregular(piece: bytes, dialect: Dialect, shape: Shape, *, has_quotes: bool) -> bool:
     """Return whether the piece holds something that pyarrow would read otherwise than the csv module, or slowly."""
+    # pyarrow does not skip the spaces after a separator, so it would miss a quote there, or see extra cells.
     if has_quotes and b" " in piece and f"{dialect.separator} {dialect.quote}".encode() in piece:
         return True
     if dialect.separator == " " and b"  " in piece:
@@ -64,8 +71,9 @@ def _fill_short_lines(piece: bytes, separator: str, cells: int) -> bytes | None:
     """Add separators to the short lines. Return None if none is short, one is long, or too many are needed."""
     codes = np.frombuffer(piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), np.uint8)
     ends = np.flatnonzero(codes == ord("\n"))
-    separators = np.searchsorted(np.flatnonzero(codes == ord(separator)), ends)
-    lacking = cells - 1 - np.diff(separators, prepend=0)
+    separators_before_end = np.searchsorted(np.flatnonzero(codes == ord(separator)), ends)
+    separators_per_line = np.diff(separators_before_end, prepend=0)
+    lacking = cells - 1 - separators_per_line
     if not lacking.any() or lacking.min() < 0 or lacking.sum() > _MOST_GROWTH * len(piece):
         return None
     return np.insert(codes, np.repeat(ends, lacking), ord(separator)).tobytes()
@@ -83,7 +91,7 @@ def _trimmed(cells: pa.Array) -> pa.Array:
 
 
 def _to_table_width(columns: list[pa.Array], dialect: Dialect, shape: Shape) -> list[pa.Array] | None:
-    """Return as many columns as the table has, or None if one to spare holds something."""
+    """Drop extra columns or add empty ones, up to the table's width. Return None if an extra one is not empty."""
     if any(pc.max(pc.binary_length(extra)).as_py() for extra in columns[shape.width :]):
         return None
     if len(columns) < shape.width:

@@ -56,15 +56,19 @@ class FollowingReader:
         return text.read(source, options, unwatched)
 
     def _plain_table(self, file: str, header: bytes, body: bytes) -> Table | None:
-        """Return the table in a file's first line and its other lines, or None unless the file is plain."""
+        """Return the table in a file's first line and its other lines, or None unless the file is plain.
+
+        The names must be the earlier file's, every line a whole row, and the first and last rows must look like data.
+        Rows of totals are looked for only if the last lines have a word such as "total".
+        """
         # The reader alters a name that is empty or repeated, or that declares a role.
         if [name.strip() for name in self._cells(header)] != self._names:
             return None
         if (batch := self._whole_rows(body)) is None:
             return None
         last_lines = body.rsplit(b"\n", TAIL_ROWS + 1)[1:-1]
-        ends = (body[: body.index(b"\n")], *last_lines[-1:])
-        if not all(map(self._is_data, ends)):
+        first_and_last = (body[: body.index(b"\n")], *last_lines[-1:])
+        if not all(map(self._is_data, first_and_last)):
             return None
         named = zip(self._names, batch.columns, strict=True)
         table = Table(file, tuple(Column(name, pa.chunked_array([cells])) for name, cells in named), batch.lines)
@@ -87,10 +91,14 @@ class FollowingReader:
         if has_short_lines or rows < HEAD_ROWS:  # with so few rows, it may be a confusion matrix
             return None
         batch = RowBatch(columns, range(_FIRST_ROW, _FIRST_ROW + rows), 1.0)
+        # `sift` drops lines that are no rows, such as blank ones, and returns the same object if there are none.
         return batch if self._non_rows.sift(batch) is batch else None
 
     def _is_data(self, line: bytes) -> bool:
-        """Tell whether a line is like the earlier file's rows, and so neither a row of units nor a note."""
+        """Tell whether a line is like the earlier file's rows, and so neither a row of units nor a note.
+
+        It needs two filled cells, some cell like those of its column, and no word in a column of numbers.
+        """
         row = Row(0, self._cells(line), 0)
         if len(row.filled) < 2 or reads_like_a_remark(row.cells[row.filled[0]]):
             return False
