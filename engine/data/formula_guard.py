@@ -1,4 +1,9 @@
-"""The apostrophe that keeps a spreadsheet from running a cell of text as a formula."""
+"""The apostrophe that keeps a spreadsheet from running a cell of text as a formula.
+
+This prevents CSV injection: a label such as `=1+1` is exported or copied as `'=1+1`. `FORMULA` matches text that
+starts with a tab or a carriage return or, after any spaces and apostrophes, with = or @, or with + or - and more text
+(full-width signs included). A plain signed number such as `-0.5` needs no guard.
+"""
 
 import re
 

@@ -1,4 +1,14 @@
-"""The usual ways of writing grades. Each has a fixed number, so that a cut-off means the same in any file."""
+"""Turns ordinal grades written as text into numbers, so that they can be sorted or used as a score.
+
+Three notations are known, in English, Portuguese and Spanish:
+
+- crosses, as on a urine strip: `neg` is 0, `trace` 0.5, `+` 1, and `++` or `2+` 2;
+- numerals: `III` or `grade 3` is 3, and `IIIa` 3.2;
+- levels in words: `none` is 0, `very low` 1, `low` 2, `medium` 3, `high` 4 and `very high` 5.
+
+The numbers are fixed, so that a cut-off means the same in any file. A "ladder" lists a scale's grades from the lowest,
+with a gap for each that the file lacks, so that the distance between two classes can be counted in steps.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -98,8 +108,12 @@ def _bare(label: str) -> str:
 def known_grades(labels: Iterable[str]) -> dict[str, float]:
     """Return the number of each label that is a grade, in the notation that fits most of the labels."""
     bare = {label: _bare(label) for label in labels}
-    readings = ({label: notation(text) for label, text in bare.items()} for notation in _NOTATIONS)
-    return max(({label: float(n) for label, n in read.items() if n is not None} for read in readings), key=len)
+
+    def numbers_in(notation: Callable[[str], float | None]) -> dict[str, float]:
+        numbers = {label: notation(text) for label, text in bare.items()}
+        return {label: float(number) for label, number in numbers.items() if number is not None}
+
+    return max(map(numbers_in, _NOTATIONS), key=len)
 
 
 def grade_order(labels: Iterable[str]) -> list[str] | None:
@@ -122,6 +136,7 @@ def are_numbers(labels: Iterable[str]) -> bool:
 def usual_ladder(labels: Sequence[str]) -> list[str] | None:
     """Return the labels from the lowest, with `UNUSED` for each grade that their notation has between them.
 
+    So `I`, `II` and `IV` give `I`, `II`, `UNUSED`, `IV`. Among words, only none-mild-moderate-severe can have gaps.
     It is None unless all are numbers, or grades in one notation, and no two of them mean the same.
     """
     bare = {label: _bare(label) for label in labels}
@@ -135,7 +150,7 @@ def usual_ladder(labels: Sequence[str]) -> list[str] | None:
             numbers |= {label: _MEDIUM for label, text in bare.items() if text == "normal"}  # low, normal, high
         expected = list(_SEVERITY_LEVELS) if any(map(_SEVERITY.fullmatch, bare.values())) else []
     else:
-        # IVa and IVb stand for IV, while "trace" is no kind of "neg", which being the lowest is never added.
+        # Crosses or numerals: expect each whole number that no label rounds down to, so IVa leaves no gap for IV.
         expected = [whole for whole in range(_LONGEST_RATING + 1) if whole not in map(int, numbers.values())]
     label_at = {number: label for label, number in numbers.items()}
     if len(label_at) < len(labels):
@@ -155,14 +170,16 @@ def _in_order_of_rating(bare: dict[str, str]) -> list[str] | None:
 
 
 def _expected_numbers(used: Sequence[float]) -> list[float]:
-    """Return the evenly spaced scale that some rising numbers come from, or nothing if they show none.
+    """Return the points that an evenly spaced scale would have among these sorted numbers, or none if it is no scale.
 
-    A rating such as 1, 2, 5 counts one by one. Other numbers must fill most of their scale, as 0, 25, 75, 100 do.
+    A rating such as 1, 2, 5 counts one by one. For other numbers the step is their smallest difference, and they must
+    fill more than two thirds of the scale, as 0, 25, 75, 100 do.
     Doublings such as the titres 1, 2, 4, 8 are one step each.
     """
     if len(used) > 3 and all(higher == 2 * lower for lower, higher in pairwise(used) if lower):
         return []
-    if all(number.is_integer() and abs(number) <= _LONGEST_RATING for number in used) and used[1] - used[0] != 10:
+    are_small_integers = all(number.is_integer() and abs(number) <= _LONGEST_RATING for number in used)
+    if are_small_integers and used[1] - used[0] != 10:  # -10, 0, 10 goes by tens
         return list(range(int(used[0]), int(used[-1])))
     step = min(higher - lower for lower, higher in pairwise(used))
     places = [round((number - used[0]) / step, 6) for number in used] if step else []

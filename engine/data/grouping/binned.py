@@ -1,4 +1,10 @@
-"""A column in a few bins, with the conditions that pick some of them: what a search for weak spots tries."""
+"""Cuts a column into bins for the search for weak spots, which are the subgroups on which a model errs most.
+
+A "choice" is a subgroup that the search may try: a flag for each bin, and the conditions that describe it. With `age`
+cut at 40 and 60, the choices are `age < 40`, `age < 60`, `age >= 40`, `age >= 60`, and the range from 40 to 60.
+The "used" rows are those that the evaluation did not leave out. One row may stand for several cases, and
+`cases.design.tally` counts the cases in each bin.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,8 +26,8 @@ from engine.settings import Condition, LabelRules
 
 FEWEST_CASES = 10  # that a choice must pick
 _BINS = 16  # quantile bins for a column of many numbers
-_MOST_VALUES = 60  # the commonest are tried
-_MOST_LISTED = 1000  # words that are all different are ids or notes
+_MOST_VALUES = 60  # labels, of which the commonest are tried, or edges between dates
+_MOST_LISTED = 1000  # a text column with more distinct values holds ids or notes, and is not tried
 Choice = tuple[Flags, tuple[Condition, ...]]
 
 
@@ -31,10 +37,10 @@ class Binned:
 
     name: str
     codes: Ints  # each used row's bin. The last holds the rows that no condition picks.
-    picks: Flags  # choices by bins
+    picks: Flags  # a choices × bins matrix: whether each choice includes each bin
     conditions: tuple[tuple[Condition, ...], ...]  # of each choice
-    simple: int  # the first choices have one condition, and the rest are ranges
-    is_time: bool
+    simple: int  # how many choices have one condition. They come first, and the rest are ranges.
+    is_time: bool  # the column holds dates, or names the appended file that each row came from
 
     @property
     def bins(self) -> int:
@@ -64,7 +70,7 @@ def bin_column(cases: Cases, name: str, *, month_first: bool) -> Binned | None:
     if not choices:
         return None
     picks, conditions = zip(*choices, strict=True)
-    simple = sum(len(own) == 1 for own in conditions)
+    simple = sum(len(of_choice) == 1 for of_choice in conditions)
     is_time = column.is_origin or values.kind == "date"
     return Binned(column.name, codes.astype(np.uint8), np.array(picks), conditions, simple, is_time)
 
@@ -85,11 +91,15 @@ def _bin_labels(cases: Cases, column: Column) -> tuple[Ints, list[Choice]]:
 
 
 def _bin_ordered(cases: Cases, column: Column, values: NDArray[Any]) -> tuple[Ints, list[Choice]]:
-    """Return each row's bin of numbers or dates, and a choice for each run of bins and for the missing cells."""
+    """Return each row's bin of numbers or dates, and a choice for each run of bins and for the missing cells.
+
+    A column of `few` distinct values gets a bin for each. Otherwise dates (NumPy's kind "M") are cut where calendar
+    periods start, and numbers at round values near their quantiles.
+    """
     unknown = np.isnan(values)
     few = None if column.has_more_values_than(_BINS) else np.unique(values[~unknown])
     if few is not None and any(parse_value(format_value(value)) != value for value in few):
-        few = None  # no condition can name a value beyond a measuring limit
+        few = None  # the number that stands for a cell such as `<0.01` cannot be written in a condition
     edges: list[Any]
     if few is not None:
         edges = list(few[1:])
@@ -109,12 +119,13 @@ def _bin_ordered(cases: Cases, column: Column, values: NDArray[Any]) -> tuple[In
         named = list(np.array(named, "datetime64[M]"))
     choices = list(_runs_of_bins(column.name, list(map(format_value, edges)), list(map(format_value, named))))
     if unknown.any() and _only_missing(column, np.arange(len(column.cells))[cases.left_out.used()][unknown]):
-        choices.append((np.arange(len(edges) + 2) > len(edges), (Condition(column.name, "=", ""),)))
+        only_last_bin = np.arange(len(edges) + 2) > len(edges)
+        choices.append((only_last_bin, (Condition(column.name, "=", ""),)))
     return codes, sorted(choices, key=lambda choice: len(choice[1]))
 
 
 def _runs_of_bins(name: str, edges: list[str], values: list[str]) -> Iterator[Choice]:
-    """Yield a choice for every run of bins. `values` names the bins, where each holds just one."""
+    """Yield a choice for every run of adjacent bins. `values` is empty unless each bin holds a single value."""
     bins = np.arange(len(edges) + 2)
     end = len(edges) + 1
     for start, stop in combinations(range(end + 1), 2):

@@ -1,4 +1,8 @@
-"""Round numbers at which to cut a column."""
+"""Chooses round numbers at which to cut a numeric column into bands, such as ages at 20, 40 and 60.
+
+Results by group and the search for weak subgroups both use them. `counts` gives the number of cases that each row
+stands for, or is None if each is one case.
+"""
 
 import math
 from itertools import pairwise
@@ -38,6 +42,7 @@ def _evenly_spaced_edges(values: Floats, counts: Ints | None) -> list[float] | N
 
 def round_quantiles(values: Floats, counts: Ints | None, bands: int) -> list[float]:
     """Return the edges of about equally full bands, each a round number near its quantile. Ties leave fewer."""
+    # The marks are the medians of the equally full bands. Each edge is the roundest number between two neighbours.
     marks = _quantiles(values, counts, (np.arange(bands) + 0.5) / bands).tolist()
     edges = {_roundest(low, high) for low, high in pairwise(marks) if high > low}
     if not edges and len(above := values[np.isfinite(values) & (values > marks[-1])]):  # nearly all are one value
@@ -58,11 +63,15 @@ def _quantiles(values: Floats, counts: Ints | None, shares: Floats) -> Floats:
 
 
 def _roundest(low: float, high: float) -> float:
-    """Return the roundest number above `low` and at most `high`."""
+    """Return the roundest number above `low` and at most `high`.
+
+    Ever finer steps are tried (100, 50, 10, 5, 1 and so on), and for each the two multiples around the midpoint,
+    the nearer first.
+    """
     power = math.ceil(math.log10(max(abs(low), abs(high))))
-    for step in (
-        10.0**index * part for index in range(min(power, 300), max(power - 15, -300), -1) for part in (1, 0.5)
-    ):
+    exponents = range(min(power, 300), max(power - 15, -300), -1)  # within a float's range and its 15 digits
+    steps = (10.0**exponent * factor for exponent in exponents for factor in (1, 0.5))
+    for step in steps:
         middle = (low / 2 + high / 2) / step
         for edge in sorted((math.floor(middle), math.ceil(middle)), key=lambda index: abs(index - middle)):
             if low < _without_float_noise(edge * step) <= high:

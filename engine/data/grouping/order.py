@@ -1,4 +1,7 @@
-"""The natural order of a column's values."""
+"""Orders a column's distinct values as a reader expects: Jan before Feb, low before high, `<18` before `18-30`.
+
+Results by group are listed in this order, and values that are times can be put on a time line.
+"""
 
 import re
 from collections.abc import Sequence
@@ -15,6 +18,7 @@ from engine.data.grades import known_grades
 from engine.data.preparing.column_values import ColumnValues
 from engine.data.table import Column, Table
 
+# The start of a range's name, such as `<18`, `18-30`, `[30, 45)` or `over 65`.
 _BAND = re.compile(
     r"[\[(]?\s*(?P<below>[<≤]=?|under|up to|até|menos de)?(?P<above>[>≥]=?|over|mais de)?\s*(?P<end>-?\d+(?:[.,]\d+)?)"
 )
@@ -26,15 +30,20 @@ def natural_places(
 ) -> tuple[Floats, bool, list[Finding]]:
     """Return where each name stands on an axis, whether that axis is time, and any doubt about the dates.
 
-    A name that has no place is NaN. Words with no order of their own stay as they are given.
+    `names` are the column's distinct values, and `month_first` says how to read a date such as 01/02/2025.
+    They are tried as months written 202501, as dates, and as numbers. Then they are tried as month names, weekdays,
+    grades and ranges, and the kind that fits most wins, if it fits them all (all but one, from four names up).
+
+    A name that has no place is NaN. Words with no order of their own stay as they are given. So do the names of
+    appended files (an `is_origin` column), whose order counts as time.
     """
     given = np.arange(len(names), dtype=np.float64)
     if column.is_origin or not names:
         return given, column.is_origin, []
     if all(months := [_YEAR_AND_MONTH.fullmatch(name) for name in names]):
         return np.array([12.0 * int(found[1]) + int(found[2]) for found in months if found]), True, []
-    own = replace(column, cells=pa.chunked_array([from_texts(names)]), taken_from=column.taken_from or column)
-    values = ColumnValues(table, own, month_first=month_first)
+    of_names = replace(column, cells=pa.chunked_array([from_texts(names)]), taken_from=column.taken_from or column)
+    values = ColumnValues(table, of_names, month_first=month_first)
     if values.holds_dates:
         return np.where(np.isnat(values.days), np.nan, values.days.astype(np.float64)), True, values.findings
     if values.kind == "number":
@@ -46,7 +55,8 @@ def natural_places(
     ]
     bands = {name: _band_position(found) for name, word in words.items() if (found := _BAND.match(word))}
     positions = max(*calendars, known_grades(names), bands, key=len)
-    if len(positions) < (len(names) if len(names) < 4 else len(names) - 1):  # one may be "unknown"
+    fewest_placed = len(names) if len(names) < 4 else len(names) - 1  # one may be "unknown"
+    if len(positions) < fewest_placed:
         return given, False, []
     return np.array([positions.get(name, np.nan) for name in names]), False, []
 

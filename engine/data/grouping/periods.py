@@ -1,4 +1,4 @@
-"""Days gathered into weeks, months, quarters or years."""
+"""Gathers dates into days, weeks, months, quarters or years, so that a model's results can be followed over time."""
 
 from datetime import date
 from typing import cast, get_args
@@ -12,7 +12,7 @@ from engine.settings.groups import Period
 Days = NDArray[np.datetime64]
 _MOST_PERIODS = 24
 _ENOUGH_CASES = 40  # in an average period
-_THURSDAY = 3  # day 0, the first of January of 1970, was one
+_THURSDAY = 3  # days after Monday. Day 0, the first of January of 1970, was a Thursday.
 
 
 def period_numbers(days: Days, period: Period) -> Ints:
@@ -43,11 +43,22 @@ def period_name(number: int, period: Period) -> str:
 
 
 def suitable_period(days: Days, cases: float, most: int = _MOST_PERIODS) -> Period:
-    """Return the shortest period that gives few enough groups, and full enough, but at least three."""
+    """Choose the length of period by which to group these dates, which hold so many `cases`.
+
+    Only lengths that give at most `most` groups are considered, or else years. The first choice is the shortest that
+    gives three groups or more, with enough cases in the average one; up to five groups always pass. The second is the
+    longest that gives three or more, and the last is the shortest of all.
+    """
     distinct = np.unique(days)
-    sizes = {period: len(np.unique(period_numbers(distinct, period))) for period in get_args(Period)}
-    few: list[Period] = [period for period, size in sizes.items() if size <= most] or ["year"]
-    full = (period for period in few if sizes[period] <= max(5, cases / _ENOUGH_CASES) and sizes[period] > 2)
-    chosen = next(full, None) or next((period for period in reversed(few) if sizes[period] > 2), few[0])
+    groups = {period: len(np.unique(period_numbers(distinct, period))) for period in get_args(Period)}  # shortest first
+    considered: list[Period] = [period for period, count in groups.items() if count <= most] or ["year"]
+    three_or_more = [period for period in considered if groups[period] >= 3]
+    well_filled = [period for period in three_or_more if groups[period] <= max(5, cases / _ENOUGH_CASES)]
+    if well_filled:
+        chosen = well_filled[0]
+    elif three_or_more:
+        chosen = three_or_more[-1]
+    else:
+        chosen = considered[0]
     # Dates that are all the first of a month are months.
     return "month" if chosen in ("day", "week") and (distinct == distinct.astype("datetime64[M]")).all() else chosen

@@ -1,4 +1,8 @@
-"""Which group each used row is in, with the groups in their natural order."""
+"""Divides the rows into groups by one column, so that a model's results can be compared by site, age band or month.
+
+`Bands` is the user's request. Its `by` is "values" for a group for each value, "edges" for bands between given numbers
+or dates, a period such as "month", or "auto". The "used" rows are those that the evaluation did not leave out.
+"""
 
 import re
 from collections.abc import Sequence
@@ -27,7 +31,7 @@ from engine.settings import Bands, LabelRules
 from engine.settings.groups import Period
 
 MOST_GROUPS = 1_000
-_FEW_NUMBERS = 12  # different ones, which need no bands
+_FEW_NUMBERS = 12  # a column with at most this many distinct numbers is grouped by value, not in bands
 _MOST_EDGES = 100
 
 
@@ -72,10 +76,15 @@ class RowGrouping:
 
 
 def group_rows(cases: Cases, name: str, bands: Bands, *, month_first: bool) -> RowGrouping:
-    """Group the used rows by a column as `bands` asks, and note the other ways in which it could be grouped."""
+    """Group the used rows by a column as `bands` asks, and note the other ways in which it could be grouped.
+
+    "auto" gives periods for dates, round bands for many distinct numbers, and otherwise a group for each value.
+    Rows that were left out only for lacking a label are grouped too, and then set apart as `unlabelled`.
+    `month_first` says how to read a date such as 01/02/2025.
+    """
     column = cases.table.column(name)
     judged = cases.left_out.used()
-    lacking = [one.rows for one in cases.left_out.exclusions if one.cause == "no_label"]
+    lacking = [exclusion.rows for exclusion in cases.left_out.exclusions if exclusion.cause == "no_label"]
     used = judged
     if lacking:
         used = np.array(judged)
@@ -153,7 +162,10 @@ def given_bands(words: Sequence[object]) -> Bands:
 
 
 def typed_bands(typed: str, reading: int | None = None) -> Bands:
-    """Read edges that are set apart by spaces or semicolons. `reading` picks one of a number's two readings."""
+    """Read edges that are set apart by spaces or semicolons. Nothing typed means "auto".
+
+    A number such as `1,500` may mean 1.5 or 1500. That raises `TwoReadings`, unless `reading` is the index of one.
+    """
     parts = [typed_date(part) for part in re.split(r",?[;\s]+", f"{typed} ") if part]
     edges = [part if isinstance(parse_value(part), np.datetime64) else _typed_edge(part, reading) for part in parts]
     return given_bands(edges) if edges else Bands("auto")
@@ -171,7 +183,8 @@ def _typed_edge(typed: str, reading: int | None) -> float:
 def _edge_values(edges: Sequence[str]) -> list[Any]:
     """Return the edges as ascending numbers or dates, or refuse them."""
     values: list[Any] = list(map(parse_value, edges))
-    if len(values) > _MOST_EDGES or len(set(map(type, values))) != 1 or None in values or not np.isfinite(values).all():
+    are_one_kind = len(set(map(type, values))) == 1
+    if len(values) > _MOST_EDGES or not are_one_kind or None in values or not np.isfinite(values).all():
         text = Text(
             "{given:q} cannot be bands. Give up to {n} edges, all numbers or all dates written as 2025-01-31; "
             "or just one of {periods}.",
@@ -185,7 +198,7 @@ def _edge_values(edges: Sequence[str]) -> list[Any]:
 
 def _by_value(cases: Cases, column: Column, used: Flags | slice, *, month_first: bool) -> RowGrouping:
     """Make a group of each label, in the labels' natural order."""
-    # Renames, merges and missing values are rules about the classes, which a group may merely spell alike.
+    # The user's rules for renaming, merging and dropping labels are meant for the classes, so they do not apply here.
     labels = code_labels([column], LabelRules(exact=cases.setup.labels.exact))
     places, is_time, findings = natural_places(cases.table, column, labels.names, month_first=month_first)
     order = np.argsort(places, kind="stable")

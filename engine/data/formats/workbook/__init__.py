@@ -18,7 +18,8 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
     """Read one sheet's table, and tell of what the sheet hides or never calculated."""
-    open_sheet = cache(Sheet)
+    open_sheet = cache(Sheet)  # opening is slow, and the same sheet is needed again below
+    # If each row stands in a single cell, as in a CSV file that was never split, this splits the cells too.
     table = read_splitting_cells(open_sheet, source, options, checkpoint)
     sheet = open_sheet(source, options)
     table = with_column_markup(table, sheet)

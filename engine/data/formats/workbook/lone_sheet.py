@@ -1,5 +1,7 @@
 """A copy of one sheet as an .xlsx file of its own, which reads as that sheet does and holds nothing else.
 
+A saved analysis embeds its input file. It embeds this copy, so that sharing it does not disclose the other sheets.
+
 The copy is written afresh, since a workbook also keeps other sheets' cells in its shared strings, pivot caches and
 links. Formulas, comments and authors are left behind, and so are all styles but the columns' currencies.
 """
@@ -40,7 +42,8 @@ _FIRST_OWN_FORMAT = 164  # lower numbers are kept for Excel's built-in formats
 
 def with_one_sheet(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Source:
     """Return a workbook cut down to the sheet that these options read, and any other file as it is."""
-    if source.copied_from or not workbook.recognises(source):
+    is_already_a_copy = bool(source.copied_from)
+    if is_already_a_copy or not workbook.recognises(source):
         return source
     sheet = Sheet(source, options)
     book = (
@@ -104,6 +107,7 @@ def _worksheet(sheet: Sheet, styles: Mapping[int, int]) -> Iterator[str]:
         spans = (f'<col min="{span.start + 1}" max="{span.stop}" hidden="1"/>' for span in markup.hidden_columns)
         yield f"<cols>{''.join(spans)}</cols>"
     yield "<sheetData>"
+    # The hidden lines are ranges in rising order. `span` is the first range that does not end before the current line.
     hidden = iter(markup.hidden)
     span = next(hidden, None)
     for line, values in sheet.values():
@@ -113,7 +117,8 @@ def _worksheet(sheet: Sheet, styles: Mapping[int, int]) -> Iterator[str]:
             column: value for column, value in enumerate(values, sheet.first_column) if value != ""
         }
         if line == 1 and values:
-            # The outermost cells may be errors, which read as empty, and columns are numbered from the first.
+            # Write both ends of the first row even if empty. A column of errors reads as empty, and without this the
+            # copy would be narrower than the sheet, and its unnamed columns would get other numbers.
             cells = {sheet.first_column: "", sheet.first_column + len(values) - 1: ""} | cells
         cells |= dict.fromkeys(markup.uncalculated.get(line, ()))
         yield _row(line, cells, styles, is_hidden=span is not None and line in span)

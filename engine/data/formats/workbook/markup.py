@@ -1,4 +1,8 @@
-"""What a sheet's XML says that calamine does not pass on."""
+"""The facts about a sheet that calamine, the library that reads its values, does not pass on.
+
+The .xlsx and .ods scanners take them from the file's XML. The reader then uses them to warn of hidden rows and of
+formulas with no stored result, to fill merged cells, and to keep currency signs. A "line" is a row's number.
+"""
 
 from dataclasses import dataclass, field
 

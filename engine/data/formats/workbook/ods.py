@@ -1,4 +1,13 @@
-"""The XML inside an .ods file, where one element can stand for any number of rows or cells."""
+"""Scans the XML of an .ods file for what calamine, the library that reads its values, does not pass on.
+
+That is each sheet's `Markup`: hidden rows and columns, merged cells, currencies, and formulas with no stored result.
+One element can stand for any number of rows or cells:
+
+    <table:table-row table:number-rows-repeated="1000">
+      <table:table-cell table:number-columns-repeated="3" office:value="7"><text:p>7</text:p></table:table-cell>
+
+So a small file can expand beyond the computer's memory, and the same scan refuses one that would.
+"""
 
 from xml.parsers import expat
 from zipfile import ZipFile
@@ -40,7 +49,8 @@ class _Scan:
         self._lines = range(1, 1)  # those of this row
         self._column = 0  # that of the next cell
         self._height = self._width = 0  # as far as this sheet's filled cells reach
-        self._copies = self._letters = 0
+        self._copies = 0  # the number of cells that the current element stands for
+        self._letters = 0  # the characters in all repeated cells so far, once expanded
         self._declared_columns = 0
         self._formulas = range(0)  # the columns of the last cell, if it is a formula with no value
 
@@ -74,8 +84,9 @@ class _Scan:
 
         A result that is empty text has no value either, but it has a paragraph to show.
         """
-        for line in self._lines if self._formulas and not shown else ():
-            self._markup.uncalculated.setdefault(line, []).extend(self._formulas)
+        if self._formulas and not shown:
+            for line in self._lines:
+                self._markup.uncalculated.setdefault(line, []).extend(self._formulas)
         self._formulas = range(0)
 
     def text(self, letters: str) -> None:

@@ -1,4 +1,9 @@
-"""A workbook's sheet: .xlsx, .xlsb, .xls or .ods."""
+"""Gives one sheet of an .xlsx, .xlsb, .xls or .ods workbook as rows of text cells, just as a CSV file is given.
+
+The caller takes `head()` to find the header, works out the table's `Shape` (its first line and width), and takes the
+rows from `blocks(shape)`. A "line" is a row's number, from 1. The library calamine reads the values. `Markup` adds
+what it leaves out: hidden rows and columns, merged cells, currencies, and formulas with no stored result.
+"""
 
 import datetime
 import io
@@ -62,12 +67,12 @@ class Sheet:
     def blocks(self, shape: Shape) -> Generator[RowBatch, None, None]:
         """Yield the table's rows a batch at a time, noting the columns that store fractions as numbers."""
         rows = _values(self._sheet, shape.first_line, self.markup)
-        while some := list(islice(rows, max(100, _CELLS_A_BLOCK // shape.width))):
-            for index, column in enumerate(zip(*(values for _, values in some), strict=True)):
+        while batch := list(islice(rows, max(100, _CELLS_A_BLOCK // shape.width))):
+            for index, column in enumerate(zip(*(values for _, values in batch), strict=True)):
                 if index not in self.number_columns and any(_has_fraction(value) for value in column):
                     self.number_columns.add(index)
-            done = min(1.0, some[-1][0] / (self._sheet.total_height + 1))
-            yield RowBatch.of([_row(line, values) for line, values in some], shape, done)
+            done = min(1.0, batch[-1][0] / (self._sheet.total_height + 1))
+            yield RowBatch.of([_row(line, values) for line, values in batch], shape, done)
 
     def values(self) -> Iterator[tuple[int, list[float | str]]]:
         """Yield each row's number and its cells from `first_column` on, all as text but the stored numbers."""
@@ -130,7 +135,11 @@ def _opening(source: Source) -> Iterator[None]:
 
 
 def _likeliest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
-    """Return the first sheet that is surely a table, or else the one that looks most like one."""
+    """Return the first sheet that is surely a table, or else the one that looks most like one.
+
+    A sheet is surely a table if enough of its first rows have two or more filled cells. Otherwise the sheet with most
+    cells in such rows wins, and in a tie the one with most rows.
+    """
     candidates = []
     for name in names:
         sheet = book.get_sheet_by_name(name)
@@ -159,7 +168,7 @@ def _values(sheet: CalamineSheet, first_line: int, markup: Markup) -> Iterator[t
         for column in markup.uncalculated.get(index + 1, ()):
             if 0 <= column - first_column < len(values):
                 values[column - first_column] = ""  # some writers leave a zero in place of the result
-        if running:
+        if running:  # copy their values down, except into a row that is otherwise empty
             running = [(column, bottom, value) for column, bottom, value in running if bottom >= index]
             if any(value != "" for value in values):
                 for column, _, value in running:

@@ -1,4 +1,9 @@
-"""Where a sheet holds other than what its user sees: hidden rows and columns, currency signs, and empty formulas."""
+"""Adjusts a table read from a sheet where the stored values differ from what the user sees in the spreadsheet.
+
+Hidden rows and columns are read although unseen. Currency signs are seen although not stored in the cells. A formula
+that was never calculated has no stored result. `sheet.markup` lists all these. A "line" is a row's number in the
+sheet, and a `Finding` is a note or warning for the user, whose `Remedy` is a button that changes the settings.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -83,12 +88,13 @@ def with_formulas_checked(table: Table, sheet: Sheet) -> Table:
     names = {
         index: sheet.heading(table.reading.header_line or 0, index) or f"column {index + 1}" for index in sorted(counts)
     }
-    if whole := [name for index, name in names.items() if counts[index] == len(lines)]:
+    wholly_uncalculated = [name for index, name in names.items() if counts[index] == len(lines)]
+    if wholly_uncalculated:
         text = Text(
             "In {file}, the formulas under {names:q} were never calculated, so the file does not hold their "
             "results. Open it in a spreadsheet program, recalculate, and save it again.",
             file=table.name,
-            names=whole,
+            names=wholly_uncalculated,
         )
         raise Problem(text, "reading" if len(table.sheets) > 1 else None)
     if not counts:

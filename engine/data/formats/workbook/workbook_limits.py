@@ -1,4 +1,7 @@
-"""Checking a zipped workbook before it is unpacked."""
+"""Checks a zipped workbook (.xlsx, .xlsb or .ods) before calamine, the library that reads it, unpacks it.
+
+A damaged, encrypted or huge file thus gives a `Problem`, a message for the user, and does not crash the program.
+"""
 
 import io
 import zipfile
@@ -31,7 +34,7 @@ def checked_archive(source: Source) -> Iterator[zipfile.ZipFile]:
 def _check_members(file: str, archive: zipfile.ZipFile) -> None:
     """Refuse an archive that is encrypted, too large when unpacked, or no workbook."""
     members = archive.infolist()
-    if any(member.flag_bits & 1 for member in members):
+    if any(member.flag_bits & 1 for member in members):  # the zip format's flag for encryption
         raise protected(file)
     if sum(member.file_size for member in members) > limits.MOST_BYTES:
         raise Problem(
@@ -51,7 +54,10 @@ def _check_members(file: str, archive: zipfile.ZipFile) -> None:
 
 
 def most_cells(member: zipfile.ZipInfo) -> int:
-    """Return the largest rectangle, in cells, that this part of a workbook may span."""
+    """Return the largest rectangle, in cells, that this part of a workbook may span.
+
+    That is a fixed allowance of empty cells, plus one cell for every 10 bytes of XML, which the filled ones take.
+    """
     return _MOST_EMPTY_CELLS + member.file_size // 10
 
 

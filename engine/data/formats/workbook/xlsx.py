@@ -1,4 +1,13 @@
-"""The XML inside an .xlsx file: how far its cells reach, what it hides, its currencies, and formulas with no result."""
+"""Scans the XML of an .xlsx file for what calamine, the library that reads its values, does not pass on.
+
+That is a sheet's `Markup`: hidden rows and columns, currencies, and formulas with no stored result. It also refuses
+a sheet whose cells lie so far apart that calamine would run out of memory. The file is a zip archive, and a `member`
+is one file in it. A sheet's member holds rows such as:
+
+    <row r="2" hidden="1"><c r="B2" s="3"><f>A2*2</f><v>14</v></c></row>
+
+Here `c` is a cell, `r` its place, `s` its style, `f` its formula and `v` its value (`is` for inline text).
+"""
 
 import posixpath
 import re
@@ -16,7 +25,7 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 # A filled cell's column and style. Where it has a type (`t`) other than a number's, it is text, which shows no format.
 _STYLED_NUMBER = re.compile(rb'<(?:\w+:)?c (?![^>]*\bt="[^n])r="([A-Z]+)\d+"[^>]*? s="(\d+)"[^>]*(?<!/)>')
 # A sheet's XML that has none of these bytes has no hidden row, hidden column or formula.
-_SIGNS = (b'hidden="1', b'hidden="t', b"hidden='", b' ht="0', b' width="0', b"<f ", b":f ", b"f>")
+_MARKUP_BYTES = (b'hidden="1', b'hidden="t', b"hidden='", b' ht="0', b' width="0', b"<f ", b":f ", b"f>")
 
 
 def check_spans(file: str, archive: ZipFile) -> None:
@@ -43,18 +52,19 @@ def read_markup(archive: ZipFile, sheet: str) -> Markup:
     if "xl/workbook.xml" not in members:  # an .xlsb file
         return Markup()
     book = _elements(archive, members["xl/workbook.xml"])
-    link = next((found["id"] for tag, found in book if tag == "sheet" and found["name"] == sheet), None)
+    # The workbook gives each sheet a relationship id, and the relationships give the member that each id points to.
+    link = next((attributes["id"] for tag, attributes in book if tag == "sheet" and attributes["name"] == sheet), None)
     links = _elements(archive, members["xl/_rels/workbook.xml.rels"])
-    target = {found.get("Id"): found.get("Target", "") for _, found in links}[link]
+    target = {attributes.get("Id"): attributes.get("Target", "") for _, attributes in links}[link]
     member = members[posixpath.normpath(posixpath.join("/xl", target)).lstrip("/").lower()]
     styles = members.get("xl/styles.xml")
     currencies = _currencies(archive, member, _signs_by_style(archive, styles)) if styles else set()
     # Parsing takes longer than calamine's whole reading, and most sheets have nothing to find.
-    if not any(sign in part for part in _parts(archive, member) for sign in _SIGNS):
+    if not any(marker in part for part in _parts(archive, member) for marker in _MARKUP_BYTES):
         return Markup(currencies=currencies)
     scan = _Scan(archive, member)
     # XlsxWriter stores 0 as every formula's result, and asks whoever opens the file to calculate them.
-    if any(found.get("fullCalcOnLoad") in _TRUE for _, found in book) and not scan.has_results:
+    if any(attributes.get("fullCalcOnLoad") in _TRUE for _, attributes in book) and not scan.has_results:
         scan.blank += scan.zeros
     markup = Markup(scan.hidden, hidden_columns=scan.hidden_columns, currencies=currencies)
     for line, column in scan.blank:
@@ -67,13 +77,13 @@ def _signs_by_style(archive: ZipFile, member: str) -> dict[int, str]:
     by_format: dict[str | None, str] = {}
     formats: list[str | None] = []
     section = ""
-    for tag, found in _elements(archive, member):
+    for tag, attributes in _elements(archive, member):
         if tag in ("numFmts", "cellStyleXfs", "cellXfs", "dxfs"):
             section = tag
         elif (section, tag) == ("numFmts", "numFmt"):
-            by_format[found.get("numFmtId")] = sign_in_format(found.get("formatCode", ""))
+            by_format[attributes.get("numFmtId")] = sign_in_format(attributes.get("formatCode", ""))
         elif (section, tag) == ("cellXfs", "xf"):
-            formats.append(found.get("numFmtId"))
+            formats.append(attributes.get("numFmtId"))
     return {style: sign for style, number in enumerate(formats) if (sign := by_format.get(number))}
 
 
@@ -92,13 +102,14 @@ class _Scan:
         self.hidden: list[range] = []
         self.hidden_columns: list[range] = []
         self.blank: list[tuple[int, int]] = []  # the line and column of each formula with no result
-        self.zeros: list[tuple[int, int]] = []
-        self.has_results = False  # other than zero
+        self.zeros: list[tuple[int, int]] = []  # the same for each formula whose result is 0
+        self.has_results = False  # some formula has a result other than 0
         self._line = 0
         self._in_cells = False
         self._cell: dict[str, str] = {}
-        self._reference = ""
-        self._cells_since = 0  # a cell need not say where it is
+        # A cell need not say where it is, so its column is counted on from the last cell of the row that did.
+        self._reference = ""  # the place of that last cell, such as B2
+        self._cells_since = 0
         self._result: list[str] | None = None
         self._parser = expat.ParserCreate()
         self._parser.StartElementHandler = self._start
@@ -150,14 +161,14 @@ class _Scan:
 
 def _elements(archive: ZipFile, member: str) -> list[tuple[str, dict[str, str]]]:
     """Return the name and the attributes of each element in a small XML part, without namespace prefixes."""
-    found: list[tuple[str, dict[str, str]]] = []
+    elements: list[tuple[str, dict[str, str]]] = []
     parser = expat.ParserCreate()
-    parser.StartElementHandler = lambda tag, attributes: found.append(
+    parser.StartElementHandler = lambda tag, attributes: elements.append(
         (local_name(tag), {local_name(name): value for name, value in attributes.items()})
     )
     with archive.open(member) as content:
         parser.ParseFile(content)
-    return found
+    return elements
 
 
 def _parts(archive: ZipFile, member: str) -> Iterator[bytes]:
