@@ -1,4 +1,12 @@
-"""Which class a score rises with, judged by its name and the predictions. The true classes never decide it."""
+"""Which class a score rises with, judged by its name and the predictions. The true classes never decide it.
+
+A file may hold P(healthy) while the positive class (the one "looked for") is "sick". Read as it is, that score would
+turn the ROC curve upside down. Choosing the direction that fits the true classes best would flatter the model, so only
+the score's name and the model's predicted classes (its "answers") count as evidence.
+
+A "lone" score is a model's single score column, as opposed to one column for each class. A confidence is the
+probability of whichever class was predicted, and so has no direction. A `place` is an index into `truth.classes`.
+"""
 
 import numpy as np
 
@@ -15,8 +23,8 @@ from engine.settings import ModelColumns, Setup
 
 _FEWEST_OF_A_CLASS = 3  # with fewer, they may lie at either end by luck
 _FEWEST_ROWS = 8
-_GIVES = 0.9  # how well a cut-off gives the answers, where a few were changed by hand
-_STANDS_OUT = 0.98  # as an AUC against the answers
+_LEAST_CUTOFF_FIT = 0.9  # 1 if a cut-off reproduces every answer; a few may have been changed by hand
+_LEAST_AUC = 0.98  # of the score for telling the rows where one class is predicted from all the others
 
 
 def class_rising_with_score(sample: RowSample, truth: SampledColumn, model: ModelColumns) -> tuple[int, Text] | None:
@@ -35,20 +43,29 @@ def class_rising_with_score(sample: RowSample, truth: SampledColumn, model: Mode
 def with_direction(sample: RowSample, truth: SampledColumn, setup: Setup) -> tuple[Setup, tuple[Finding, ...]]:
     """Return the set-up with its score facing the class looked for, and a note of any change.
 
-    A score of the other class is reversed. Where only rarity chose the class, the score's own is looked for.
+    Nothing changes if the score rises with the positive class, or if its direction is unknown. If it rises with the
+    other class, it is reversed. But where neither the user nor the labels' wording chose the positive class, the
+    score's class becomes the positive one instead.
     """
     model = setup.models[0]
     if len(truth.classes) > 2:
-        return _looking_for_its_class(sample, truth, setup)
+        return _with_scored_class_as_positive(sample, truth, setup)
     if (scored := class_rising_with_score(sample, truth, model)) is None or scored[0] == positive_place(truth, setup):
         return setup, ()
     place, reason = scored
-    said = {"score": model.score, "own": truth.classes[place], "other": truth.classes[1 - place], "reason": reason}
+    message_fields = {
+        "score": model.score,
+        "own": truth.classes[place],
+        "other": truth.classes[1 - place],
+        "reason": reason,
+    }
     if setup.positive is None and positive_by_words(truth.classes) is None:
-        text = Text("{score:q} rises with {own:q} ({reason}), so that is the positive class.", **said)
+        text = Text("{score:q} rises with {own:q} ({reason}), so that is the positive class.", **message_fields)
         setup = setup.but(positive=truth.classes[place])
     else:
-        text = Text("{score:q} rises with {own:q} ({reason}), so a lower score was taken to mean {other:q}.", **said)
+        text = Text(
+            "{score:q} rises with {own:q} ({reason}), so a lower score was taken to mean {other:q}.", **message_fields
+        )
         setup = setup.with_model(0, model.but(lower_is_positive=True))
     return setup, (Finding("score_of_other_class", Severity.NOTE, text),)
 
@@ -56,16 +73,17 @@ def with_direction(sample: RowSample, truth: SampledColumn, setup: Setup) -> tup
 def is_of_other_class(table: Table, setup: Setup, model: ModelColumns, earlier_positive: str | None) -> bool:
     """Return whether the model's score, as it is read, points to the one of two classes that is not looked for.
 
-    Unless the file says whose it is, a column that is named as a score is that of the class looked for by default.
-    A measurement, which may run either way, belongs to no class.
+    The score's class is taken from the predictions or its name if they tell it. Otherwise it is `earlier_positive`, the
+    class that was looked for before. If that is None too, a column named as a score belongs to the default positive
+    class, and a plain measurement, which may run either way, belongs to no class.
     """
     if model.score is None or model.is_confidence:
         return False
     sample = RowSample(table, setup.labels)
     truth = sample.column(str(setup.truth))
     if scored := class_rising_with_score(sample, truth, model):
-        own = 1 - scored[0] if model.lower_is_positive else scored[0]
-        return own != positive_place(truth, setup)
+        scored_place = 1 - scored[0] if model.lower_is_positive else scored[0]
+        return scored_place != positive_place(truth, setup)
     if earlier_positive is None and not is_named_score(sample.column(model.score)):
         return False
     return positive_place(truth, setup.but(positive=earlier_positive)) != positive_place(truth, setup)
@@ -76,7 +94,7 @@ def class_among_many(sample: RowSample, truth: SampledColumn, model: ModelColumn
     if model.score is None or model.predicted is None or model.is_confidence:
         return None
     aucs = auc_by_label(sample.column(model.score), sample.column(model.predicted))
-    high = [label for label, auc in aucs.items() if auc >= _STANDS_OUT]
+    high = [label for label, auc in aucs.items() if auc >= _LEAST_AUC]
     place = LabelFinder(truth.classes, sample.rules)(high[0]) if high else None
     return None if place is None else truth.classes[place]
 
@@ -91,19 +109,25 @@ def class_of_probability(table: Table, setup: Setup, score: str) -> str | None:
     return max(aucs, key=aucs.__getitem__, default=None)
 
 
-def _looking_for_its_class(sample: RowSample, truth: SampledColumn, setup: Setup) -> tuple[Setup, tuple[Finding, ...]]:
+def _with_scored_class_as_positive(
+    sample: RowSample, truth: SampledColumn, setup: Setup
+) -> tuple[Setup, tuple[Finding, ...]]:
     """Among three or more classes, look for the one that a lone score rises with, unless the user chose."""
-    own = class_among_many(sample, truth, setup.models[0])
-    if own is None or setup.positive is not None or own == truth.classes[positive_place(truth, setup) or 0]:
+    scored_class = class_among_many(sample, truth, setup.models[0])
+    if (
+        scored_class is None
+        or setup.positive is not None
+        or scored_class == truth.classes[positive_place(truth, setup) or 0]
+    ):
         return setup, ()
     reason = Text("it gives the answers in {column:q}", column=setup.models[0].predicted)
     text = Text(
         "{score:q} rises with {own:q} ({reason}), so that is the positive class.",
         score=setup.models[0].score,
-        own=own,
+        own=scored_class,
         reason=reason,
     )
-    return setup.but(positive=own), (Finding("score_of_other_class", Severity.NOTE, text),)
+    return setup.but(positive=scored_class), (Finding("score_of_other_class", Severity.NOTE, text),)
 
 
 def positive_place(truth: SampledColumn, setup: Setup) -> int | None:
@@ -123,25 +147,27 @@ def _predicted_when_high(
 ) -> int | None:
     """Return the index of the class that is predicted where the score is high, if a cut-off gives the answers."""
     values, predicted = complete_rows(score, prediction)
-    if len(values) < _FEWEST_ROWS or cutoff_fit(prediction, score) < _GIVES:
+    if len(values) < _FEWEST_ROWS or cutoff_fit(prediction, score) < _LEAST_CUTOFF_FIT:
         return None
     if np.bincount(predicted).min() < _FEWEST_OF_A_CLASS:
         return None
     places = [LabelFinder(truth.classes, sample.rules)(name) for name in prediction.coded.names]
-    high = int(np.median(values[predicted == 1]) > np.median(values[predicted == 0]))
-    return places[high] if set(places) == {0, 1} else None
+    high_code = int(np.median(values[predicted == 1]) > np.median(values[predicted == 0]))
+    return places[high_code] if set(places) == {0, 1} else None
 
 
 def _named_class(sample: RowSample, truth: SampledColumn, score: SampledColumn) -> int | None:
     """Return the index of the class that a score's name gives, or None.
 
-    `prob_no` names a class. `prob_no_show` may not, and `prob_0` beside `prob_1` may be a model's number.
+    The name must hold the words of exactly one class, and otherwise only words for a score or from the true column's
+    name. So `prob_no` names the class "no", and `prob_no_show` does not. A label of one character counts only for a
+    probability with no similarly named column, since `prob_0` beside `prob_1` may be a model's number.
     """
     words = score.name_hints.words
     named = []
     for place, name in enumerate(truth.classes):
         for label in {words_of(without_index(name)), (comparison_key(name),)}:
-            rest = _words_around(label, words)
+            rest = _words_without(label, words)
             if not label or rest is None or not set(label).isdisjoint(truth.name_hints.words):
                 continue
             is_short = len("".join(label)) == 1
@@ -152,7 +178,7 @@ def _named_class(sample: RowSample, truth: SampledColumn, score: SampledColumn) 
     return named[0] if len(set(named)) == 1 else None
 
 
-def _words_around(label: tuple[str, ...], words: tuple[str, ...]) -> tuple[str, ...] | None:
+def _words_without(label: tuple[str, ...], words: tuple[str, ...]) -> tuple[str, ...] | None:
     """Return the words without the first occurrence of the label's, or None if they do not hold it."""
     for start in range(len(words)):
         stop = start + len(label)

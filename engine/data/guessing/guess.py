@@ -2,6 +2,17 @@
 
 Names and sampled cells give the likeliest set-up, which `check_guess` then tests against the rows. Where it fails, or
 no true column stands out, the result is a question for the user. `known` is always what the user has already chosen.
+
+Terms used here:
+
+- A model is the columns of one classifier or test: its predicted class, its scores, or both.
+- An evident model is one that the names or the cells plainly show. A marker is any other column of numbers.
+- A confidence is the probability of whichever class was predicted.
+- Derived columns are computed from the file's own: a class from one-hot columns, or scores from lists or logits.
+- Rivals are the columns that could also be the true class.
+- `name_hints` rate how strongly a column's name suggests each role, up to `Hint.CLEAR`.
+
+`setup.but(field=value)` returns a copy with that field changed.
 """
 
 from dataclasses import dataclass, replace
@@ -42,24 +53,29 @@ class Guess:
 
 
 def guess_setup(table: Table, known: Setup = _NOTHING_KNOWN) -> Guess:
-    """Guess whatever `known` does not fix. The guess holds one model, and `other_models` gives the rest."""
+    """Guess whatever `known` does not fix. The guess holds one model, and `other_models` gives the rest.
+
+    There are up to three attempts: with the file's own columns, with one-hot columns and lists converted, and with
+    logits turned into probabilities as well. A later attempt is kept only if it finds a true class and a model.
+    """
     if known.truth is not None and known.models:
         return Guess(known)
-    judged = set(map(table.find, known.but(count=None, subject=None, amount=None).columns))
-    if taken := set(map(table.find, known.columns)) - judged:
-        table = replace(table, columns=tuple(column for column in table.columns if column not in taken))
+    # Columns that the user chose only as the count, the subject or the amount are hidden from the guess.
+    in_other_roles = set(map(table.find, known.but(count=None, subject=None, amount=None).columns))
+    if hidden := set(map(table.find, known.columns)) - in_other_roles:
+        table = replace(table, columns=tuple(column for column in table.columns if column not in hidden))
     sample = RowSample(with_derived(table, known.derived), known.labels)
     guess = _guess(sample, known)
     if known.derived:
         return guess
-    shapes = _shapes(sample, with_truth=known.truth is None)
-    if shapes and (reshaped := _guess_with(table, known, shapes)):
+    derivations = _one_hot_and_list_derivations(sample, with_truth=known.truth is None)
+    if derivations and (reshaped := _guess_with(table, known, derivations)):
         guess = reshaped
         sample = RowSample(with_derived(table, guess.setup.derived), known.labels)
     truth = (guess.doubted or guess.setup).truth
     if truth is not None and not known.models:
-        raw = list(softmax_of_logits(sample, sample.column(truth).classes))
-        if raw and (converted := _guess_with(table, known, [*guess.setup.derived, *raw])):
+        softmaxes = list(softmax_of_logits(sample, sample.column(truth).classes))
+        if softmaxes and (converted := _guess_with(table, known, [*guess.setup.derived, *softmaxes])):
             return converted
     return guess
 
@@ -69,26 +85,28 @@ def derived_by_name(table: Table, known: Setup) -> tuple[Derived, ...]:
 
     So the command line takes the names that a question or an earlier result gave, such as `true_*` for one-hot columns.
     """
-    lacking = {name_key(name) for name in known.columns if not table.find(name)}
-    if known.derived or not lacking:
+    names_not_in_file = {name_key(name) for name in known.columns if not table.find(name)}
+    if known.derived or not names_not_in_file:
         return ()
 
     def is_named(derived: Derived) -> bool:
-        return not lacking.isdisjoint(map(name_key, derived.names))
+        return not names_not_in_file.isdisjoint(map(name_key, derived.names))
 
     has_truth = known.truth is not None and table.find(known.truth) is not None
-    found = _shapes(RowSample(table, known.labels), with_truth=not has_truth)
-    sample = RowSample(with_derived(table, tuple(found)), known.labels)
+    derivations = _one_hot_and_list_derivations(RowSample(table, known.labels), with_truth=not has_truth)
+    sample = RowSample(with_derived(table, tuple(derivations)), known.labels)
     is_truth_unknown = known.truth is not None and sample.table.find(known.truth) is None
     if not is_truth_unknown and (truth := _find_truth(sample, known.but(models=())).truth):
-        found += [one for one in softmax_of_logits(sample, truth.classes) if is_named(one) or not known.models]
-    return tuple(found) if any(map(is_named, found)) else ()
+        derivations += [
+            softmax for softmax in softmax_of_logits(sample, truth.classes) if is_named(softmax) or not known.models
+        ]
+    return tuple(derivations) if any(map(is_named, derivations)) else ()
 
 
-def _shapes(sample: RowSample, *, with_truth: bool) -> list[Derived]:
+def _one_hot_and_list_derivations(sample: RowSample, *, with_truth: bool) -> list[Derived]:
     """Return what can be derived without knowing the classes: one-hot classes, and scores in lists."""
-    shapes = [*one_hot_classes(sample), *listed_scores(sample)]
-    return [shape for shape in shapes if with_truth or shape.kind != "one_hot_truth"]
+    derivations = [*one_hot_classes(sample), *listed_scores(sample)]
+    return [derivation for derivation in derivations if with_truth or derivation.kind != "one_hot_truth"]
 
 
 def truth_candidates(table: Table, setup: Setup) -> tuple[str, ...]:
@@ -103,12 +121,15 @@ def _guess_with(table: Table, known: Setup, derived: list[Derived]) -> Guess | N
     sample = RowSample(with_derived(as_read(table), tuple(derived)), known.labels)
     guess = _guess(sample, known.but(derived=tuple(derived)))
     setup = guess.doubted or guess.setup
-    return guess if setup.truth is not None and setup.models and _is_whole(sample, setup) else None
+    return guess if setup.truth is not None and setup.models and _fits_one_hot_truth(sample, setup) else None
 
 
-def _is_whole(sample: RowSample, setup: Setup) -> bool:
-    """Return False if the true class was made from one-hot columns and the model does not fit those classes."""
-    if not any(one.kind == "one_hot_truth" for one in setup.derived):
+def _fits_one_hot_truth(sample: RowSample, setup: Setup) -> bool:
+    """Return False if the true class was made from one-hot columns and the model does not fit those classes.
+
+    It fits if it predicts only those classes, has a score for each class, or has one score for two classes.
+    """
+    if not any(derivation.kind == "one_hot_truth" for derivation in setup.derived):
         return True
     model = setup.models[0]
     labels = sample.column(str(setup.truth)).labels
@@ -152,16 +173,18 @@ def _propose(sample: RowSample, known: Setup, choice: TruthGuess) -> Proposal:
     if ordered := [column.name for column in graded if column and column.name != (truth and truth.name)]:
         # Whoever orders the grades of a column other than the true one means it as the score.
         return replace(proposal, setup=proposal.setup.but(models=(ModelColumns(score=ordered[0]),)))
-    found = find_models(sample, truth, predictions_of(sample, truth) if truth else evident_predictions(sample))
-    if (model := _first_model(sample, truth, found)) is None:
+    found_models = find_models(sample, truth, predictions_of(sample, truth) if truth else evident_predictions(sample))
+    if (model := _first_model(sample, truth, found_models)) is None:
         return proposal
     proposal = replace(proposal, setup=proposal.setup.but(models=(model,)))
     if truth is None:
         return proposal
-    if found.numbered and model.score_columns == tuple(column.name for column in found.numbered.columns.values()):
-        return replace(proposal, numbered=found.numbered, findings=(_taken_in_order(model),))
-    setup, turned = with_direction(sample, truth, proposal.setup)
-    return replace(proposal, setup=setup, findings=turned)
+    if found_models.numbered and model.score_columns == tuple(
+        column.name for column in found_models.numbered.columns.values()
+    ):
+        return replace(proposal, numbered=found_models.numbered, findings=(_taken_in_order(model),))
+    setup, direction_notes = with_direction(sample, truth, proposal.setup)
+    return replace(proposal, setup=setup, findings=direction_notes)
 
 
 def _taken_in_order(model: ModelColumns) -> Finding:
@@ -197,16 +220,21 @@ def _first_model(sample: RowSample, truth: SampledColumn | None, found: FoundMod
 
 
 def _only_marker(sample: RowSample, truth: SampledColumn, markers: list[SampledColumn]) -> SampledColumn | None:
-    """Return the column of numbers to judge as a score where there is no model, or None in a table of features."""
+    """Return the column of numbers to judge as a score where there is no model, or None in a table of features.
+
+    The true column must have at most two classes. Beside a borrower's default, the first credit rating is taken.
+    Otherwise the likeliest marker is taken if the true column is clearly named, if the table has only these two usable
+    columns, if every marker's name hints at a score, or if it is the only marker and a probability.
+    """
     if not markers or len(truth.labels) > 2:
         return None
     ratings = [column for column in markers if column.name_hints.names_a_rating]
     if ratings and truth.name_hints.names_a_default:  # whether a credit score foresees default is the very question
         return min(ratings, key=lambda column: column.place)
     first = markers[0]
-    is_expected = truth.name_hints.truth == Hint.CLEAR or sample.width == 2
-    all_alike = all(column.name_hints.score for column in markers)
-    return first if is_expected or all_alike or (len(markers) == 1 and first.is_probability) else None
+    expects_a_score = truth.name_hints.truth == Hint.CLEAR or sample.width == 2
+    all_named_like_scores = all(column.name_hints.score for column in markers)
+    return first if expects_a_score or all_named_like_scores or (len(markers) == 1 and first.is_probability) else None
 
 
 def _candidates(sample: RowSample, choice: TruthGuess, setup: Setup) -> tuple[str, ...]:

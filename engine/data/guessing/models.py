@@ -1,7 +1,15 @@
 """Find a table's models: pair each column of predicted classes with its scores, then use the scores left over.
 
-A family is a set of columns with one score for each class. A confidence is the probability of whichever class was
-predicted, as opposed to that of one fixed class. A marker is a column of numbers that is not named as a score.
+For example, the columns `actual, pred_rf, rf_proba, svm_score, age` hold two models, (`pred_rf`, `rf_proba`) and
+(`svm_score`), and the marker `age`. The guess of a table's set-up takes the first model and offers the others.
+
+- A family is a set of columns with one score for each class. A "scoring" is a family or a single score column.
+- A confidence is the probability of whichever class was predicted, as opposed to that of one fixed class.
+- A marker is a column of numbers that is not named as a score.
+- `name_hints.score` rates a name as a score's: NONE, FAINT (`credit_score`), FAIR (`svm`) or CLEAR (`probability`).
+- `name_hints.own_words` are the words of a name that identify the model, such as `rf` in `pred_rf`.
+- `cutoff_fit` and `separation` measure, from 0 to 1, how well a cut-off on a score reproduces the predicted classes.
+  `is_cut_from` means that it does so almost exactly.
 """
 
 from collections.abc import Collection, Sequence
@@ -28,6 +36,7 @@ from engine.settings import ModelColumns
 
 Scoring = SampledColumn | ClassScores
 _AGREES = 0.9  # the `cutoff_fit` above which a prediction is taken to come from a score
+_FAMILY_AGREES = 0.99  # the same for a family: the share of rows whose predicted class has the highest score
 _SAME_RANKS = 0.99  # the size of rank correlation above which two columns are one score on two scales
 _ENOUGH_ROWS = 30  # of the rarer predicted class, for a cut-off that fits to be no accident
 
@@ -109,22 +118,29 @@ def _unplaced_scores(sample: RowSample, classes: int, predictions: Sequence[Samp
 
     Features may add up to 1 too, so a family must be named like scores or be all that the table has left.
     """
-    alone = sample.width <= classes + 1 + len(predictions)
+    has_no_other_columns = sample.width <= classes + 1 + len(predictions)
     return [
         family
         for family in numbered_families(sample, classes)
-        if family.sums_to_one and (alone or any(column.name_hints.score for column in family.columns.values()))
+        if family.sums_to_one
+        and (has_no_other_columns or any(column.name_hints.score for column in family.columns.values()))
     ]
 
 
 def _lone_scores(columns: Sequence[SampledColumn]) -> list[SampledColumn]:
-    """Return those named as scores. Points that fall as a probability rises give way to that probability."""
+    """Return the columns that are named as scores.
+
+    If the first is in points that fall as some probability rises, as a credit score does, that probability is put
+    before it. Beside points whose median is above 100, a column from 0 to 100 counts as a probability in percent.
+    """
     scores = [column for column in columns if is_named_score(column)]
     if not scores or scores[0].is_probability or len(scores[0].filled) < _ENOUGH_ROWS:
         return scores
-    in_percent = np.median(scores[0].filled) > 100
+    allows_percentages = np.median(scores[0].filled) > 100
     for column in columns:
-        is_percentage = in_percent and len(column.filled) and 0 <= column.filled.min() <= column.filled.max() <= 100
+        is_percentage = (
+            allows_percentages and len(column.filled) and 0 <= column.filled.min() <= column.filled.max() <= 100
+        )
         is_risk = column.is_probability or is_percentage
         if is_risk and rank_correlation(column, scores[0]) < -_SAME_RANKS:
             return [column, *(score for score in scores if score is not column)]
@@ -168,7 +184,13 @@ def _likelihood(column: SampledColumn) -> tuple[bool, bool, Hint, bool, bool]:
 def _class_scores(
     sample: RowSample, truth: SampledColumn | None, classes: Sequence[str], predictions: Sequence[SampledColumn]
 ) -> list[ClassScores]:
-    """Return the families of one score a class: those that name their classes, else those that predictions place."""
+    """Return the families, from the first of these searches that finds any.
+
+    1. Columns named after the true and the predicted classes together, if the first prediction has extra classes.
+    2. Columns named after `classes`.
+    3. Columns named after the predicted classes, if both columns say yes and no, perhaps in different words.
+    4. Numbered columns, whose classes are worked out from each prediction.
+    """
     first = next(iter(predictions), None)
     families = []
     if truth and first and share_labels(truth, first) and not first.labels <= truth.labels and first.classes:
@@ -186,7 +208,11 @@ def _class_scores(
 def _pair(
     predictions: Sequence[SampledColumn], scorings: Sequence[Scoring], classes: int
 ) -> dict[SampledColumn, Scoring]:
-    """Give each prediction at most one score or family. A shared name counts first, then agreement, then order."""
+    """Give each prediction at most one score or family. A shared name counts first, then agreement, then order.
+
+    Every plausible pair is listed, and pairs are then taken greedily, the best first. Only the first prediction may
+    take a score for which neither name nor agreement speaks.
+    """
     offers = []
     for rank, prediction in enumerate(predictions):
         for place, scoring in enumerate(scorings):
@@ -214,7 +240,7 @@ def _same_model(prediction: NameHints, score: NameHints) -> bool:
 def _agrees(prediction: SampledColumn, scoring: Scoring, classes: int) -> bool:
     """Return whether the scores give the prediction's answers, or are the confidence in them."""
     if isinstance(scoring, ClassScores):
-        return scoring.agreement(prediction) > 0.99
+        return scoring.agreement(prediction) > _FAMILY_AGREES
     if not scoring.name_hints.score:
         return scoring.is_probability and is_cut_from(prediction, scoring)
     if not is_named_score(scoring):
@@ -225,7 +251,8 @@ def _agrees(prediction: SampledColumn, scoring: Scoring, classes: int) -> bool:
 def _may_belong(prediction: SampledColumn, scoring: Scoring, classes: int) -> bool:
     """Return whether a score could be the prediction's.
 
-    With nothing for it, a score still goes with the prediction unless it bears another model's name.
+    This is the fallback when neither name nor agreement links them. They must not name two different models. Then any
+    family will do, and so will a column named as a score, though among three or more classes only with a clear name.
     """
     if prediction.name_hints.own_words and scoring.name_hints.own_words and scoring.name_hints.score > Hint.FAINT:
         return False
@@ -235,7 +262,11 @@ def _may_belong(prediction: SampledColumn, scoring: Scoring, classes: int) -> bo
 
 
 def _is_confidence(prediction: SampledColumn, score: SampledColumn, classes: int) -> bool:
-    """Return whether, in the sample, a score is the confidence in whichever class was predicted."""
+    """Return whether, in the sample, a score is the confidence in whichever class was predicted.
+
+    Values that look like a confidence are enough, unless there are three or more classes and the name points to
+    something else. A column whose name or export format marks it as a confidence is held to looser tests.
+    """
     values, predicted = complete_rows(score, prediction)
     if looks_like_confidence(values, predicted, max(classes, len(prediction.labels))):
         return (
@@ -251,17 +282,22 @@ def _is_confidence(prediction: SampledColumn, score: SampledColumn, classes: int
     values = as_shares(values)
     if values.max() > 1:
         return False
-    lowest = [values[predicted == code].min() for code in np.unique(predicted)]
-    if len(lowest) != 2:
-        return bool(min(lowest) >= 1 / max(classes, 2) - ROUNDING)
-    # With a cut-off of 0.3, one class is predicted from 0.3 up and the other from 0.7 up.
-    rarer = np.unique(predicted, return_counts=True)[1].min()
-    is_real_score = rarer >= _ENOUGH_ROWS and separation(values, predicted) == 1
-    return bool(sum(lowest) >= 1 - 2 * ROUNDING) and not is_real_score
+    lowest_by_class = [values[predicted == code].min() for code in np.unique(predicted)]
+    if len(lowest_by_class) != 2:
+        return bool(min(lowest_by_class) >= 1 / max(classes, 2) - ROUNDING)
+    # With a cut-off of 0.3, one class is predicted from a confidence of 0.3 up and the other from 0.7 up.
+    # So the two lowest confidences add up to at least 1, whatever the cut-off.
+    rows_of_rarer_class = np.unique(predicted, return_counts=True)[1].min()
+    is_real_score = rows_of_rarer_class >= _ENOUGH_ROWS and separation(values, predicted) == 1
+    return bool(sum(lowest_by_class) >= 1 - 2 * ROUNDING) and not is_real_score
 
 
 def _is_exported_as_confidence(prediction: SampledColumn, score: SampledColumn) -> bool:
-    """Return whether a score is a confidence by its own name, or by the shape of a Weka or PyCaret export."""
+    """Return whether a score is a confidence by its own name, or by the shape of a Weka or PyCaret export.
+
+    Weka calls it `prediction`, beside labels such as `2:yes`. PyCaret writes `Label` and `Score`, or `prediction_label`
+    and `prediction_score`.
+    """
     words = prediction.name_hints.words
     is_weka = score.name_hints.words == ("prediction",) and any(without_index(n) != n for n in prediction.coded.names)
     is_pycaret = words in (("label",), ("prediction", "label")) and score.name_hints.words == (*words[:-1], "score")
@@ -272,7 +308,7 @@ def _is_confidence_in_file(sample: RowSample, prediction: SampledColumn, score: 
     """Return whether a score is a confidence. The sample decides, unless it has too few of one answer."""
     if _is_confidence(prediction, score, classes):
         return True
-    counts = np.bincount(prediction.codes + 1, minlength=3)[1:]
+    counts = np.bincount(prediction.codes + 1, minlength=3)[1:]  # rows of each predicted class; -1 is missing
     is_partial = len(sample.rows) < len(sample.table) and counts.min() < _ENOUGH_ROWS
     if not (is_partial and classes == 2 and score.is_probability and score.filled.min() >= 0.5):
         return False

@@ -1,7 +1,14 @@
 """Find the columns that hold a model's predicted classes, by their names, their labels and the scores beside them.
 
-A column's "twins" are the other columns that share its labels. Generic labels are those such as 0/1 or yes/no,
-which unrelated columns also share. Agreement between two columns is measured by Cramér's V.
+This is one step in guessing a table's set-up. The difficulty is to tell a prediction from a feature: in `churn,
+has_phone, svm`, all three columns may hold 0 and 1.
+
+- `name_hints` rate a column's name as a true class, a prediction and a score: NONE, FAINT, FAIR or CLEAR. As a
+  prediction, `car_model` is FAINT, `svm` is FAIR and `predicted` is CLEAR.
+- A column's "twins" are the other columns that share its labels.
+- Generic labels are those such as 0/1 or yes/no, which unrelated columns also share.
+- Agreement between two columns is Cramér's V. Unrelated columns stay under `CHANCE`, and `STRONG` is higher.
+- `sample.width` is the number of columns that could hold classes or scores.
 """
 
 from engine.data.guessing.agreement import (
@@ -21,36 +28,45 @@ from engine.data.guessing.row_sample import FEW_VALUES, RowSample, SampledColumn
 from engine.data.labels import are_answers
 
 _MOST_PREDICTIONS = 30
+_MOST_SCORES_TRIED = 10
+_SLIGHT_AGREEMENT = 0.1  # the Cramér's V above which a twin could be the true class
+_NEARLY_ALL_ROWS = 0.99
 
 
 def evident_predictions(sample: RowSample) -> list[SampledColumn]:
-    """Return the predicted columns that can be told before the true one is known, the clearest first."""
+    """Return the predicted columns that can be told before the true one is known, the clearest first.
+
+    These are the columns with a clear name. Failing those, they are the ones named after a model, and failing those,
+    the ones that some scores reproduce.
+    """
     columns = [
         column
         for column in sample.label_columns
         if column.name_hints.truth < Hint.CLEAR and not column.is_declared_class
     ]
     # Orange names a prediction after its model, and each probability `Model (class)`.
-    stems = {column.name.rpartition(" (")[0] for column in sample.candidates if column.numbers is not None}
-    named = [column for column in columns if column.name_hints.prediction == Hint.CLEAR or column.name in stems]
+    orange_models = {column.name.rpartition(" (")[0] for column in sample.candidates if column.numbers is not None}
+    named = [column for column in columns if column.name_hints.prediction == Hint.CLEAR or column.name in orange_models]
     named = [column for column in named if not _is_quantity(sample, column)]
     named.sort(key=lambda column: column.numbers is not None)  # Weka's `prediction` may be all ones
-    found = (
+    predictions = (
         named
         or [column for column in columns if _is_named_for_a_model(sample, column)]
         or [column for column in columns if _made_from_scores(sample, column)]
     )
-    return found[:_MOST_PREDICTIONS]
+    return predictions[:_MOST_PREDICTIONS]
 
 
 def predictions_of(sample: RowSample, truth: SampledColumn) -> list[SampledColumn]:
     """Return the columns that predict this true one, the clearest first and then in the file's order.
 
-    The order never depends on how well they do.
+    First come the evident predictions that share its labels, then those in another code, and then the columns with no
+    clear name that pass `_predicts`. The order never depends on how well they do.
     """
     labelled = [column for column in sample.label_columns if column is not truth and not is_graded_score(column, truth)]
     evident = [column for column in evident_predictions(sample) if column in labelled]
     others = [column for column in labelled if column not in evident]
+    # A second copy of the true class, such as its code beside its name, is no prediction.
     others = [
         column
         for column in others
@@ -64,8 +80,8 @@ def predictions_of(sample: RowSample, truth: SampledColumn) -> list[SampledColum
     likely.sort(key=lambda column: -column.name_hints.prediction)
     if sharing:  # beside a plain prediction, a column with only some of the classes is a feature
         likely = [column for column in likely if column.name_hints.prediction or column.labels >= sharing[0].labels]
-    found = sharing + recoded + likely
-    return (found or _only_other_labels(sample, others, truth))[:_MOST_PREDICTIONS]
+    predictions = sharing + recoded + likely
+    return (predictions or _differently_coded_predictions(sample, others, truth))[:_MOST_PREDICTIONS]
 
 
 def _columns_sharing_labels(sample: RowSample, column: SampledColumn) -> list[SampledColumn]:
@@ -93,24 +109,26 @@ def _is_named_for_a_model(sample: RowSample, column: SampledColumn) -> bool:
 def _made_from_scores(sample: RowSample, column: SampledColumn) -> bool:
     """Return whether some scores give this column's labels.
 
-    Scores settle a prediction in every row, as they hardly ever settle the truth.
+    A cut-off on one score, or the highest of a set of class scores, must reproduce this column and not its first twin.
+    That tells the prediction from the true class, which scores hardly ever reproduce. PyCaret's `Label` only needs
+    another column that could be the true class.
     """
     if _is_label_beside_its_confidence(sample, column):
         alike = (other for other in sample.label_columns if other is not column and are_answers(other.labels))
         return bool(_columns_sharing_labels(sample, column)) or (are_answers(column.labels) and any(alike))
     scores = [
         column for column in sample.number_columns if column.is_probability or column.name_hints.score == Hint.CLEAR
-    ][:10]
+    ][:_MOST_SCORES_TRIED]
     if not (scores or sample.summing_sets) or len(column.labels) > FEW_VALUES:
         return False
-    twins = [twin for twin in _columns_sharing_labels(sample, column) if cramers_v(twin, column) > 0.1]
+    twins = [twin for twin in _columns_sharing_labels(sample, column) if cramers_v(twin, column) > _SLIGHT_AGREEMENT]
     if not twins:
         return False
     if any(is_cut_from(column, score) and not is_cut_from(twins[0], score) for score in scores):
         return column.name_hints.truth < Hint.FAIR or column.name_hints.words == ("label",)
     families = named_class_scores(sample, column.coded.names) if not has_generic_labels(column) else []
     families = families or numbered_class_scores(sample, column.classes, column)
-    return any(family.agreement(column) > 0.99 >= family.agreement(twins[0]) for family in families)
+    return any(family.agreement(column) > _NEARLY_ALL_ROWS >= family.agreement(twins[0]) for family in families)
 
 
 def _is_label_beside_its_confidence(sample: RowSample, column: SampledColumn) -> bool:
@@ -154,8 +172,14 @@ def _predicts(sample: RowSample, column: SampledColumn, truth: SampledColumn) ->
     return expects_one and cramers_v(column, truth) >= (STRONG if has_features else CHANCE)
 
 
-def _only_other_labels(sample: RowSample, others: list[SampledColumn], truth: SampledColumn) -> list[SampledColumn]:
-    """Return the predictions that are coded otherwise than the true column and have no clear name."""
+def _differently_coded_predictions(
+    sample: RowSample, others: list[SampledColumn], truth: SampledColumn
+) -> list[SampledColumn]:
+    """Return, as a last resort, the columns with as many labels as the true one, whatever those labels are.
+
+    Such a column must be the only other one beside a clearly named truth. Or it must be named after a model, beside a
+    truth whose name is clear, or is fair with only one candidate in `others`.
+    """
     alike = [column for column in others if len(column.labels) == len(truth.labels)]
     alike = [column for column in alike if column.name_hints.score < Hint.CLEAR and not column.name_hints.truth]
     if truth.name_hints.truth == Hint.CLEAR and sample.width == 2:

@@ -1,4 +1,8 @@
-"""A candidate set-up that has yet to be checked, and the question that lets the user choose among set-ups."""
+"""A candidate set-up that has yet to be checked, and the question that lets the user choose among set-ups.
+
+A set-up says which column holds the true class and which hold a model's predictions and scores. The guessing code
+builds a `Proposal` and passes it to checks. A check that doubts it offers alternatives with `question_with_choices`.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,9 +15,10 @@ from engine.data.guessing.class_scores import ClassScores
 from engine.data.guessing.row_sample import RowSample, SampledColumn
 from engine.settings import ModelColumns, Setup
 
-ENOUGH_ROWS = 30  # with fewer, two columns go together, or fail to, by luck
-CLOSE_FIT = 0.75  # how well a cut-off gives a column: see `separation`
-MOST_ANSWERS = 5
+# Thresholds that the checks share.
+ENOUGH_ROWS = 30  # with fewer, two columns may agree or disagree by luck
+CLOSE_FIT = 0.75  # of a cut-off on a score to a column of two labels, where 1 reproduces every row
+MOST_ANSWERS = 5  # offered in one question
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,11 @@ GuessAgain = Callable[[RowSample, Setup], Setup]
 
 
 def question_with_choices(text: Text, *choices: tuple[Text, Setup]) -> Question:
-    """Return a question whose answers are the complete set-ups among the choices, each once."""
+    """Return a question whose answers are the complete set-ups among the choices, each once.
+
+    Each choice is a button's label and a set-up, which is complete if it has a true column and a model. Choices with
+    the same command-line `option` are duplicates. With no choice left, the question only leads to choosing the columns.
+    """
     answers: dict[str, Answer] = {}
     for label, setup in choices:
         if setup.truth and setup.models:

@@ -1,6 +1,11 @@
 """A random sample of a table's rows, from which the guessing code learns what each column holds.
 
 Each fact about a column is computed on first use, so a long or wide file costs little.
+
+`RowSample` lists the columns that could play each part (true class, predicted class or score), and `SampledColumn`
+holds the facts about one of them. A column's `spellings` are its different cell texts, and its labels are those with
+variants such as `Yes` and `yes` merged. Grades are ordered words, such as low, medium and high. `name_hints` rate how
+strongly a name suggests each part, from `Hint.NONE` through FAINT and FAIR to CLEAR.
 """
 
 import re
@@ -32,7 +37,11 @@ FEW_VALUES = 20  # a column with at most this many different values may be a cat
 _EDGE = 100  # exports put their own columns before or after the features, never among them
 _MOST_NAMED = 200  # columns in the middle of a wide file that are considered for their names
 _ROWS_INSPECTED = 50  # rows that are enough to dismiss columns that do not add up
-_FEWEST_TO_ADD_UP = 4
+_FEWEST_TO_ADD_UP = 4  # rows
+_SUM_TOLERANCE = 0.025  # the share by which rounded probabilities may miss their total
+_NEARLY_ALL_ROWS = 0.95
+_NUMBERS_PER_WORD = 4  # a column of numbers has more than this many for each stray word
+_MOST_LABELS_PER_ROW = 0.7  # with more, the values repeat too seldom to be classes
 _NUMBERED_BY_READER = re.compile(r"column \d+( \(\d+\))?")
 _REPEATED_NAME = re.compile(r"(.+) \(([2-9]|[1-9]\d+)\)")
 _DIGITS = {"true": "1", "verdadeiro": "1", "verdadero": "1", "false": "0", "falso": "0"}
@@ -72,8 +81,8 @@ class RowSample:
     def candidates(self) -> list["SampledColumn"]:
         """The considered columns, less the sources of derived ones and those that check a model's answers."""
         derived = self.table.derived if isinstance(self.table, DerivedTable) else ()
-        parts = {name for one in derived for name in one.sources}
-        columns = [column for column in self.considered if column.name not in parts]
+        sources = {name for derivation in derived for name in derivation.sources}
+        columns = [column for column in self.considered if column.name not in sources]
         return [column for column in columns if column.is_declared_class or not column.name_hints.checks_model]
 
     @cached_property
@@ -92,13 +101,13 @@ class RowSample:
         columns = [
             column for column in self.number_columns if len(column.filled) and 0 <= np.median(column.filled) <= 100
         ]
-        found = []
+        runs = []
         start = 0
         while start < len(columns):
             run = _summing_run(columns[start:])
-            found += [run] if run else []
+            runs += [run] if run else []
             start += len(run) or 1
-        return found
+        return runs
 
     def is_share(self, column: "SampledColumn") -> bool:
         """Return whether the column is one of a set that adds up to a whole."""
@@ -127,18 +136,23 @@ def sum_to_one(columns: Sequence["SampledColumn"]) -> bool:
     with np.errstate(invalid="ignore", over="ignore"):
         sums = np.sum([column.numbers for column in columns if column.numbers is not None], axis=0)
     sums = sums[~np.isnan(sums)]
-    return len(sums) > 0 and any(np.mean(abs(sums - whole) <= 0.025 * whole) > 0.95 for whole in (1, 100))
+    return len(sums) > 0 and any(
+        np.mean(abs(sums - whole) <= _SUM_TOLERANCE * whole) > _NEARLY_ALL_ROWS for whole in (1, 100)
+    )
 
 
 def _summing_run(columns: Sequence["SampledColumn"]) -> list["SampledColumn"]:
-    """Return the first columns, if some number of them are the parts of one whole."""
+    """Return the first columns, if some number of them are the parts of one whole.
+
+    Columns are added one at a time. The whole sample is only tested once at least half of the first rows add up.
+    """
     sums = np.zeros(min(len(columns[0].rows), _ROWS_INSPECTED))
     for count, column in enumerate(columns, 1):
         assert column.numbers is not None
         with np.errstate(invalid="ignore", over="ignore"):
             sums = sums + column.numbers[:_ROWS_INSPECTED]
             misses = np.minimum(abs(sums - 1), abs(sums - 100) / 100)
-        if count == 1 or 2 * np.count_nonzero(misses > 0.025) > np.count_nonzero(~np.isnan(misses)):
+        if count == 1 or 2 * np.count_nonzero(misses > _SUM_TOLERANCE) > np.count_nonzero(~np.isnan(misses)):
             continue
         run = list(columns[:count])
         if len(columns[0].filled) >= _FEWEST_TO_ADD_UP and sum_to_one(run) and _are_parts(run):
@@ -147,12 +161,16 @@ def _summing_run(columns: Sequence["SampledColumn"]) -> list["SampledColumn"]:
 
 
 def _are_parts(run: Sequence["SampledColumn"]) -> bool:
-    """Return whether the columns offset each other, as two that merely stay near 99 and 1 do not."""
+    """Return whether the columns offset each other, as two that merely stay near 99 and 1 do not.
+
+    The two widest columns must range over ten times as far as the sum varies, and within a factor of 50 of each other.
+    """
     values = np.array([column.numbers for column in run])
     values = values[:, np.isfinite(values).all(axis=0)]
     sums = values.sum(axis=0)
-    spreads = np.sort(np.ptp(values, axis=1))
-    return bool(10 * np.quantile(abs(sums - np.median(sums)), 0.9) < spreads[-2] and spreads[-1] < 50 * spreads[-2])
+    second_widest, widest = np.sort(np.ptp(values, axis=1))[-2:]
+    variation_of_sum = np.quantile(abs(sums - np.median(sums)), 0.9)
+    return bool(10 * variation_of_sum < second_widest and widest < 50 * second_widest)
 
 
 def _by_hint(column: "SampledColumn") -> int:
@@ -192,6 +210,7 @@ class SampledColumn:
 
     @cached_property
     def _read(self) -> Scores:
+        """The sampled cells as numbers (`values`), with a count of the `words` and, for cells like `>2`, a `scale`."""
         table = replace(self._table, columns=(self.cells,), lines=self._table.lines_of(self.rows), totals_rows=())
         return with_limits(table, self.cells, read_numbers(table, self.cells))
 
@@ -199,7 +218,7 @@ class SampledColumn:
     def numbers(self) -> Floats | None:
         """Each sampled row's number, or None for a column of words. A few stray words are NaN."""
         read = self._read
-        return read.values if np.count_nonzero(~np.isnan(read.values)) > 4 * read.words else None
+        return read.values if np.count_nonzero(~np.isnan(read.values)) > _NUMBERS_PER_WORD * read.words else None
 
     @cached_property
     def is_graded(self) -> bool:
@@ -266,7 +285,7 @@ class SampledColumn:
         if self.has_fractions or self.is_identifier:
             return False
         values = len(self.cells.spellings.values)
-        return values <= max(FEW_VALUES, 0.7 * len(self.rows)) and bool(self.labels)
+        return values <= max(FEW_VALUES, _MOST_LABELS_PER_ROW * len(self.rows)) and bool(self.labels)
 
     @cached_property
     def could_score(self) -> bool:
@@ -288,7 +307,7 @@ class SampledColumn:
 
     @cached_property
     def labels(self) -> frozenset[str]:
-        """The labels that are verdicts, in the form by which two columns' labels are compared."""
+        """The sampled labels as comparison keys, without words that mean no result, such as "invalid"."""
         names = (
             self._classes_in(self.cells) if self.name_hints.truth else [*filterfalse(says_no_result, self.coded.names)]
         )

@@ -1,6 +1,10 @@
 """Checks on a guessed score column: which class it is for, whether it is this model's, and whether it is a confidence.
 
 A confidence is the probability of whichever class was predicted. A check that fails gives a question for the user.
+
+A `Proposal` is the guessed set-up with the sampled rows. A model's "answers" are its predicted classes, whereas an
+`Answer` is a choice offered to the user. The class "looked for" is the positive one. `auc_by_label` gives, for each
+label of a column, the AUC with which the score tells that label's rows from the rest.
 """
 
 from collections.abc import Iterable
@@ -23,7 +27,7 @@ from engine.data.table import Table
 from engine.settings import ModelColumns, Setup
 
 _ENOUGH_OF_AN_ANSWER = 8  # rows of the rarer predicted class, below which the AUC is not judged
-_FOLLOWS = 0.65  # the least AUC of a score against the answers that come from it
+_LEAST_AUC = 0.65  # the least AUC of a score against the answers that come from it
 
 
 def doubt_about_scores(proposal: Proposal) -> Question | None:
@@ -34,7 +38,9 @@ def doubt_about_scores(proposal: Proposal) -> Question | None:
 def check_scored_class(table: Table, setup: Setup, classes: Iterable[str], guessed: str) -> None:
     """Ask which of three or more classes a lone score is for, unless the file shows that it is the `guessed` one.
 
-    This part of the check also follows the user's own choice of columns, since the class is still a guess.
+    No question is asked if the guessed class is predicted just where the score is high. Nor is one asked if the
+    predictions do not tell, but the labels' wording or the score's name picks a class. Otherwise the classes are
+    offered, the likeliest first. This also runs when the user chose the columns, since the class is still a guess.
     """
     model = next((model for model in setup.models if model.score is not None and not model.is_confidence), None)
     if model is None or model.score is None or setup.truth is None or setup.as_is:
@@ -43,12 +49,14 @@ def check_scored_class(table: Table, setup: Setup, classes: Iterable[str], guess
     truth = sample.column(setup.truth)
     score = sample.column(model.score)
     names = list(classes)
-    own = class_among_many(sample, truth, model)
+    predicted_when_high = class_among_many(sample, truth, model)
     by_word = positive_by_words(names) is not None and not sample.is_share(score)
-    if own == guessed or (own is None and (by_word or named_by_score(names, [score.name]) is not None)):
+    if predicted_when_high == guessed or (
+        predicted_when_high is None and (by_word or named_by_score(names, [score.name]) is not None)
+    ):
         return
     aucs = auc_by_label(score, truth)
-    names.sort(key=lambda name: (name == own, aucs.get(name, 0)), reverse=True)
+    names.sort(key=lambda name: (name == predicted_when_high, aucs.get(name, 0)), reverse=True)
     text = Text(
         "{score:q} is one score, and {truth:q} has {n} classes. Which class does a high score point to?",
         score=score.name,
@@ -63,7 +71,11 @@ def check_scored_class(table: Table, setup: Setup, classes: Iterable[str], guess
 
 
 def _scores_out_of_order(proposal: Proposal) -> Question | None:
-    """Ask which class each numbered score is for, unless the rows bear out the sorted order."""
+    """Ask which class each numbered score is for, unless the rows bear out the sorted order.
+
+    Columns such as `p0, p1, p2` were given to the classes in sorted order. The rows bear that out if giving each column
+    to the true class whose rows score highest in it leads to the same assignment.
+    """
     if proposal.numbered is None:
         return None
     truth = proposal.truth
@@ -108,8 +120,8 @@ def _confidence_in_doubt(proposal: Proposal) -> Question | None:
         return question_with_choices(text, as_score) if is_named else None
     classes = len(proposal.truth.labels)
     values, predicted = complete_rows(score, prediction)
-    is_classless = classes == 2 or class_among_many(proposal.sample, proposal.truth, model) is None
-    resembles = len(values) >= ENOUGH_ROWS and is_classless and resembles_confidence(values, predicted, classes)
+    has_no_evident_class = classes == 2 or class_among_many(proposal.sample, proposal.truth, model) is None
+    resembles = len(values) >= ENOUGH_ROWS and has_no_evident_class and resembles_confidence(values, predicted, classes)
     if not (is_named or resembles):
         return None
     text = Text(
@@ -121,17 +133,21 @@ def _confidence_in_doubt(proposal: Proposal) -> Question | None:
     choices = [(Text("It is a confidence"), converted), as_score]
     if cutoff_fit(prediction, score) >= CLOSE_FIT:
         choices.reverse()
-    return question_with_choices(text, *choices, _answers_alone(proposal))
+    return question_with_choices(text, *choices, _choice_without_score(proposal))
 
 
-def _answers_alone(proposal: Proposal) -> tuple[Text, Setup]:
+def _choice_without_score(proposal: Proposal) -> tuple[Text, Setup]:
     """Return the choice that keeps the predicted column and leaves the score out."""
     label = Text("Leave out {name:q}", name=proposal.model.score)
     return label, proposal.with_models(ModelColumns(proposal.model.predicted))
 
 
 def _score_disagrees(proposal: Proposal) -> Question | None:
-    """Ask about a score that is not high where the class looked for is predicted."""
+    """Ask about a score that is not high where the class looked for is predicted.
+
+    The test is the score's AUC against the model's own predictions, given enough rows. If there are two classes and the
+    reversed score would pass, reversing it is offered first.
+    """
     score = proposal.score
     prediction = proposal.prediction
     model = proposal.model
@@ -150,7 +166,7 @@ def _score_disagrees(proposal: Proposal) -> Question | None:
     if len(is_positive) < ENOUGH_ROWS or min(is_positive.sum(), (~is_positive).sum()) < _ENOUGH_OF_AN_ANSWER:
         return None
     auc = 1 - aucs[positive] if model.lower_is_positive else aucs[positive]
-    if auc >= _FOLLOWS:
+    if auc >= _LEAST_AUC:
         return None
     text = Text(
         "{score:q} is not higher where {predicted:q} answers {label:q}, so it may not be that model's score.",
@@ -158,8 +174,8 @@ def _score_disagrees(proposal: Proposal) -> Question | None:
         predicted=prediction.name,
         label=positive,
     )
-    choices = [_answers_alone(proposal), (Text("Use {name:q}", name=score.name), proposal.setup)]
-    if auc <= 1 - _FOLLOWS and len(truth.classes) == 2:
+    choices = [_choice_without_score(proposal), (Text("Use {name:q}", name=score.name), proposal.setup)]
+    if auc <= 1 - _LEAST_AUC and len(truth.classes) == 2:
         turned = proposal.setup.but(models=(model.but(lower_is_positive=not model.lower_is_positive),))
         choices.insert(0, (Text("Reverse the score"), turned))
     return question_with_choices(text, *choices)
