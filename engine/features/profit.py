@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from engine.base.array_types import Floats
 from engine.base.text import Joined, Text
 from engine.base.vocabulary import current_vocabulary
 from engine.evaluation.metrics import Metric
@@ -10,17 +11,19 @@ from engine.evaluation.statistic import Estimate
 
 
 def shows_profit(model_result: ModelResult) -> bool:
-    """Tell whether some answer has a negative cost, and that cost is known to be money.
+    """Tell whether a model's costs are shown as a profit. A typed matrix's never are."""
+    return model_result.sample.cases is not None and earns_money(model_result.matrix.costs, model_result.matrix.shares)
 
-    It is money in the credit and campaign fields, and where costs are shares of an amount. Elsewhere, and in typed
-    matrices, it may be a mere reward, as in the courses.
+
+def earns_money(fixed: Floats, shares: Floats | None) -> bool:
+    """Tell whether some answer has a negative cost, fixed or as a share of an amount, that is known to be money.
+
+    It is money in the credit and campaign fields, and where costs are shares of an amount. Elsewhere it may be a mere
+    reward, as in the courses.
     """
-    if model_result.sample.cases is None:
-        return False
-    matrix = model_result.matrix
-    if matrix.shares is not None and matrix.shares.any():
-        return bool(min(matrix.costs.min(), matrix.shares.min()) < 0)
-    return current_vocabulary() in ("credit", "campaign") and bool(matrix.costs.min() < 0)
+    if shares is not None and shares.any():
+        return bool(min(fixed.min(), shares.min()) < 0)
+    return current_vocabulary() in ("credit", "campaign") and bool(fixed.min() < 0)
 
 
 def money_sign(model_result: ModelResult) -> int:

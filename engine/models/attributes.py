@@ -118,8 +118,10 @@ def encode_like(attribute: Attribute, table: Table) -> EncodedColumn:
 def require_columns(table: Table, names: Sequence[str]) -> None:
     if lacking := [name for name in names if table.find(name) is None]:
         text = Plural(
-            "{file} lacks the column {names:q}, which the model needs. Add it under that name.",
-            "{file} lacks the columns {names:q}, which the model needs. Add them under those names.",
+            "{file} lacks the column {names:q}, which the model needs. Add it under that name, or fit the model "
+            "without it.",
+            "{file} lacks the columns {names:q}, which the model needs. Add them under those names, or fit the "
+            "model without them.",
             len(lacking),
             file=table.name,
             names=lacking,

@@ -20,6 +20,7 @@ _FEWEST_SWITCHES = 25  # by chance, which takes 50 cases of two equal classes
 _STRAYS = 0.03  # other classes may have the column filled in this many times as often as the one class
 _LEAST_FILLED = 0.1  # the share of that one class that must have the column filled in
 _LEAST_NOT_ZERO = 0.5  # the same, where zeros are taken as blanks
+_LEAST_NOT_ZERO_ALONE = 0.25  # the same again, where every other class has only zeros
 _FEWEST_AMOUNTS = 10  # different numbers, for a zero to be a blank and not one of a few codes
 _LEAST_SURPRISE = 14  # -ln of the chance, about one in a million
 
@@ -85,7 +86,8 @@ def _filled_for(attribute: AttributeCodes, truth: Ints) -> int | None:
     if only is not None or attribute.numbers is None or len(attribute.numbers) <= _FEWEST_AMOUNTS:
         return only
     is_filled = np.nan_to_num(attribute.numbers[attribute.codes]) != 0
-    return _only_class(is_filled, truth, _LEAST_NOT_ZERO)
+    is_of_one_class = len(np.unique(truth[is_filled])) == 1
+    return _only_class(is_filled, truth, _LEAST_NOT_ZERO_ALONE if is_of_one_class else _LEAST_NOT_ZERO)
 
 
 def _only_class(is_filled: Flags, truth: Ints, least_share: float) -> int | None:

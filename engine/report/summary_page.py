@@ -42,7 +42,8 @@ _FITTINGS = ((1.1, 0), (1, 0), (0.94, 0), (0.94, 0.4), (0.88, 0.6))
 _SQUEEZE_FOR_A_TREE = 0.9  # taken off the other charts when the page has a tree or a time line
 _SQUEEZE_FOR_A_TABLE = 0.8  # the same, when it has a table and no tree
 _LOW_CHART = 2.6  # a square chart lower than this has its legend beside it
-_TIME_LINE = 3.0  # the height of the chart of results over time
+_TIME_LINE = 1.75  # the height of the strip of results over time
+_LOW_MATRIX = 1.9  # the least height that holds a matrix of two classes with its titles
 _TONES = {"plain": LIGHT.ink, "good": LIGHT.right, "bad": LIGHT.wrong}
 
 
@@ -172,7 +173,7 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
         squeeze += _SQUEEZE_FOR_A_TABLE
     if time_line := one.time_line:
         page.heading(_of(one, worded_title(time_line, document.figure(time_line)) or time_line.title), _MARGIN, _ROOM)
-        page.across(time_line, _ROOM, _TIME_LINE - squeeze / 2)
+        page.across(time_line, _ROOM, _TIME_LINE)
         squeeze += _SQUEEZE_FOR_A_TREE
     elif tree := one.tree:
         page.heading(_of(one, worded_title(tree, document.figure(tree)) or tree.title), _MARGIN, _ROOM)
@@ -188,7 +189,7 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
         page.across(lead, lead.inches[0] + 0.8, min(3.3 if roc else 4.6, lead.inches[1] + 0.4) - squeeze / 2)
     else:
         is_low = roc is not None and roc.height_at(_HALF) > _HALF  # beside a long legend, the tables come up under it
-        height = 1.6 if one.tree or time_line else 2.4 if is_low else _HALF - 0.1 - squeeze
+        height = _LOW_MATRIX if time_line else 1.6 if one.tree else 2.4 if is_low else _HALF - 0.1 - squeeze
         parts.append(partial(page.chart, lead, title, _HALF, height))
     if roc:
         title = worded_title(roc, document.figure(roc)) or roc.title

@@ -40,8 +40,11 @@ class DecisionsDialog(Dialog):
         self._state = state
         self.decisions = decisions
         self.rows = GridView(Text("Decisions"), titled=False)
+        self.rows.wraps_cells = False
         self._preview = AsyncPage(self.rows)
-        self.rank = checkbox(Text("Rank by probability"), ticked=state.settings.new_cases.ranked)
+        # The rates of neighbouring bands need not fall in order, as the scores do.
+        ranking = Text("Rank by score") if decisions.is_probability_of_band else Text("Rank by probability")
+        self.rank = checkbox(ranking, ticked=state.settings.new_cases.ranked)
         if not decisions.can_be_ranked:
             self.rank.hide()
         self.rank.toggled.connect(self._rank)

@@ -146,6 +146,7 @@ class GridView(QWidget):
             self.heading = row((self.title, 1), copy, self.fill, gap=0)
             layout.insertLayout(0, self.heading)
         self.dispensable: Collection[int] = ()  # columns that go, all together, before the table scrolls sideways
+        self.wraps_cells = True  # before the table scrolls sideways
         self._grid: Grid | None = None
         self._needs: dict[int, ColumnNeeds] = {}
         self._most_rows: int | None = None
@@ -242,7 +243,10 @@ class GridView(QWidget):
         for place in self.dispensable:
             table.setColumnHidden(place, too_narrow)
         shown = {place: needs for place, needs in enumerate(columns) if not table.isColumnHidden(place)}
-        steps = [(needs.roomy, needs.whole_cells, needs.least) for needs in shown.values()]
+        steps = [
+            (needs.roomy, needs.whole_cells, needs.least if self.wraps_cells else needs.whole_cells)
+            for needs in shown.values()
+        ]
         shared = dict(zip(shown, share_width(steps, table.viewport().width()), strict=True))
         widths = [int(shared.get(place, needs.roomy)) for place, needs in enumerate(columns)]
         for place, width in enumerate(widths):

@@ -1,7 +1,7 @@
 """Groups are drawn side by side, and periods along a time line."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -21,7 +21,14 @@ from engine.evaluation.wording import positive_title
 from engine.features.blocks import Chart
 from engine.features.charts.drawing import FONT_SIZE, in_percent, literal, style_axes
 from engine.features.charts.theme import Theme
-from engine.features.groups.measures import APPROVAL, FLAGGED, FLAGGED_TITLE, is_for_a_lender, shows_flagged
+from engine.features.groups.measures import (
+    APPROVAL,
+    FLAGGED,
+    FLAGGED_TITLE,
+    is_for_a_lender,
+    overall_approval,
+    shows_flagged,
+)
 from engine.features.groups.wording import as_shown, distinct_names, performance_changes
 from engine.features.overview.metrics import as_counted
 from engine.features.profit import profit_estimate, shown_estimate, shown_metric, shows_profit
@@ -29,11 +36,15 @@ from engine.features.profit import profit_estimate, shown_estimate, shown_metric
 _PSI_TITLE = Text("Stability (PSI)")
 _MOST_DRAWN = 20
 _MOST_MARKED = 60  # periods. More are drawn as a line in a band.
+_PANELS_IN_A_STRIP = 4  # as many as can be read side by side on an A4 page
 _LETTER = 0.64 * FONT_SIZE  # points across
 
 
-def groups_chart(groups: Groups, model_result: ModelResult, key: str) -> Chart:
-    """Return the time line of periods, or else the groups side by side. Of too many, it draws the most telling."""
+def groups_chart(groups: Groups, model_result: ModelResult, key: str, *, as_strip: bool = False) -> Chart:
+    """Return the time line of periods, or else the groups side by side. Of too many, it draws the most telling.
+
+    A time line has a panel for each metric or, `as_strip`, one row of the most telling panels.
+    """
     keys = _lenders_keys(groups) if is_for_a_lender(groups) else [as_shown(key, groups) for key in groups.tested]
     keys += ["mean_cost"] if model_result.matrix.has_own_costs else []
     if shows_profit(model_result):
@@ -43,7 +54,8 @@ def groups_chart(groups: Groups, model_result: ModelResult, key: str) -> Chart:
         keys += [POSITIVES] if model_result.applies(POSITIVES) and POSITIVES not in keys else []
         keys += [FLAGGED] if shows_flagged(groups) else []
         title = Text("Over time, by {column:q}, with 95% intervals", column=groups.column)
-        return Chart(key, title, partial(_time_line, model_result, groups, keys), (7.6, 5.0))
+        keys = _most_telling(keys, groups) if as_strip else keys
+        return Chart(key, title, partial(_time_line, model_result, groups, keys, as_strip=as_strip), (7.6, 5.0))
     drawn = groups.judged
     title = Text("Each {column:q}, with 95% intervals", column=groups.column)
     if len(drawn) > _MOST_DRAWN:
@@ -52,15 +64,30 @@ def groups_chart(groups: Groups, model_result: ModelResult, key: str) -> Chart:
         title = Text(
             "{n} of the {all} groups: those that stand out, then the largest", n=len(drawn), all=len(groups.groups)
         )
-    return Chart(key, title, partial(_side_by_side, model_result, drawn, keys), (7.6, 1.6 + 0.28 * len(drawn)))
+    draw = partial(_side_by_side, model_result, drawn, {key: _overall(model_result, groups, key) for key in keys})
+    return Chart(key, title, draw, (7.6, 1.6 + 0.28 * len(drawn)))
 
 
 def _lenders_keys(groups: Groups) -> list[str]:
     """Return what a lender follows, and any other metric in which a group stands out or that changed."""
+    usual = (key for key in (APPROVAL, POSITIVES, "ks", "gini") if key in groups.metrics)
+    return list(dict.fromkeys((*usual, *_differing_keys(groups))))
+
+
+def _differing_keys(groups: Groups) -> list[str]:
+    """Return the metrics of the model's performance that changed or, if none did, those in which a group stands out."""
     differences = [change.difference for change in performance_changes(groups)]
     differences = differences or [found for group in groups.groups for found in group.stands_out]
-    usual = (key for key in (APPROVAL, POSITIVES, "ks", "gini") if key in groups.metrics)
-    return list(dict.fromkeys((*usual, *(as_shown(found.metric, groups) for found in differences))))
+    return [as_shown(found.metric, groups) for found in differences]
+
+
+def _most_telling(keys: Sequence[str], groups: Groups) -> list[str]:
+    """Return the keys that fit a strip: first what a month with no outcome has, then what changed, then the usual."""
+    room = _PANELS_IN_A_STRIP - any(group.stability for group in groups.periods)
+    changed = (as_shown(change.difference.metric, groups) for change in groups.changes)
+    by_interest = dict.fromkeys((FLAGGED, APPROVAL, *_differing_keys(groups), *changed, *keys))
+    kept = [key for key in by_interest if key in keys][:room]
+    return [key for key in keys if key in kept]
 
 
 def _with_profit(group: Group) -> Group:
@@ -69,8 +96,10 @@ def _with_profit(group: Group) -> Group:
     return replace(group, estimates={**group.estimates, **turned})
 
 
-def _overall(model_result: ModelResult, key: str) -> float:
+def _overall(model_result: ModelResult, groups: Groups, key: str) -> float:
     """Return a metric's value over all the rows, as it is drawn."""
+    if key == APPROVAL and (approval := overall_approval(groups)) is not None:
+        return approval
     return shown_estimate(METRICS[key], model_result.metric(key), model_result).value or 0
 
 
@@ -110,12 +139,13 @@ def _mark(group: Group, key: str, theme: Theme) -> dict[str, str]:
 
 
 def _side_by_side(
-    model_result: ModelResult, groups: Sequence[Group], keys: Sequence[str], figure: Figure, theme: Theme
+    model_result: ModelResult, groups: Sequence[Group], overall: Mapping[str, float], figure: Figure, theme: Theme
 ) -> None:
-    panels = figure.subplots(1, len(keys), sharey=True, squeeze=False)[0]
-    for axes, key in zip(panels, keys, strict=True):
+    """Draw a panel for each metric in `overall`, which has their values over all the rows."""
+    panels = figure.subplots(1, len(overall), sharey=True, squeeze=False)[0]
+    for axes, key in zip(panels, overall, strict=True):
         style_axes(axes, theme, _title(model_result, key))
-        axes.axvline(_overall(model_result, key), color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))
+        axes.axvline(overall[key], color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))
         for place, group in enumerate(groups):
             estimate = group.estimates[key]
             mark = _mark(group, key, theme)
@@ -135,12 +165,14 @@ def _side_by_side(
     figure.supxlabel(literal(key_text), color=theme.faint, fontsize=8)
 
 
-def _time_line(model_result: ModelResult, groups: Groups, keys: Sequence[str], figure: Figure, theme: Theme) -> None:
+def _time_line(
+    model_result: ModelResult, groups: Groups, keys: Sequence[str], figure: Figure, theme: Theme, *, as_strip: bool
+) -> None:
     periods = groups.periods
     moments = [float(group.part.moment or 0) for group in periods]
     names = dict(zip(moments, map(literal, distinct_names(periods, 18)), strict=True))
     count = len(keys) + any(group.stability for group in periods)
-    across = 1 if count < 3 else 2 if count < 5 else 3
+    across = count if as_strip else 1 if count < 3 else 2 if count < 5 else 3
     places = figure.add_gridspec(math.ceil(count / across), across)
     panels = [figure.add_subplot(places[at]) for at in range(count - 1)]
     panels.append(figure.add_subplot(places[-1, (count - 1) % across :]))
@@ -162,7 +194,7 @@ def _time_line(model_result: ModelResult, groups: Groups, keys: Sequence[str], f
             axes.axvspan(left, right, facecolor="none", edgecolor=theme.rule, hatch="///", linewidth=0, zorder=0)
     for axes, key in zip(panels, keys, strict=False):
         if key != FLAGGED:
-            axes.axhline(_overall(model_result, key), color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))
+            axes.axhline(_overall(model_result, groups, key), color=theme.faint, linewidth=1, linestyle=(0, (3, 3)))
         _trace(axes, periods, moments, key, theme)
         if start := starts.get("auc" if key == "gini" else key):
             axes.axvline((moments[start - 1] + moments[start]) / 2, color=theme.wrong, linewidth=1.4)

@@ -63,7 +63,11 @@ class GroupsFeature(Feature):
     def time_line(self) -> Chart | None:
         """Return the chart that leads page one, where the main grouping is by periods."""
         main = self.described[0] if self.applies and self.settings.group_by else None
-        return main.chart if main and main.groups.periods else None
+        if not (main and main.groups.periods):
+            return None
+        from engine.features.groups.charts import groups_chart
+
+        return groups_chart(main.groups, self.shown, main.chart.key, as_strip=True)
 
     @property
     def periods(self) -> list[RowGroup]:

@@ -43,3 +43,12 @@ def approved(group: Group) -> Estimate:
         return flagged
     low, high = flagged.interval
     return Estimate(1 - flagged.value, (1 - high, 1 - low), Text("1 − {share}", share=flagged.working))
+
+
+def overall_approval(groups: Groups) -> float | None:
+    """Return the share approved of all the groups' cases, or None unless some of them await their outcome."""
+    known = [group for group in groups.groups if group.flagged.value is not None]
+    if not any(group.awaiting for group in known):
+        return None
+    flagged = sum((group.flagged.value or 0) * (group.cases + group.awaiting) for group in known)
+    return 1 - flagged / sum(group.cases + group.awaiting for group in known)

@@ -34,8 +34,6 @@ def _strips(fitted: FittedTree) -> tuple[list[object], Flags, Flags, int]:
         trains = np.array([columns < rows, columns < 0])
         second = Text("test file") if fitted.method == "test" else Text("the same rows")
         tests = np.array([columns < 0, columns < tested])
-        if fitted.settings.held_out:
-            return [Text("training rows"), Text("test rows")], trains, tests, max(rows, tested)
         return [Text("this file"), second], trains, tests, max(rows, tested)
     shown = fitted.data.rows[:_MOST_ROWS]
     trees = np.arange(min(validated.tested.shape[1], _MOST_TREES))

@@ -11,6 +11,7 @@ from engine.base.array_types import Floats, Ints
 from engine.base.number_format import Number, Style
 from engine.base.text import Text
 from engine.features.blocks import Cell, Grid, Listing
+from engine.features.profit import earns_money
 from engine.features.tree.wording import RuleWriter, all_of, size_title
 from engine.models.costs import AnswerCosts
 from engine.models.tree.rules import Conditions, rules
@@ -113,15 +114,28 @@ def _figures(tree: Tree, costs: AnswerCosts | None, leaves: Ints, tested: Ints |
     if tested is not None:
         figures += _in_the_test(tree, leaves, tested[leaves])
     if costs is not None:
-        own, _, other = tree.cost_against_next_best(leaves, costs)
-        hint = Text(
-            "What the rule's answer is expected to cost on those rows. Many cheap errors can beat a few dear ones."
-        )
-        figures.append(_Figures(Text("Expected cost"), hint, "rough", own))
-        figures.append(
-            _Figures(Text("Cost otherwise"), Text("The expected cost of the cheapest other answer."), "rough", other)
-        )
+        figures += _money(tree, costs, leaves)
     return figures
+
+
+def _money(tree: Tree, costs: AnswerCosts, leaves: Ints) -> list[_Figures]:
+    """Return what each rule's answer costs or earns on its training rows, and what the best other answer would."""
+    own, _, other = tree.cost_against_next_best(leaves, costs)
+    if earns_money(costs.fixed, costs.shares):
+        of_own = Text("What the rule's answer is expected to earn on those rows.")
+        of_other = Text("The expected profit of the best other answer.")
+        return [  # subtracting from 0 gives no negative zero
+            _Figures(Text("Expected profit"), of_own, "rough", 0 - own),
+            _Figures(Text("Profit otherwise"), of_other, "rough", 0 - other),
+        ]
+    of_own = Text(
+        "What the rule's answer is expected to cost on those rows. Many cheap errors can beat a few dear ones."
+    )
+    of_other = Text("The expected cost of the cheapest other answer.")
+    return [
+        _Figures(Text("Expected cost"), of_own, "rough", own),
+        _Figures(Text("Cost otherwise"), of_other, "rough", other),
+    ]
 
 
 def _in_the_test(tree: Tree, leaves: Ints, counts: Ints) -> list[_Figures]:

@@ -18,11 +18,13 @@ from engine.base.vocabulary import in_currency, worded
 from engine.data.currency import currency_of
 from engine.data.formats import read_table
 from engine.data.loading import open_source
+from engine.data.source import Source
 from engine.data.table import Column
 from engine.evaluation.groups.breakdown import split_into_groups
 from engine.evaluation.tuning import held_out
 from engine.features.charts.theme import LIGHT
 from engine.features.cutoff.chart import cutoff_chart
+from engine.features.groups.feature import GroupsFeature
 from engine.features.methods.facts import facts_grid
 from engine.features.new_cases.feature import NewCasesFeature
 from engine.features.new_cases.listing import decisions_preview
@@ -30,8 +32,10 @@ from engine.features.new_cases.wording import summary
 from engine.features.outputs.document import origin
 from engine.features.overview.summary import one_sentence
 from engine.features.policy.feature import PolicyFeature
+from engine.features.tree.listings import first_rules, rules_grid
 from engine.settings import Decision, ModelColumns, TreeSettings
 from engine.workflow.editing import keeping_cutoffs, preparing
+from engine.workflow.second_file import appending, fits
 from engine.workflow.several_files import continues_a_routine
 
 WORDS = {"Approved": "good", "Refused": "bad"}
@@ -294,3 +298,35 @@ def test_a_row_that_a_tree_leaves_undecided_is_not_said_to_have_an_answer(loans)
     new.loc[0, "score"] = np.nan
     applied = engine.learn(loans[["score", "outcome"]], target="outcome", method="pruned", apply=new)["applied"]
     assert (applied["undecided"], applied["findings"]) == (1, [])
+
+
+def test_page_one_has_one_row_of_panels_and_its_overall_approval_counts_the_awaiting(lender, loans):
+    loans["month"] = np.repeat(["2025-01", "2025-02", "2025-03"], 300)
+    loans.loc[600:, "outcome"] = None
+    loans.loc[600:, "score"] -= 150
+    figure = Figure()
+    with worded("en", "credit"):
+        GroupsFeature(lender(analysis_of, threshold=550, group="month")).time_line.draw(figure, LIGHT)
+    assert [axes.get_title("left") for axes in figure.axes] == ["Approval rate", "Bad rate", "KS", "Stability (PSI)"]
+    assert len({axes.get_position().y0 for axes in figure.axes}) == 1
+    assert figure.axes[0].lines[0].get_ydata()[0] == pytest.approx((loans.score > 550).mean())
+
+
+def test_a_trees_rules_give_the_profit_of_approving_their_rows(lender, loans):
+    analysis = lender(analysis_of)
+    grown = analyse(analysis.inputs, analysis.settings.but(tree=TreeSettings("outcome", max_depth=1)), analysis)
+    tree = grown.fitted.tree
+    grid = rules_grid(tree, grown.fitted.costs, first_rules(tree, 10))
+    assert list(map(str, grid.header[-2:])) == ["Expected profit", "Profit otherwise"]
+    # Refusing earns nothing, so the two columns together hold the profit of approving everyone.
+    assert sum(cell.value for row in grid.rows for cell in row[-2:]) == pytest.approx(profit(loans))
+    assert all(row[-2].value >= row[-1].value for row in grid.rows)
+
+
+def test_a_month_that_lacks_the_outcome_and_what_comes_with_it_can_be_appended(lender, loans):
+    earlier = loans.assign(month="2025-01", recovered=0)
+    analysis = lender(analysis_of, earlier, predicted=[], map={}, threshold=550)
+    new = loans.drop(columns="outcome").assign(month="2025-02", score=loans.score - 1)
+    fit = fits(analysis, Source("new.csv", new.to_csv(index=False).encode()))
+    assert (fit.best, fit.can_append) == ("decide", True)
+    assert analyse(*appending(analysis, fit), analysis).account.awaiting == 900

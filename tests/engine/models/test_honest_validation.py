@@ -130,6 +130,7 @@ def test_the_training_file_as_the_test_passes_nothing_and_has_no_intervals(rows)
 LEAKS = {
     "filled in for the sick": lambda sick, noise: np.where(sick & (noise < 0.4), "treated", ""),
     "zero for the well": lambda sick, noise: (sick * (noise < 0.8) * (100 + 900 * noise)).round(1),
+    "recovered from some of the sick": lambda sick, noise: (sick * (noise < 0.4) * (100 + 900 * noise)).round(1),
     "the class in other words": lambda sick, noise: np.where(sick, np.where(noise < 0.5, "a", "b"), "c"),
     "a number that defines it": lambda sick, noise: (90 * sick + 80 * noise).round(1),
 }
