@@ -1,4 +1,9 @@
-"""What the user should know about the labels: spellings that were merged, and near misses that were not."""
+"""What the user should know about the labels: spellings that were merged, and near misses that were not.
+
+A spelling is a cell's exact text, and a label is the spellings that count as one class, such as `Yes` and `yes`. A
+label's code is its index in `Labels.names`. A near miss, such as `positve` beside `positive`, would be counted as a
+class of its own and distort every figure, so it gets a warning with a remedy that merges the two.
+"""
 
 import re
 import unicodedata
@@ -16,7 +21,8 @@ from engine.settings import Settings
 
 _MARKUP = re.compile(r"</?[a-z]+>|\*\*|(?<=[^\W\d]{3})\*$")  # left by a web page, or a footnote's star
 _MOST_LISTED = 4
-_SHORTEST_WITH_A_TYPO = 5
+_SHORTEST_WITH_A_TYPO = 5  # letters
+_LONGEST_WITH_A_TYPO = 40
 _RARE = 0.1  # a mistyped label is much rarer than the one that was meant
 
 
@@ -61,8 +67,11 @@ def look_alikes(labels: Labels) -> list[tuple[int, int]]:
 
     The two differ in punctuation, accents, encoding or spacing, or by one slip of a key. Two ways of saying yes are a
     pair too, where there are also two ways of saying no.
+
+    Labels are visited from the commonest down. One pairs with an earlier label that has the same skeleton. Failing
+    that, a typo is a much rarer label that equals an earlier one once at most one inner letter is deleted from each.
     """
-    counts = np.zeros(len(labels.names) + 1, np.int64)
+    counts = np.zeros(len(labels.names) + 1, np.int64)  # rows of each label; the last entry takes the missing ones (-1)
     for column, codes in zip(labels.columns, labels.spelling_codes, strict=True):
         np.add.at(counts, codes, column.spellings.counts)
     skeletons = _as_digits(labels.keys) or [_skeleton(name) for name in labels.names]
@@ -73,7 +82,7 @@ def look_alikes(labels: Labels) -> list[tuple[int, int]]:
         skeleton = skeletons[code]
         if skeleton and commonest.setdefault(skeleton, code) != code:
             pairs.append((code, commonest[skeleton]))
-        elif skeleton.isalpha() and _SHORTEST_WITH_A_TYPO <= len(skeleton) <= 40:
+        elif skeleton.isalpha() and _SHORTEST_WITH_A_TYPO <= len(skeleton) <= _LONGEST_WITH_A_TYPO:
             # The first and last letters are left alone: they tell "typical" from "atypical", and
             # "group A" from "group B".
             inner = range(1, len(skeleton) - 1)
@@ -98,7 +107,8 @@ def _skeleton(name: str) -> str:
     """Return a label without accents, case, spacing and idle punctuation. Signs stay, since A+ is not A-."""
     letters = unicodedata.normalize("NFKD", _MARKUP.sub("", _repair_encoding(name)).casefold())
     plain = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
-    plain = re.sub(r"(?<=[^\W\d])-(?=\w)", "", plain)
+    plain = re.sub(r"(?<=[^\W\d])-(?=\w)", "", plain)  # a hyphen inside a word
+    # Spaces and punctuation go, except where they are part of a number, as in 1.5.
     return re.sub(r"(?<!\d)[\s_.,;:!'\"]+(?!\d)|[\s_.,;:!'\"]+$|(?<=[^\W\d])[\s_]+|(?<=\d)\s+(?!\d)", "", plain)
 
 

@@ -1,4 +1,11 @@
-"""Ask which true class each predicted label means, where a model uses other words, such as Approved and Refused."""
+"""Ask which true class each predicted label means, where a model uses other words, such as Approved and Refused.
+
+If the true classes are good and bad, no prediction would ever match until the user says "Approved = good, Refused =
+bad". Each answer to the question renames the model's labels in that way.
+
+`Labels` covers the true column (at place 0) and the predicted ones. A label's code is its index in `names`, or -1 for a
+missing cell. `spelling_codes[place]` has a code for each different cell text, and `codes(place)` one for each row.
+"""
 
 from functools import partial
 
@@ -17,25 +24,32 @@ _LONGEST_LABEL = 16
 def pairing_question(text: Text, labels: Labels, place: int) -> Question:
     """Ask what the labels of the column at `place` mean.
 
-    Two labels beside two true classes can be paired in two ways. The one that agrees with more rows comes first.
+    Two labels beside two other true classes can be paired in two ways. The one that agrees with more rows comes first.
+    In any other case no answers are offered, and the question only leads to editing the labels.
     """
-    true, own = (np.unique(codes[codes >= 0]).tolist() for codes in (labels.spelling_codes[at] for at in (0, place)))
-    if len(true) != 2 or len(own) != 2 or set(true) & set(own):
+    true_codes = _codes_used(labels, 0)
+    predicted_codes = _codes_used(labels, place)
+    if len(true_codes) != 2 or len(predicted_codes) != 2 or set(true_codes) & set(predicted_codes):
         return Question(text, "labels")
     truth = labels.codes()
-    answers = labels.codes(place)
+    predicted = labels.codes(place)
 
-    def agreeing(classes: list[int]) -> int:
-        return sum(
-            int(((answers == label) & (truth == meant)).sum()) for label, meant in zip(own, classes, strict=True)
-        )
+    def agreeing_rows(meanings: dict[int, int]) -> int:
+        return sum(int(((predicted == label) & (truth == meant)).sum()) for label, meant in meanings.items())
 
-    orders = sorted((true, true[::-1]), key=agreeing, reverse=True)
-    return Doubt(text, [_answer(labels, place, dict(zip(own, order, strict=True))) for order in orders], "labels")
+    pairings = [dict(zip(predicted_codes, order, strict=True)) for order in (true_codes, true_codes[::-1])]
+    pairings.sort(key=agreeing_rows, reverse=True)
+    return Doubt(text, [_answer(labels, place, meanings) for meanings in pairings], "labels")
+
+
+def _codes_used(labels: Labels, place: int) -> list[int]:
+    """Return the codes of the labels that one column holds, in ascending order."""
+    codes = labels.spelling_codes[place]
+    return list(np.unique(codes[codes >= 0]).tolist())
 
 
 def _answer(labels: Labels, place: int, meanings: dict[int, int]) -> Answer:
-    """Return the answer that reads each of a column's labels as a true class."""
+    """Return the answer that applies `meanings`, which gives the true class's code for each predicted label's code."""
     names = labels.names
     spellings = zip(labels.columns[place].spellings.values, labels.spelling_codes[place].tolist(), strict=True)
     renames = tuple((spelling, names[meanings[code]]) for spelling, code in spellings if code in meanings)

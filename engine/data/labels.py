@@ -2,6 +2,10 @@
 
 A spelling is a cell's exact text. Its key is its normalised form, so that `Yes` and ` yes` are equal. A label is all
 the spellings with one key, and its code is its index in `Labels.names`, with -1 for a missing cell.
+
+True and predicted classes are compared by these codes. For example, the cells `Yes, yes, no, NA` get the codes `0, 0,
+1, -1`. `LabelRules` holds the user's choices: labels to rename, to treat as missing or to keep although they look
+missing, and whether spellings must match exactly.
 """
 
 import re
@@ -32,7 +36,10 @@ _WRAPPED = re.compile(r"(?:\[+|tensor\(\[*)\s*(-?\d+|true|false)(?:\.0*)?\s*[\])
 
 
 def label_key(spelling: str, *, exact: bool = False) -> str:
-    """Return the form in which two spellings of one label are equal. With `exact`, that is the spelling itself."""
+    """Return the form in which two spellings of one label are equal. With `exact`, that is the spelling itself.
+
+    Case, outer spaces and invisible characters are dropped, and `1.0`, `+1` and `tensor([1])` all become `1`.
+    """
     if exact:
         return spelling
     key = unicodedata.normalize("NFC", spelling.translate(_INVISIBLE).strip().casefold())
@@ -84,14 +91,18 @@ class LabelFinder:
         self._places = {label_key(name, exact=rules.exact): code for code, name in enumerate(names)}
 
     def __call__(self, spelling: str) -> int | None:
-        """Return the index of the spelling's label, or None. It is tried as shown, then as the file has it."""
+        """Return the index of the spelling's label, or None.
+
+        It is tried as it is, and then as the user renamed it. Unless spellings must be exact, TRUE also finds 1 and,
+        among labels that are just a yes and a no, any word for yes or no finds its like.
+        """
         key = label_key(spelling, exact=self._exact)
         candidates = [key, label_key(self._renames.get(key, spelling or EMPTY_LABEL), exact=self._exact)]
         if not self._exact:
             digit = _BOOLEANS.get(key, key)
             candidates += [digit, *(word for word, value in _BOOLEANS.items() if value == digit)]
             if key in _ANSWERS and are_answers(self._places):
-                candidates += [own for own in self._places if _ANSWERS[own] == _ANSWERS[key]]
+                candidates += [label for label in self._places if _ANSWERS[label] == _ANSWERS[key]]
         return next((self._places[key] for key in candidates if key in self._places), None)
 
     def same(self, first: str, second: str) -> bool:
@@ -125,7 +136,9 @@ def code_labels(columns: Sequence[Column], rules: LabelRules) -> Labels:
             spellings[code_of_key[key]].update(dict.fromkeys(rows_by_text))
 
     dtype = code_type(len(names))
-    codes = tuple(np.array([-1 if key is None else code_of_key[key] for key in some], dtype) for some in keys)
+    codes = tuple(
+        np.array([-1 if key is None else code_of_key[key] for key in column_keys], dtype) for column_keys in keys
+    )
     merged = {names[code]: tuple(texts) for code, texts in spellings.items() if len(texts) > 1}
     return Labels(tuple(columns), tuple(names), tuple(code_of_key), codes, merged, rules)
 
@@ -135,11 +148,11 @@ def _shared_keys(meanings: list[list[str | None]], rules: LabelRules) -> list[li
     keys = [[None if text is None else label_key(text, exact=rules.exact) for text in texts] for texts in meanings]
     if rules.exact:
         return keys
-    if _booleans_meet_digits([set(filter(None, some)) for some in keys]):
-        keys = [[key and _BOOLEANS.get(key, key) for key in some] for some in keys]
-    verdicts = [{key for key in some if key and not says_no_result(key)} for some in keys]
+    if _booleans_meet_digits([set(filter(None, column_keys)) for column_keys in keys]):
+        keys = [[key and _BOOLEANS.get(key, key) for key in column_keys] for column_keys in keys]
+    verdicts = [{key for key in column_keys if key and not says_no_result(key)} for column_keys in keys]
     if _answers_meet_digits(verdicts):
-        keys = [[key and _ANSWERS.get(key, key) for key in some] for some in keys]
+        keys = [[key and _ANSWERS.get(key, key) for key in column_keys] for column_keys in keys]
     return keys
 
 
@@ -162,21 +175,23 @@ def code_classes(columns: Sequence[Column], setup: Setup) -> Labels:
     scored = (label for model in setup.models for label, _ in model.class_scores)
     wanted = {labels.find(word) for word in (*setup.labels.keep, *scored, setup.positive) if word is not None}
     true_codes = labels.spelling_codes[0]
-    true = set(true_codes.tolist()) - {-1}
-    words = {code for code in true - wanted if says_no_result(labels.names[code])}
-    if not words or (len(true) == 2 and (not setup.models or _is_a_plain_pair(labels, true, words))):
+    true_classes = set(true_codes.tolist()) - {-1}
+    no_result_codes = {code for code in true_classes - wanted if says_no_result(labels.names[code])}
+    if not no_result_codes or (
+        len(true_classes) == 2 and (not setup.models or _is_a_plain_pair(labels, true_classes, no_result_codes))
+    ):
         return labels
-    is_word = np.isin(true_codes, list(words))
-    spellings = tuple(text for text, flag in zip(columns[0].spellings.values, is_word, strict=True) if flag)
-    codes = (np.where(is_word, -1, true_codes).astype(true_codes.dtype), *labels.spelling_codes[1:])
+    is_no_result = np.isin(true_codes, list(no_result_codes))
+    spellings = tuple(text for text, flag in zip(columns[0].spellings.values, is_no_result, strict=True) if flag)
+    codes = (np.where(is_no_result, -1, true_codes).astype(true_codes.dtype), *labels.spelling_codes[1:])
     return replace(labels, spelling_codes=codes, undecided=spellings)
 
 
-def _is_a_plain_pair(labels: Labels, pair: set[int], words: set[int]) -> bool:
+def _is_a_plain_pair(labels: Labels, pair: set[int], no_result_codes: set[int]) -> bool:
     """Return whether one of two true classes negates the other, or a model chooses between just these two."""
     shorter, longer = sorted((labels.keys[code] for code in pair), key=len)
     answers = (set(codes.tolist()) - {-1} for codes in labels.spelling_codes[1:])
-    return shorter in longer or any(words <= answered <= pair for answered in answers)
+    return shorter in longer or any(no_result_codes <= answered <= pair for answered in answers)
 
 
 def _renames(rules: LabelRules) -> dict[str, str]:

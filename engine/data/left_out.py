@@ -1,6 +1,10 @@
 """Record which rows of a table an evaluation or a tree leaves out, and why.
 
 An `Exclusion` holds the rows that one cause leaves out. A `Removal` is only a reason and a count, for display.
+
+`LeftOut` gathers a table's exclusions. It picks the rows that are used, and tells the user about the others, as in "3
+rows of 200 were left out: 'score' is empty". A row is one case, unless a column of `counts` says how many it stands
+for. A column's `absences` mark cells that are empty for a known reason, such as an id that a joined file lacks.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -18,7 +22,7 @@ from engine.data.missing import is_missing, says_no_result
 from engine.data.personal import stray_cell
 from engine.data.table import Column, Table
 
-A_LARGE_SHARE = 0.05
+A_LARGE_SHARE = 0.05  # of the cases; losing more is a warning
 _MOST_CELLS_NAMED = 10
 # These causes lose no case: rows with no result are reported separately, and `no_case` rows have a count of 0.
 _NO_LOSS = ("no_result", "no_case")
@@ -55,7 +59,7 @@ class Exclusion:
         return bool(place < len(self.rows) and self.rows[place] == row)
 
     def by_absence(self) -> Iterator["Exclusion"]:
-        """Split off the rows whose cell is empty because no file had it, and give that as their reason."""
+        """Split off the rows of each of the column's absences, with that absence's reason, and then yield the rest."""
         rows = self.rows
         for absence in self.column.absences if self.column else ():
             absent = absence.rows[rows]
@@ -181,9 +185,9 @@ class LeftOut:
 
         Rows that await their outcome are told apart from those, and raise no warning.
         """
-        awaiting = sum(len(one.rows) for one in self.exclusions if one.awaits)
-        faulty = [one.rows for one in self.exclusions if one.cause not in _NO_LOSS and not one.awaits]
-        reasons = [one for one in self.removals if one.cause not in _NO_LOSS and not one.awaits]
+        awaiting = sum(len(entry.rows) for entry in self.exclusions if entry.awaits)
+        faulty = [entry.rows for entry in self.exclusions if entry.cause not in _NO_LOSS and not entry.awaits]
+        reasons = [entry for entry in self.removals if entry.cause not in _NO_LOSS and not entry.awaits]
         lost = sum(cases_in(rows, counts) for rows in faulty)
         total = len(self.table) if counts is None else int(counts.sum())
         waits = Plural(
@@ -209,7 +213,9 @@ def describe_removals(removals: Sequence[Removal]) -> Text:
     """Join the reasons into one phrase, each with its count where there are several."""
     if len(removals) == 1:
         return removals[0].reason
-    return Joined(*(Text("{reason} ({n})", reason=one.reason, n=one.rows) for one in removals), between="; ")
+    return Joined(
+        *(Text("{reason} ({n})", reason=removal.reason, n=removal.rows) for removal in removals), between="; "
+    )
 
 
 def _always(reason: Text, _: int) -> Text:

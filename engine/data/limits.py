@@ -1,4 +1,8 @@
-"""The largest table that is read, and the refusals that name each limit."""
+"""The largest table that is read, and the refusals that name each limit.
+
+The file readers call these checks as they go, so that a huge or hostile file ends in a message (a `Problem`) and not in
+exhausted memory. `file` is the name to show, and "reading" points the user to the options for reading the file.
+"""
 
 from collections.abc import Iterable
 

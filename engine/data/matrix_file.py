@@ -1,6 +1,11 @@
 """Turn a confusion matrix found in a file into `TypedMatrices`, the form of one that the user types in.
 
 Its "sides" are its rows and its columns. If the file does not say which holds the true class, the user is asked.
+
+`table.matrix` is the matrix as found, with the file's further ones as its `others`. In `TypedMatrices` the rows are
+always the true class. Its `origin` records which side of the file was taken as true (`truth_in`), whether titles or the
+user settled that, and how many of the matrices came from the file; any after those were typed by the user.
+`reading.true_in` is the side that the user named.
 """
 
 from functools import partial
@@ -35,14 +40,18 @@ def typed_from(table: Table) -> TypedMatrices:
         raise Problem(text, "reading")
     if matrix.fault:
         raise Problem(Joined(Text("{file} looks like a confusion matrix.", file=table.name), matrix.fault))
-    read = (matrix, *matrix.others)
-    origin = MatrixOrigin("columns" if matrix.is_transposed else "rows", matrix.is_titled, len(read))
-    counts = [one.counts for one in read]
-    return TypedMatrices(matrix.classes, tuple(zip(_matrix_names(read, table.name), counts, strict=True)), origin)
+    matrices = (matrix, *matrix.others)
+    origin = MatrixOrigin("columns" if matrix.is_transposed else "rows", matrix.is_titled, len(matrices))
+    counts = [saved.counts for saved in matrices]
+    return TypedMatrices(matrix.classes, tuple(zip(_matrix_names(matrices, table.name), counts, strict=True)), origin)
 
 
 def with_matrix_reread(settings: Settings, table: Table) -> Settings:
-    """Take the file's new counts. The side that the user chose stays, and so do the matrices typed beside them."""
+    """Take the file's new counts. The side that the user chose stays, and so do the matrices typed beside them.
+
+    This runs when the file has changed. The matrices' names and the typed ones are kept only if the classes and the
+    number of matrices are the same as before.
+    """
     earlier = settings.typed
     assert earlier and earlier.origin
     if table.matrix is None:
@@ -80,12 +89,14 @@ def sides_doubt(typed: TypedMatrices) -> Doubt | None:
     # Each answer shows the total of a class for which the two readings differ, which the user may well know.
     counts = typed.matrices[0][1]
     differences = [abs(sum(row) - sum(other[index] for other in counts)) for index, row in enumerate(counts)]
-    telling = differences.index(max(differences))
+    most_different = differences.index(max(differences))
     answers = []
     for side in (typed.origin.truth_in, _other_side(typed.origin.truth_in)):
-        total = sum(_with_true_side(typed, side).matrices[0][1][telling])
+        total = sum(_with_true_side(typed, side).matrices[0][1][most_different])
         label = Text("The rows") if side == "rows" else Text("The columns")
-        cases = Plural("{n} case is truly {name:q}", "{n} cases are truly {name:q}", total, name=typed.classes[telling])
+        cases = Plural(
+            "{n} case is truly {name:q}", "{n} cases are truly {name:q}", total, name=typed.classes[most_different]
+        )
         answers.append(Answer(Joined(label, cases, between=": "), partial(_true_in, side), f"--true-in {side}"))
     text = Text(
         "This is a confusion matrix, but it does not say for certain which side holds the true class. "
@@ -144,8 +155,8 @@ def _with_true_side(typed: TypedMatrices, side: MatrixSide, *, is_settled: bool 
     origin = typed.origin
     if origin is None:
         return typed
-    turned = origin.matrices if side != origin.truth_in else 0
-    matrices = tuple((name, tuple(zip(*counts, strict=True))) for name, counts in typed.matrices[:turned])
+    to_transpose = origin.matrices if side != origin.truth_in else 0
+    matrices = tuple((name, tuple(zip(*counts, strict=True))) for name, counts in typed.matrices[:to_transpose])
     return typed.but(
-        matrices=matrices + typed.matrices[turned:], origin=origin.but(truth_in=side, is_settled=is_settled)
+        matrices=matrices + typed.matrices[to_transpose:], origin=origin.but(truth_in=side, is_settled=is_settled)
     )

@@ -1,4 +1,9 @@
-"""Numbers that stand for "missing", such as 999 or -1: asking about them, and emptying their cells once told."""
+"""Numbers that stand for "missing", such as 999 or -1: asking about them, and emptying their cells once told.
+
+In a column of ages `34, 51, 47, 999`, the 999 would distort every cut-off and fit. Such a "code" is never dropped
+unasked: `check_codes` raises a question (a `Doubt`), and `without_codes` applies the answer. `setup.real_values` holds
+the values that the user confirmed as real, and `setup.as_is` means that no questions are to be asked.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -22,6 +27,7 @@ from engine.settings import Settings, Setup
 
 Codes = tuple[tuple[str, str], ...]  # (column, value)
 
+# For example -1, 9, 99, 998, -999, 88, 777 and 99.9.
 _LIKE_A_CODE = re.compile(r"-[1-9]|9|-?(?:9+[6-9]|88+|77+)(?:\.9+)?|-?9\.9+")
 _MOST_CODES = 3  # at one end of a column, as with 997, 998 and 999
 _FEWEST_OTHER_VALUES = 3  # ordinary values needed to judge how far off a suspected code lies
@@ -69,20 +75,22 @@ def likely_codes(values: Floats) -> list[float]:
         return []
     values = values[np.isfinite(values)]
     different, counts = np.unique(values, return_counts=True)
-    below = _leading_codes(different)
-    above = _leading_codes(different[::-1])
-    others = different[below : len(different) - above]
-    if len(others) < _FEWEST_OTHER_VALUES:
+    low_suspects = _leading_codes(different)
+    high_suspects = _leading_codes(different[::-1])
+    ordinary = different[low_suspects : len(different) - high_suspects]
+    if len(ordinary) < _FEWEST_OTHER_VALUES:
         # A short scale such as 7, 8, 9, 99 has real values that look like codes, so only its very ends are tried.
-        below = min(below, 1)
-        above = min(above, 1)
-        others = different[below : len(different) - above]
-        if len(others) < 2:
+        low_suspects = min(low_suspects, 1)
+        high_suspects = min(high_suspects, 1)
+        ordinary = different[low_suspects : len(different) - high_suspects]
+        if len(ordinary) < 2:
             return []
-    middle = np.percentile(values[(values >= others[0]) & (values <= others[-1])], [25, 75])
-    spread = float(middle[1] - middle[0])
-    low_codes = _far_from(others, different[:below][::-1], counts[:below][::-1], spread)
-    high_codes = _far_from(others, different[len(different) - above :], counts[len(different) - above :], spread)
+    quartiles = np.percentile(values[(values >= ordinary[0]) & (values <= ordinary[-1])], [25, 75])
+    spread = float(quartiles[1] - quartiles[0])
+    low_codes = _far_from(ordinary, different[:low_suspects][::-1], counts[:low_suspects][::-1], spread)
+    high_codes = _far_from(
+        ordinary, different[len(different) - high_suspects :], counts[len(different) - high_suspects :], spread
+    )
     return sorted(low_codes + high_codes)
 
 
@@ -96,21 +104,24 @@ def _leading_codes(ordered: Floats) -> int:
     return next((place for place, value in enumerate(ends) if not _is_like_a_code(value)), len(ends))
 
 
-def _far_from(others: Floats, outwards: Floats, counts: Sequence[int] | np.ndarray, spread: float) -> list[float]:
+def _far_from(ordinary: Floats, suspects: Floats, counts: Sequence[int] | np.ndarray, spread: float) -> list[float]:
     """Walk outwards from the ordinary values, and return all that lie past the first wide gap.
 
-    A gap is wide when it equals the whole range before it. For a value that repeats, the interquartile range
-    (`spread`) is enough. So is being the only negative number, unless the column counts in whole steps through zero.
+    `suspects` are the values at one end that are written like codes, the nearest first, and `counts` are their rows.
+
+    A gap is wide when it is at least the whole range before it. For a value that repeats, it need only exceed the
+    interquartile range (`spread`) and two steps, where a step is the least distance between ordinary whole numbers.
+    For a negative value beside none that is, it need only exceed one step.
     """
-    lowest = float(others[0])
-    highest = float(others[-1])
-    step = float(np.diff(others).min()) if (others == np.round(others)).all() else 0.0
-    for place, value in enumerate(outwards.tolist()):
+    lowest = float(ordinary[0])
+    highest = float(ordinary[-1])
+    step = float(np.diff(ordinary).min()) if (ordinary == np.round(ordinary)).all() else 0.0
+    for place, value in enumerate(suspects.tolist()):
         gap = max(lowest - value, value - highest)
         is_wide = gap >= highest - lowest or (counts[place] > 1 and gap > max(spread, 2 * step))
         is_lone_negative = value < 0 <= lowest and gap > step
         if is_wide or is_lone_negative:
-            return list(outwards[place:].tolist())
+            return list(suspects[place:].tolist())
         lowest = min(lowest, value)
         highest = max(highest, value)
     return []

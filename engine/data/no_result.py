@@ -1,4 +1,11 @@
-"""Set aside and count the rows where a model or a test gave no result, such as "invalid", in place of a class."""
+"""Set aside and count the rows where a model or a test gave no result, such as "invalid", in place of a class.
+
+Such a row is neither right nor wrong, so it stays out of the confusion matrix. But a test that often fails is worse
+than its matrix shows, so the rows are kept in a `SetAside`, from which the report says how often that happened.
+
+A "verdict" is an answer that names a class. `Labels` covers the true column and then the predicted ones, and a label's
+code is its index in `names`. A `SampleDesign` says how many cases each row stands for, and of which subject.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -17,7 +24,7 @@ from engine.data.sample_design import SampleDesign
 from engine.data.table import Column, Table
 from engine.settings import Setup
 
-_MOST_WORDS = 200  # among a score's cells
+_MOST_WORDS = 200  # different words in a column of scores; with more, none is looked up
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,16 +79,18 @@ def set_aside(left_out: LeftOut, truth_of: Ints, labels: Labels, design: SampleD
 
     `truth_of` holds each label's class.
     """
-    own = [exclusion for exclusion in left_out.exclusions if exclusion.cause == "no_result"]
-    if not own:
+    exclusions = [exclusion for exclusion in left_out.exclusions if exclusion.cause == "no_result"]
+    if not exclusions:
         return None
-    rows = np.sort(np.concatenate([exclusion.rows for exclusion in own]))
-    own_design = design.take(rows)
+    rows = np.sort(np.concatenate([exclusion.rows for exclusion in exclusions]))
+    aside_design = design.take(rows)
     with_used = design.take(np.concatenate([left_out.used_rows(), rows])).renumbered()
-    cells = (cell for one in own if one.column for cell in one.column.take(one.rows).spellings.values)
+    cells = (
+        cell for source in exclusions if source.column for cell in source.column.take(source.rows).spellings.values
+    )
     words = {label_key(cell): cell.strip() for cell in cells}
-    finding = _finding(list(words.values()), own_design.total)
-    return SetAside(rows, truth_of[labels.codes()[rows]], own_design, with_used, finding)
+    finding = _finding(list(words.values()), aside_design.total)
+    return SetAside(rows, truth_of[labels.codes()[rows]], aside_design, with_used, finding)
 
 
 def _exclusion(column: Column, rows: Ints) -> Exclusion:

@@ -1,4 +1,11 @@
-"""Putting a table together from a file's blocks of rows."""
+"""Build a `Table` from the raw rows of a text file or a workbook's sheet.
+
+The first rows give the `Layout`: the header and the number of columns. All rows are then read in batches and joined
+into columns. Last, what is not data is removed: summaries beside or below the rows, notes at the end, and empty
+columns. A file that holds a confusion matrix is recognised too, and the matrix is attached to the table.
+
+`checkpoint` reports progress and lets the user cancel. An "overfull" row has more cells than the table has columns.
+"""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -23,16 +30,19 @@ from engine.data.layout.table_layout import Layout, distinct_names, find_layout
 from engine.data.layout.totals import TAIL_ROWS, find_totals
 from engine.data.table import Column, SavedMatrix, Table, code_type
 
-_MANY_CELLS = 500_000  # after fewer, the next file would only ask for the same memory again
+_MANY_CELLS = 500_000  # after a table of more, the memory used in reading it is given back to the system
 
 
 def assemble_table(file: str, raw_rows: RawRows, checkpoint: Checkpoint) -> Table:
-    """Find the table in a file's rows and read all of it, with the confusion matrix that it may be."""
+    """Find the table in a file's rows and read all of it, with the confusion matrix that it may be.
+
+    A matrix with a class such as `Invalid` becomes a table of (actual, predicted, count) rows instead.
+    """
     if not (head := raw_rows.head()):
         raise _nothing_to_read(file, raw_rows)
     matrix = find_matrix(head, is_declared=raw_rows.reading.true_in is not None)
-    if matrix and (counted := with_no_result(matrix, file, raw_rows.reading.true_in)):
-        return replace(counted, reading=raw_rows.reading)
+    if matrix and (rows_with_counts := with_no_result(matrix, file, raw_rows.reading.true_in)):
+        return replace(rows_with_counts, reading=raw_rows.reading)
     try:
         return replace(_assembled(file, raw_rows, find_layout(head, raw_rows.reading), checkpoint), matrix=matrix)
     except Problem:
@@ -81,10 +91,10 @@ def _gather(file: str, raw_rows: RawRows, layout: Layout, checkpoint: Checkpoint
                 rows += len(block.lines)
                 limits.check_rows(file, rows)
                 lines.append(block.lines)
-                for some, cells in zip(chunks, block.columns, strict=True):
-                    some.append(cells)
+                for column_chunks, cells in zip(chunks, block.columns, strict=True):
+                    column_chunks.append(cells)
                 if overfull and len(block.lines) > TAIL_ROWS and block.lines[-TAIL_ROWS] > overfull.line:
-                    break
+                    break  # too far from the end to be a note, so the file will be refused
     if not lines:
         raise _extra_cells(file, overfull, layout) if overfull else _no_rows(file)
     columns = []
@@ -102,7 +112,8 @@ def joined_chunks(chunks: list[pa.Array]) -> pa.ChunkedArray:
     cells = pa.chunked_array(chunks)
     if not pa.types.is_dictionary(cells.type):
         return cells
-    if sum(len(chunk.dictionary) for chunk in chunks) > max(1000, len(cells) // 10):
+    has_many_values = sum(len(chunk.dictionary) for chunk in chunks) > max(1000, len(cells) // 10)
+    if has_many_values:
         return cells.cast(pa.string())  # the first rows were not typical
     cells = cells.unify_dictionaries()
     dictionary = cells.chunk(0).dictionary
@@ -150,7 +161,7 @@ def _with_header_checked(table: Table, layout: Layout) -> Table:
 
 
 def _named(table: Table, layout: Layout) -> Table:
-    """Apply the declarations, drop the columns with neither a name nor a value, and make the names distinct."""
+    """Apply the types and roles that the file declares, drop wholly empty columns, and make the names distinct."""
     columns = list(table.columns)
     for index, declaration in enumerate(layout.declarations[: len(columns)]):
         columns[index] = declaration.applied_to(columns[index])

@@ -1,4 +1,16 @@
-"""Summaries that stand beside a sheet's rows, such as a pivot table or a list of metrics."""
+"""Remove summaries that were typed beside a sheet's rows, such as a pivot table or a list of metrics.
+
+Left in, they would be read as more columns of data:
+
+    actual  predicted
+    yes     yes           Accuracy  0.75
+    no      yes           Recall    1.00
+    no      no
+    yes     yes
+
+The columns are split into blocks. The main block has the most filled rows times named columns, and each other block is
+tested for being a summary. A note tells the user, who can have those cells read after all.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -68,6 +80,7 @@ def _blocks(table: Table) -> list[_Block]:
     for is_used, run in groupby(range(len(used)), used.__getitem__):
         if is_used:
             places = list(run)
+            # Up to and including the last column that has a name.
             named = max((index + 1 for index, place in enumerate(places) if table.columns[place].name), default=0)
             runs += [places[:named], places[named:]] if 0 < named < len(places) - 1 else [places]
     return [
@@ -83,7 +96,11 @@ def _filled(column: Column) -> Flags:
 def _is_summary(block: _Block, main: _Block) -> bool:
     """Return whether a block beside the main one is a summary.
 
-    A block that runs the length of the rows is more columns of them, set apart for the eye.
+    A summary is short, and does not fill the very rows that the main block fills.
+
+    - If some of its columns have no name, it must be at most half as tall as the main block, or repeat no labels.
+    - If all are named, it needs two columns, must stand near the top and must repeat no labels. Its first column must
+      hold words, or numbers if it is at most half as tall as the main block.
     """
     if not 0 < block.height <= _LONGEST_SUMMARY or np.array_equal(block.filled, main.filled):
         return False
@@ -91,8 +108,8 @@ def _is_summary(block: _Block, main: _Block) -> bool:
     cells = [[text for row in rows.tolist() if (text := column.text(row).strip())] for column in block.columns]
     if block.names < len(block.columns):
         return 2 * block.height <= main.height or not any(map(_repeats_labels, cells))
-    is_compact = rows[-1] < 2 * block.height
-    if len(cells) < 2 or not is_compact or any(map(_repeats_labels, cells)):
+    is_near_the_top = rows[-1] < 2 * block.height
+    if len(cells) < 2 or not is_near_the_top or any(map(_repeats_labels, cells)):
         return False
     lists_names = all(map(has_letter, cells[0]))
     return lists_names or (2 * block.height <= main.height and all(map(looks_like_number, cells[0])))

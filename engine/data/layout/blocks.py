@@ -1,6 +1,15 @@
 """Find the confusion matrices of a small sheet, which may stand side by side or one below another.
 
 The sheet is cut across into bands of rows, and each band into blocks of columns. Each block may hold one matrix.
+
+This lets a user open a report of matrices instead of a table of cases (one row for each case). One band of two blocks:
+
+    Tree  cat  dog        SVM  cat  dog
+    cat    40   10        cat   45    5
+    dog     5   45        dog    8   42
+
+`Lines` is a list of rows of cell texts. `matrix_in` reads one block. A `SavedMatrix` with a `fault` has no counts, only
+the reason to show to the user.
 """
 
 from collections.abc import Iterator, Sequence
@@ -42,12 +51,14 @@ def _in_blocks(rows: Sequence[Row], *, is_declared: bool) -> SavedMatrix | None:
     whole = [[cell.strip() for cell in row.cells] for row in rows]
     bands = [list(_side_by_side(band)) for band in _bands(rows)]
     blocks = [block for band in bands for block in band]
-    found = [(block, matrix_in(block, is_declared=is_declared)) for block in blocks if len(block) > 1]
-    matrices = [replace(matrix, name=_title(block, matrix)) for block, matrix in found if matrix]
-    others = [
-        block for block, matrix in found if not matrix and not any(_lists_classes(block, one) for one in matrices)
+    readings = [(block, matrix_in(block, is_declared=is_declared)) for block in blocks if len(block) > 1]
+    matrices = [replace(matrix, name=_title(block, matrix)) for block, matrix in readings if matrix]
+    other_blocks = [
+        block
+        for block, matrix in readings
+        if not matrix and not any(_lists_classes(block, candidate) for candidate in matrices)
     ]
-    if len(blocks) > 1 and not is_declared and any(map(_holds_cases, others)):
+    if len(blocks) > 1 and not is_declared and any(map(_holds_cases, other_blocks)):
         return None
     if len(matrices) > 1:
         return merge_matrices(matrices)
@@ -58,7 +69,11 @@ def _in_blocks(rows: Sequence[Row], *, is_declared: bool) -> SavedMatrix | None:
 
 
 def merge_matrices(matrices: Sequence[SavedMatrix]) -> SavedMatrix:
-    """Join several models' matrices. Those of shares are passed over, as they only repeat the counts."""
+    """Join several models' matrices. Those of shares are passed over, as they only repeat the counts.
+
+    The result is the first matrix, with the rest as its `others`, reordered to the same classes. Unless all say which
+    side is true (`is_titled`), all are read the same way round as the first, so that the user is asked only once.
+    """
     counted = [matrix for matrix in matrices if not matrix.holds_shares] or matrices
     if faulty := next((matrix for matrix in counted if matrix.fault), None):
         return faulty
@@ -72,7 +87,7 @@ def merge_matrices(matrices: Sequence[SavedMatrix]) -> SavedMatrix:
         order = [list(map(label_key, matrix.classes)).index(key) for key in keys]
         counts = tuple(tuple(matrix.counts[row][column] for column in order) for row in order)
         if not is_titled and matrix.is_transposed != first.is_transposed:
-            counts = tuple(zip(*counts, strict=True))  # one answer will then serve for all
+            counts = tuple(zip(*counts, strict=True))  # transposed
         others.append(replace(matrix, classes=first.classes, counts=counts))
     return replace(first, is_titled=is_titled, others=tuple(others))
 
@@ -108,7 +123,11 @@ def _side_by_side(band: Lines) -> Iterator[Lines]:
 
 
 def _split_at_repeats(columns: list[tuple[str, ...]]) -> list[list[tuple[str, ...]]]:
-    """Split some columns wherever the labels of the rows, or the names across the top, start again."""
+    """Split some columns wherever the labels of the rows, or the names across the top, start again.
+
+    The first column holds the rows' labels, and a later column that ends in the same two cells starts a new matrix. Or
+    the matrices share that column under a header such as `cat dog cat dog`, and then each part gets a copy of it.
+    """
     labels = columns[0]
     if not any(map(has_letter, labels[-2:])):
         return [columns]

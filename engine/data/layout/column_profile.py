@@ -1,4 +1,9 @@
-"""What each column holds in a sample of rows, to tell a row of the table from the text around it."""
+"""What each column holds in a sample of rows, to tell a row of the table from the text around it.
+
+The search for a table's header, footer and totals asks whether a row "fits" the columns. Above the rows `yes, 0.9` and
+`no, 0.2`, the row `no, 0.7` has two cells that fit, and the header `actual, score` has none. Values are compared by
+`name_key`, which ignores case and outer spaces.
+"""
 
 import re
 from collections import Counter
@@ -39,7 +44,10 @@ class ColumnProfile:
 
     @cached_property
     def is_measurement(self) -> bool:
-        """Whether the values are numbers that cannot be codes of classes, being varied or having fractions."""
+        """Whether the values are numbers that cannot be codes of classes, being varied or having fractions.
+
+        Varied means more than 20 different values, or more than 3 of which none repeats.
+        """
         varied = len(self.values) == self.values.total() > 3 or len(self.values) > 20
         return self.is_numeric and (varied or any(map(has_fraction, self.values)))
 

@@ -1,6 +1,10 @@
 """Notes and summaries that were typed below a table are found here, so that they are not read as its rows.
 
 The last rows are judged against a `sample` of the first ones, which shows what each column holds.
+
+A cell "fits" its column if it is a number among numbers, or a value that the sample has. It is "foreign" if it cannot
+belong there. The "tail" is the table's last rows. Empty lines are not rows, and show only as gaps in `Row.line`.
+`Row.filled` holds the positions of the cells that are not blank.
 """
 
 import re
@@ -88,7 +92,9 @@ def _has_known_labels(row: Row, profile: TableProfile) -> bool:
 def _states_a_metric(row: Row) -> bool:
     """Return whether a row is the name of a metric with its numbers."""
     words = [cell for cell in row.cells if has_letter(cell)]
-    return len(words) == 1 < len(row.filled) and _METRIC.fullmatch(fold_text(words[0]).strip(" :")) is not None
+    if len(words) != 1 or len(row.filled) < 2:
+        return False
+    return _METRIC.fullmatch(fold_text(words[0]).strip(" :")) is not None
 
 
 def _profile_above(tail: Sequence[Row], sample: Sequence[Row]) -> TableProfile:
@@ -100,7 +106,11 @@ def _profile_above(tail: Sequence[Row], sample: Sequence[Row]) -> TableProfile:
 
 
 def _is_foreign(cell: str, profiled: ColumnProfile) -> bool:
-    """Return whether a cell cannot belong to its column. A new label can, since a class may first appear last."""
+    """Return whether a cell cannot belong to its column. A new label can, since a class may first appear last.
+
+    A cell that does not fit is foreign if the column holds measurements, if it is more than two words longer than any
+    of the column's values, or if it reads like a remark and none of them does.
+    """
     if profiled.fits(cell):
         return False
     if profiled.is_measurement:

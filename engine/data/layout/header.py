@@ -1,6 +1,14 @@
 """Find the header among a file's first rows, or find that there is none.
 
 Above the header there may be titles, and "details": lines of a name and a value, such as an instrument prints.
+
+    Study of March          a title
+    Operator:, Ana          a detail
+    id, actual, score       the header
+    1, yes, 0.93            the first row of data
+
+A header is a row of names that do not "fit" the columns below them. A cell fits if it is a number above numbers, or a
+value that comes again further down. `Row.filled` holds the positions of a row's cells that are not blank.
 """
 
 import re
@@ -34,7 +42,11 @@ def find_header(rows: Sequence[Row]) -> tuple[int, bool]:
 
 
 def _header_below_details(rows: Sequence[Row]) -> int:
-    """Return the row of names that follows an export's details, which may outnumber the table's rows, or else 0."""
+    """Return the row of names that follows an export's details, which may outnumber the table's rows, or else 0.
+
+    That row lies too far down to follow mere titles, holds only names, and is wider than every line above it. Those
+    lines must be narrow, and must not be a table of their own.
+    """
     widest = 0
     for index, row in enumerate(rows[:-_FEWEST_BELOW_DETAILS]):
         width = len(row.filled)
@@ -63,12 +75,15 @@ def _heads_rows(row: Row, below: Sequence[Row]) -> bool:
 
 
 def _header_near_the_top(rows: Sequence[Row]) -> tuple[int, bool]:
-    """Return the index of the row that starts the table below a few titles, and whether it is a header."""
+    """Return the index of the row that starts the table below a few titles, and whether it is a header.
+
+    The first row as wide as the table is the header, unless a later one is a better header or it looks like data.
+    """
     used = _used_columns(rows)
     first = table_start(rows)
     best = first
     for index in range(first + 1, min(len(rows) - 1, first + _MOST_DETAILS)):
-        if _covers(rows[index], used) and _is_better_header(rows, index, best):
+        if _spans_table(rows[index], used) and _is_better_header(rows, index, best):
             best = index
     if best != first or not _is_data(rows[first], rows[first + 1 :]):
         return best, True
@@ -80,7 +95,7 @@ def _header_near_the_top(rows: Sequence[Row]) -> tuple[int, bool]:
 def table_start(rows: Sequence[Row]) -> int:
     """Return the index of the first row that is as wide as the table. Those above it are titles."""
     used = _used_columns(rows)
-    return next((index for index, row in enumerate(rows) if _covers(row, used) or _lacks_corner(rows, index)), 0)
+    return next((index for index, row in enumerate(rows) if _spans_table(row, used) or _lacks_corner(rows, index)), 0)
 
 
 def usual_cells(rows: Sequence[Row]) -> int:
@@ -94,7 +109,10 @@ def usual_cells(rows: Sequence[Row]) -> int:
 
 
 def _used_columns(rows: Sequence[Row]) -> set[int]:
-    """Return the columns that are filled at least half as often as the fullest."""
+    """Return the columns that are filled at least half as often as the fullest.
+
+    Only rows of the usual length count. Those with one filled cell are ignored too, unless they make up three quarters.
+    """
     usual = usual_cells(rows)
     filled = [row.filled for row in rows if len(row.cells) == usual]
     several = [columns for columns in filled if len(columns) > 1]
@@ -103,7 +121,7 @@ def _used_columns(rows: Sequence[Row]) -> set[int]:
     return {index for index, count in counts.items() if 2 * count >= most}
 
 
-def _covers(row: Row, used: set[int]) -> bool:
+def _spans_table(row: Row, used: set[int]) -> bool:
     """Return whether a row fills most of the used columns, and is no comment."""
     if _COMMENT.match(row.cells[0]) and len(row.cells) != max(used) + 1:
         return False
@@ -122,7 +140,9 @@ def _lacks_corner(rows: Sequence[Row], index: int) -> bool:
 def _is_better_header(rows: Sequence[Row], index: int, current: int) -> bool:
     """Return whether a later row is likelier the header than the `current` choice.
 
-    It must be all names, above columns that it does not fit, and stand out from the earlier row in some way.
+    It must be all names, above columns of numbers or labels that it does not fit, and must not skip more rows than it
+    leaves below, details aside. It must also stand out from the earlier row: it has more names or follows an empty
+    line, or the earlier row reads like a sentence or a detail.
     """
     row = rows[index]
     earlier = rows[current]
@@ -132,13 +152,13 @@ def _is_better_header(rows: Sequence[Row], index: int, current: int) -> bool:
     below = rows[index + 1 :]
     profile = TableProfile(below)
     typed = [column for _, column in profile.beside(row) if column.is_numeric or column.is_categorical]
-    if not typed or profile.fitting(row) or len(below) < index - current - _details(rows[current:index]):
+    if not typed or profile.fitting(row) or len(below) < index - current - _count_details(rows[current:index]):
         return False
     set_apart = row.line > rows[index - 1].last_line + 1 and below[0].line == row.last_line + 1
     if any(profile.fitting(between) > len(names) / 2 for between in rows[current + 1 : index]):
         return False  # the table has already begun
     after_prose = _has_prose_commas(earlier) and not _has_prose_commas(row) and len(typed) > 1
-    return bool(len(names) > len(_names(earlier)) or set_apart or after_prose or _details([earlier]))
+    return bool(len(names) > len(_names(earlier)) or set_apart or after_prose or _count_details([earlier]))
 
 
 def _has_prose_commas(row: Row) -> bool:
@@ -146,7 +166,7 @@ def _has_prose_commas(row: Row) -> bool:
     return row.spaced or any(cell.startswith(" ") for cell in row.cells[1:])
 
 
-def _details(rows: Sequence[Row]) -> int:
+def _count_details(rows: Sequence[Row]) -> int:
     """Count the rows that are comments, or read like "Exported: today"."""
     return sum(bool(_COMMENT.match(row.cells[0]) or re.search(r":(\s|$)", row.cells[0])) for row in rows)
 
@@ -158,19 +178,27 @@ def _names(row: Row) -> list[str]:
 
 
 def _is_data(row: Row, below: Sequence[Row]) -> bool:
-    """Return whether the first row is data. That takes good evidence, since a header may well hold numbers."""
+    """Return whether the first row is data. That takes good evidence, since a header may well hold numbers.
+
+    It is a header if it has words above numbers, heads a square matrix or is one cell short. Otherwise it is data if it
+    holds a fraction. Failing that, some cell must fit its column, and each that does not must look like an id: it has a
+    digit, and its column is not one of repeated labels.
+    """
     keys = [name_key(cell) for cell in row.cells]
     below = below[:PROFILED_ROWS]
     others = [other for other in below if [name_key(cell) for cell in other.cells] != keys]
     filled = [key for key in keys if key]
     copies = len(below) - len(others)
     # A few copies of the row are the headers of files that were joined.
-    profile = TableProfile(below if len(set(filled)) < len(filled) or 4 * copies > len(below) + 3 else others)
+    repeats_a_cell = len(set(filled)) < len(filled)
+    has_many_copies = 4 * copies > len(below) + 3
+    profile = TableProfile(below if repeats_a_cell or has_many_copies else others)
     cells = profile.beside(row)
     if profile.words_among_numbers(row) or _heads_a_square(keys, below) or _is_one_short(row, below):
         return False
     if any(map(has_fraction, keys)):
         return True
+    # An empty first cell above a full column is the corner of a header.
     if not cells or (not keys[0] and all(other.cells[0].strip() for other in below)):
         return False
     if keys == [str(index) for index in range(len(keys))]:  # what pandas calls columns that have no name

@@ -1,4 +1,11 @@
-"""Warnings of rows that the table's layout may have lost or shifted."""
+"""Warn when reading a file may have lost rows or shifted columns, which would silently change the results.
+
+There are three causes: data above the row taken as the header, a stray quote that makes one cell swallow the following
+lines, and a header with more cells than the rows.
+
+A `TableProfile` says what each column holds in a sample of rows. A cell "fits" if it is a number in a numeric column,
+or a known value in any other. `Row.filled` holds the positions of the cells that are not blank.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -14,7 +21,11 @@ _FEWEST_ROWS = 3  # fewer are told from titles only by fitting the table below
 
 
 def rows_above_header(above: Sequence[Row], header: Row, sample: Sequence[Row]) -> Iterator[Finding]:
-    """Yield a warning if some rows above the header look like data."""
+    """Yield a warning if some rows above the header look like data.
+
+    Such a row has two or more filled cells, which all fit the table. Or it is one of a run of equally long rows that
+    form a table of their own.
+    """
     profile = TableProfile(sample)
     lost = [row for row in above if 1 < len(row.filled) == profile.fitting(row)]
     runs = (list(run) for _, run in groupby(above, lambda row: row.filled[-1]))
@@ -33,14 +44,15 @@ def rows_above_header(above: Sequence[Row], header: Row, sample: Sequence[Row]) 
 def is_table(rows: Sequence[Row]) -> bool:
     """Return whether some rows are a table of their own, and not an export's details.
 
-    Details are a list of different names, each with a value of its own kind.
+    Details are lines such as `Operator, Ana` and `Run, 12`: different names, each with a value of its own kind. In a
+    table, the first column holds numbers or repeated labels, or two columns hold those or, in the first, ids.
     """
     if len(rows) < _FEWEST_ROWS:
         return False
     columns = [column for column in TableProfile(rows[1:]).columns if column.values]
-    typed = [column.is_numeric or column.is_categorical for column in columns]
-    identifiers = bool(columns) and all(any(map(str.isdigit, value)) for value in columns[0].values)
-    return any(typed[:1]) or sum(typed) + identifiers > 1
+    is_uniform = [column.is_numeric or column.is_categorical for column in columns]
+    starts_with_ids = bool(columns) and all(any(map(str.isdigit, value)) for value in columns[0].values)
+    return any(is_uniform[:1]) or sum(is_uniform) + starts_with_ids > 1
 
 
 def _is_row(cells: Sequence[str], profile: TableProfile) -> bool:
@@ -55,7 +67,10 @@ def _is_row(cells: Sequence[str], profile: TableProfile) -> bool:
 
 
 def rows_inside(lines: Sequence[Sequence[str]], profile: TableProfile) -> int:
-    """Count the rows that one quoted cell has swallowed, given its row's lines split as if they had no quotes."""
+    """Count the rows that one quoted cell has swallowed, given its row's lines split as if they had no quotes.
+
+    The count is 0 unless the first line, and at least half of the later ones that are not empty, look like rows.
+    """
     if not _is_row(lines[0], profile):
         return 0
     rows = sum(_is_row(cells, profile) for cells in lines[1:])

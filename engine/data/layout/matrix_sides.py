@@ -1,6 +1,13 @@
 """Decide whether a confusion matrix has the true class in its rows or in its columns (its two "sides").
 
 The evidence is a title such as "Actual" or "Predicted", in the corner cell, beside the labels or within them.
+
+Reading it the wrong way round would swap sensitivity and precision. Each of these says that the rows are true:
+
+    Actual / Predicted   cat  dog                       Predicted cat  Predicted dog
+    cat                   40   10         Actual cat               40             10
+
+`read_name_hints` rates words as naming the true class or a prediction, from `Hint.NONE` through FAIR to CLEAR.
 """
 
 import re
@@ -62,7 +69,9 @@ def are_surely_named(rows: Side, columns: Side) -> bool:
 def corner_titles(corner: str) -> tuple[Title | None, Title | None]:
     """Return what the corner cell says of the rows and of the columns.
 
-    A lone word there is never sure: pandas means the rows by it, and people often mean the columns.
+    `Actual / Predicted` names the rows and then the columns, unless arrows or words such as "rows" say otherwise.
+    `Actual vs Predicted` could be in either order. A lone word is never sure: pandas means the rows by it, and people
+    often mean the columns.
     """
     if _EITHER_ORDER.search(corner):
         return _unsure(read_title(_EITHER_ORDER.split(corner)[0])), None
@@ -76,7 +85,10 @@ def corner_titles(corner: str) -> tuple[Title | None, Title | None]:
 
 
 def heading_title(cells: Sequence[str], left: int) -> Title | None:
-    """Return what the line above the header says of the columns. Over the labels, it may be about the rows."""
+    """Return what the line above the header says of the columns. Over the labels, it may be about the rows.
+
+    `left` is the position of the column that holds the rows' labels.
+    """
     return agreed_title(*map(read_title, cells[left + 1 :])) or _unsure(agreed_title(*map(read_title, cells)))
 
 
@@ -96,11 +108,11 @@ def side_readings(labels: Sequence[str], title: Title | None) -> Iterator[Side]:
     for gap in _BETWEEN_WORDS.finditer(labels[0][:100]):
         start = labels[0][: gap.end()]
         end = labels[0][gap.start() :]
-        if all(label.startswith(start) for label in labels) and (own := read_title(start)):
+        if all(label.startswith(start) for label in labels) and (shared_title := read_title(start)):
             closing = ")" if start.endswith("(") else ""
-            yield Side([label.removeprefix(start).removesuffix(closing) for label in labels], own)
-        if all(label.endswith(end) for label in labels) and (own := read_title(end)):
-            yield Side([label.removesuffix(end) for label in labels], own)
+            yield Side([label.removeprefix(start).removesuffix(closing) for label in labels], shared_title)
+        if all(label.endswith(end) for label in labels) and (shared_title := read_title(end)):
+            yield Side([label.removesuffix(end) for label in labels], shared_title)
 
 
 def read_title(text: str) -> Title | None:

@@ -1,6 +1,14 @@
 """Read the column types and roles that files of the Orange data mining program declare.
 
 They stand in two rows under the names (types, then flags), or in a prefix to each name, such as `mD#`.
+
+    age         sex        diagnosis
+    continuous  discrete   sick healthy       the types, or a list of the column's values
+                meta       class              the flags
+
+Those rows must not be read as data, and they tell which column is the true class and which are no features (`meta`). In
+a prefix, c, m and i are the flags class, meta and ignore, and C, D, S and T are the types continuous, discrete, string
+and time.
 """
 
 import re
@@ -42,7 +50,9 @@ class Declaration:
 def declared_in_rows(header: Row, below: Sequence[Row]) -> tuple[int, list[Declaration]]:
     """Return how many rows under the header hold types and flags, and what they declare.
 
-    Either row may be empty, and is then not in `below`.
+    Either row may be empty, and is then not in `below`. Since ordinary data can look like these rows, no type may occur
+    again in its column, and there must be firm evidence: a type or a flag spelt out, a `c` above numbers, or types that
+    all describe their columns.
     """
     rows = {row.line - header.last_line: row for row in below[:2]}
     types, flags = ([cell.strip() for cell in rows[index].cells] if index in rows else [] for index in (1, 2))
@@ -70,7 +80,7 @@ def declared_in_names(names: Sequence[str]) -> tuple[list[str], list[Declaration
     """Return the names without prefixes such as `mD#`, and what those declare."""
     prefixes = [_PREFIX.match(name) for name in names]
     bare = [name[prefix.end() :] if prefix else name for name, prefix in zip(names, prefixes, strict=True)]
-    return bare, [Declaration(found[2].lower(), found[1] or found[3]) if found else Declaration() for found in prefixes]
+    return bare, [Declaration(match[2].lower(), match[1] or match[3]) if match else Declaration() for match in prefixes]
 
 
 def _describes(type_cell: str, profiled: ColumnProfile) -> bool:

@@ -1,4 +1,8 @@
-"""What a text file and a workbook's sheet have in common: rows of cells, each on a line."""
+"""What a text file and a workbook's sheet have in common: rows of cells, each on a line.
+
+Each format's reader implements `RawRows`, so that one piece of code can find the table in any of them. That code looks
+at `head()` to find the header, describes the table in a `Shape`, and then reads all rows in batches from `blocks()`.
+"""
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
@@ -88,4 +92,5 @@ class RawRows(Protocol):
     def head(self) -> list[Row]:
         """Return the first rows that are not empty, from the header's line on if that is known."""
 
-    def blocks(self, shape: Shape) -> Generator[RowBatch, None, None]: ...
+    def blocks(self, shape: Shape) -> Generator[RowBatch, None, None]:
+        """Yield all the rows from `shape.first_line` on, in batches."""

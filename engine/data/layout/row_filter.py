@@ -1,4 +1,8 @@
-"""Remove empty lines and repeats of the header from each batch of rows as it is read."""
+"""Remove empty lines and repeats of the header from each batch of rows as it is read.
+
+Files that were joined end to end repeat their header, which would otherwise be counted as a case. A batch holds its
+rows as Arrow columns, and a column of few values is dictionary-encoded, so that only its different values need testing.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,9 +21,11 @@ from engine.data.layout.raw_rows import RowBatch
 from engine.data.layout.table_layout import Layout
 from engine.data.table import name_key
 
-# The quick proof is made in Python, so it is only tried where it is short.
+# Limits on the shortcut in `_holds_only_values`, which runs in Python and so is slow on many values.
 _FEW_VALUES = 20
 _MOST_COLUMNS_TRIED = 20
+
+_MOST_SAMPLED_CELLS = 10**5
 
 
 class NonRowFilter:
@@ -72,7 +78,7 @@ class NonRowFilter:
         for cells in block.columns:
             texts = cells.dictionary if pa.types.is_dictionary(cells.type) else cells
             if texts.get_total_buffer_size() > limits.LONGEST_CELL:
-                long = _cells_where(cells, lambda some: to_numpy(pc.binary_length(some)) > limits.LONGEST_CELL)
+                long = _cells_where(cells, lambda values: to_numpy(pc.binary_length(values)) > limits.LONGEST_CELL)
                 if long.any():
                     raise limits.long_cell(self._file, int(block.lines[int(long.argmax())]))
 
@@ -85,11 +91,12 @@ def is_blank(cells: pa.Array) -> Flags:
 def _stands_out(layout: Layout) -> bool:
     """Return whether a repeated header could be told from a row.
 
-    Columns named A and B may hold the classes A and B, and then such a row is a row.
+    It can if some name with a letter occurs nowhere in the sampled rows, other than in repeats of the header. Columns
+    named A and B may hold the classes A and B, and then a line `A, B` is data.
     """
     keys = [name_key(name) for name in layout.names]
     words = {key for key in keys if has_letter(key)}
-    sample = [row.cells[: len(keys)] for row in layout.sample[: 10**5 // len(keys)]]
+    sample = [row.cells[: len(keys)] for row in layout.sample[: _MOST_SAMPLED_CELLS // len(keys)]]
     if words.difference(map(name_key, set().union(*sample))):
         return True
     rows = (list(map(name_key, cells)) for cells in sample)

@@ -1,4 +1,17 @@
-"""Telling one confusion matrix, saved as a block of cells, from a table of cases."""
+"""Read one confusion matrix from a block of cells, or find that the block is none, as a table of cases is not.
+
+A user may open a matrix that another program saved. Three forms are recognised:
+
+    labelled                  four counts      unlabelled
+           cat  dog  Total    TP  40           40  10
+    cat     40   10     50    FN  10            5  45
+    dog      5   45     50    FP   5
+                              TN  45
+
+A `Side` is the labels of the rows or of the columns. Its title, such as "Actual", gives its `role`: truth or
+prediction. The "corner" is the cell where the two sides meet, and "margins" are rows or columns of totals and rates. A
+`SavedMatrix` with a `fault` has no counts, only the reason to show to the user.
+"""
 
 import re
 from dataclasses import replace
@@ -63,7 +76,10 @@ class _Places(NamedTuple):
 
 
 def matrix_in(lines: Lines, *, is_declared: bool = False) -> SavedMatrix | None:
-    """Find the matrix in a block of trimmed cells. If one `is_declared` by the user, any square will do."""
+    """Find the matrix in a block of trimmed cells. If one `is_declared` by the user, any square will do.
+
+    Each position of the corner near the top left is tried for a labelled matrix, before the other forms.
+    """
     tops = range(min(MOST_TITLES, len(lines) - 2))
     for top, left in product(tops, range(3)):
         if matrix := _labelled(lines, top, left, is_declared=is_declared):
@@ -75,24 +91,25 @@ def matrix_in(lines: Lines, *, is_declared: bool = False) -> SavedMatrix | None:
 def with_no_result(matrix: SavedMatrix, file: str, true_in: MatrixSide | None) -> Table | None:
     """Turn a matrix with a column such as `Invalid` into a row for each cell, so that those can be set aside.
 
-    Return None for any other matrix.
+    A true class is never "no result", so the side with counts for that word must be the predicted one. `true_in` is the
+    true side if the user named it. Return None for any other matrix.
     """
     counts = np.array(matrix.counts, np.int64)
-    aside = list(map(says_no_result, matrix.classes))
-    if matrix.others or not (counts.size and any(aside)):
+    is_no_result = list(map(says_no_result, matrix.classes))
+    if matrix.others or not (counts.size and any(is_no_result)):
         return None
     if true_in:
         counts = counts if matrix.is_transposed == (true_in == "columns") else counts.T
-    elif counts[aside].any() and not matrix.is_titled:
+    elif counts[is_no_result].any() and not matrix.is_titled:
         counts = counts.T
-    if counts[aside].any():
+    if counts[is_no_result].any():
         return None
     names = np.array(matrix.classes, object)
     cells = np.nonzero(counts)
     columns = {"actual": names[cells[0]], "predicted": names[cells[1]], "count": counts[cells]}
     text = Text(
         "The file is a confusion matrix. The side that has {words:q} was read as the predicted class.",
-        words=names[aside].tolist(),
+        words=names[is_no_result].tolist(),
     )
     table = Table.of({name: values.tolist() for name, values in columns.items()}, file)
     return replace(table, findings=(Finding("matrix_read", Severity.NOTE, text),))
@@ -113,7 +130,12 @@ def _rearranged(lines: Lines, top: int) -> SavedMatrix | None:
 
 
 def _labelled(lines: Lines, top: int, left: int, *, is_declared: bool = False) -> SavedMatrix | None:
-    """Return the matrix whose classes run across the line `top` and down the column `left`, or None."""
+    """Return the matrix whose classes run across the line `top` and down the column `left`, or None.
+
+    The body is the run of lines below the header that have a label and a number. Margins are dropped, and the two
+    sides' labels are matched by name, with or without a shared word such as `Predicted`. In a declared matrix they may
+    also be matched by position.
+    """
     header = lines[top]
     below = lines[top + 1 :]
     heading = lines[top - 1] if top else []
@@ -171,7 +193,9 @@ def _has_siblings(label: str, labels: list[str]) -> bool:
 def _by_name(rows: Side, columns: Side, *, is_titled: bool) -> _Places | None:
     """Match the row labels with the column labels, or return None if too few are shared.
 
-    One side may lack some classes, since a cross-table omits those that never occur.
+    One side may lack some classes, since a cross-table omits those that never occur. So the sides match if they have
+    the same labels, if the block `is_titled` and they share most, or if both say yes and no. Two titled sides of two
+    labels may also be paired by which label is the positive one.
     """
     if not (_is_distinct(rows) and _is_distinct(columns)):
         return None
@@ -193,11 +217,11 @@ def _by_name(rows: Side, columns: Side, *, is_titled: bool) -> _Places | None:
 
 def _paired_by_words(first: Side, second: Side) -> list[int] | None:
     """Pair disease present and absent with test + and -."""
-    own = positive_by_words(first.labels)
-    theirs = positive_by_words(second.labels)
-    if own is None or theirs is None:
+    first_positive = positive_by_words(first.labels)
+    second_positive = positive_by_words(second.labels)
+    if first_positive is None or second_positive is None:
         return None
-    return [0, 1] if own.index == theirs.index else [1, 0]
+    return [0, 1] if first_positive.index == second_positive.index else [1, 0]
 
 
 def _by_position(rows: Side, columns: Side) -> _Places | None:
@@ -258,7 +282,11 @@ def _unlabelled(lines: Lines, *, is_declared: bool) -> SavedMatrix | None:
 
 
 def _looks_counted(counts: Floats, side: Side) -> bool:
-    """Tell whether a bare square is likelier a matrix than a few cases, by its names and its diagonal."""
+    """Tell whether a bare square is likelier a matrix than a few cases, by its names and its diagonal.
+
+    No label may be named like a column of classes or scores, and some count on the diagonal must exceed the number of
+    rows. In a larger square, at least half of the rows must also have their highest count on the diagonal.
+    """
     size = len(counts)
     if any(read_name_hints(label).has_hint for label in side.labels) or not counts.diagonal().max() > size:
         return False
@@ -279,14 +307,14 @@ def _matrix(
         return None
     if (counts != counts.round()).any():
         sums = (counts.sum(axis=0), counts.sum(axis=1), counts.sum())
-        is_shared_out = any(np.allclose(some, whole, rtol=0.03) for some in sums for whole in (1, 100))
+        holds_shares = any(np.allclose(totals, whole, rtol=0.03) for totals in sums for whole in (1, 100))
         # Rows of a class and its probabilities look the same, but have the class's column named.
         is_matrix = is_declared or bool(rows.role) == bool(columns.role)
         text = Text(
             "It holds shares or percentages, which do not say how many cases there were. "
             "Save the matrix again with its counts."
         )
-        return SavedMatrix(classes, (), fault=text, holds_shares=True) if is_shared_out and is_matrix else None
+        return SavedMatrix(classes, (), fault=text, holds_shares=True) if holds_shares and is_matrix else None
     if not is_declared and (not counts.trace() or counts.sum(axis=1).max() < 2):
         return None  # costs or distances; or a few cases, one-hot
     is_transposed = truth_is_in_columns(rows, columns)

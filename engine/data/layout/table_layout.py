@@ -1,4 +1,9 @@
-"""What the first rows say about the table: its columns' names, and where its rows begin."""
+"""What the first rows say about the table: its columns' names, and where its rows begin.
+
+The rest of the file is read by this `Layout`. It allows for titles above the header, a row of units below it, R's row
+names, and the "declarations" of each column's type and role that the Orange program writes. Whatever was assumed is
+reported to the user as a `Finding`.
+"""
 
 import re
 from collections.abc import Sequence
@@ -80,7 +85,10 @@ def _without_header(rows: Sequence[Row]) -> Layout:
 
 
 def _shape(first_line: int, names: Sequence[str], sample: Sequence[Row]) -> Shape:
-    """Return the shape of a table with these names and first rows."""
+    """Return the shape of a table with these names and first rows.
+
+    A column is `few_valued`, and so stored as a dictionary, if it has at most one different value for every four rows.
+    """
     few_valued = frozenset(
         index
         for index in range(len(names))
@@ -91,7 +99,10 @@ def _shape(first_line: int, names: Sequence[str], sample: Sequence[Row]) -> Shap
 
 
 def _unit_rows(below: Sequence[Row]) -> int:
-    """Return 1 if the row under the names holds units or is a ruled line, and else 0."""
+    """Return 1 if the row under the names holds units or is a ruled line, and else 0.
+
+    None of its cells may fit its column, and each must stand above measurements or look like `(mg/dL)`, `%` or `---`.
+    """
     if len(below) < 2:
         return 0
     profile = TableProfile(below[1:])
@@ -106,7 +117,11 @@ def _units_finding(line: int) -> Finding:
 
 
 def _has_row_names(header: Row, sample: Sequence[Row], separator: str | None) -> bool:
-    """Return whether each row starts with a name that has no heading, as R's write.table leaves it."""
+    """Return whether each row starts with a name that has no heading, as R's write.table leaves it.
+
+    Every row must be one cell longer than the header. Then either all lines start with a quote, or the first cells are
+    all different and the extra cell is not explained by a decimal comma.
+    """
     width = len(header.cells) + 1
     rows = [row.cells for row in sample if row.cells != header.cells]
     if not rows or any(len(cells) != width for cells in rows) or not any(cells[-1].strip() for cells in rows):
@@ -132,19 +147,20 @@ def _row_names_finding() -> Finding:
 def distinct_names(names: dict[int, str]) -> list[str]:
     """Return the names, which are keyed by column position, with empty and repeated ones numbered.
 
-    They are not translated, since settings refer to them.
+    For example, `score`, `score` and an empty name become `score`, `score (2)` and `column 3`. They are not translated,
+    since settings refer to them.
     """
-    given = {name_key(name) for name in names.values()}
+    taken = {name_key(name) for name in names.values()}
     copies: dict[str, int] = {}
     result = []
     for index, name in names.items():
-        made = stem = name or f"column {index + 1}"
+        distinct = stem = name or f"column {index + 1}"
         key = name_key(stem)
-        if key in copies or (not name and key in given):
-            while name_key(made) in given:
+        if key in copies or (not name and key in taken):
+            while name_key(distinct) in taken:
                 copies[key] = copies.get(key, 1) + 1
-                made = f"{stem} ({copies[key]})"
+                distinct = f"{stem} ({copies[key]})"
         copies.setdefault(key, 1)
-        given.add(name_key(made))
-        result.append(made)
+        taken.add(name_key(distinct))
+        result.append(distinct)
     return result

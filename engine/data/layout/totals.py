@@ -1,4 +1,13 @@
-"""Rows at the end of a table that sum up the others."""
+"""Find the rows at the end of a table that sum up the others, so that they are not counted as cases.
+
+    id      actual   amount
+    1       yes      10
+    2       no       30
+    Total            40
+
+A candidate holds one word such as "Total" or "Mean", and otherwise only numbers and empty cells. It is then tested
+against a `TableProfile`, which says whether each column holds numbers, repeated labels (is categorical) or neither.
+"""
 
 import re
 from collections.abc import Mapping
@@ -17,6 +26,8 @@ from engine.data.table import Table, name_key
 
 TAIL_ROWS = 60  # totals and notes are looked for among this many last rows
 _MANY_ROWS = 20  # past so many, a class is unlikely to show up only in the very last row
+_FEWEST_IDS = 5  # different values, for a column whose words seldom repeat to be one of ids
+_MOST_NUMBERS_CHECKED = 3
 _SUMMARY = re.compile(
     r"(?:(?:grand |sub-?)?(?:totals?|totais|totales)(?: geral| gerais| general)?|sum|soma|suma|somatório"
     r"|mean|average|m[ée]dia|promedio)\s*(?::|\(.*\))?|total:? .*\d.*"
@@ -39,11 +50,13 @@ def find_totals(table: Table) -> tuple[int, ...]:
     """Return the positions of the rows near the end that sum up the others."""
     start = max(1, len(table) - TAIL_ROWS)
     tail = enumerate(rows_of(table, start, len(table)), start)
-    named = {index: row for index, row in tail if _summary_column(row) is not None}
-    if not named:
+    candidates = {index: row for index, row in tail if _summary_column(row) is not None}
+    if not candidates:
         return ()
-    profile = TableProfile([row for index, row in enumerate(rows_of(table, 0, PROFILED_ROWS)) if index not in named])
-    return tuple(index for index in named if _sums_up(table, index, named, profile))
+    profile = TableProfile(
+        [row for index, row in enumerate(rows_of(table, 0, PROFILED_ROWS)) if index not in candidates]
+    )
+    return tuple(index for index in candidates if _sums_up(table, index, candidates, profile))
 
 
 def _summary_column(row: Row) -> int | None:
@@ -54,32 +67,36 @@ def _summary_column(row: Row) -> int | None:
     return words[0] if len(words) == 1 and names_a_summary(row.cells[words[0]]) else None
 
 
-def _sums_up(table: Table, index: int, named: Mapping[int, Row], profile: TableProfile) -> bool:
-    """Return whether a row that says "Total" is one. `named` holds all such rows, by their positions.
+def _sums_up(table: Table, index: int, candidates: Mapping[int, Row], profile: TableProfile) -> bool:
+    """Return whether the candidate at `index` is a row of totals. `candidates` holds them all, by their positions.
 
-    Total may also be a class, as in a total or a partial loss.
+    "Total" may also be a class, as in a total or a partial loss. It is none in a column of numbers, or as "Subtotal".
+    It is one if it heads another column or recurs in its own. Otherwise the row is a total if it lacks the labels that
+    other rows have, stands among ids, ends a long table, has no numbers, or has a number that adds up.
     """
-    row = named[index]
+    row = candidates[index]
     position = _summary_column(row) or 0
     word = row.cells[position].strip()
     if profile.columns[position].is_numeric or word.casefold().startswith("sub"):
         return True
     heads_a_column = table.find(word) not in (None, table.columns[position])  # as in a cost matrix
-    if heads_a_column or _recurs(table, position, word, named):
+    if heads_a_column or _recurs(table, position, word, candidates):
         return False
     others = (pair for place, pair in enumerate(zip(row.cells, profile.columns, strict=True)) if place != position)
     lacks_labels = any(column.is_categorical and not column.has(cell) for cell, column in others)
-    among_identifiers = not profile.columns[position].is_categorical and len(profile.columns[position].values) >= 5
-    closes = index >= _MANY_ROWS and all(later in named for later in range(index, len(table)))
+    among_identifiers = (
+        not profile.columns[position].is_categorical and len(profile.columns[position].values) >= _FEWEST_IDS
+    )
+    ends_a_long_table = index >= _MANY_ROWS and all(later in candidates for later in range(index, len(table)))
     numbers = [place for place in row.filled if looks_like_number(row.cells[place])]
-    if lacks_labels or among_identifiers or closes or not numbers:
+    if lacks_labels or among_identifiers or ends_a_long_table or not numbers:
         return True
-    return any(_adds_up(table, column, index, min(named)) for column in numbers[:3])
+    return any(_adds_up(table, column, index, min(candidates)) for column in numbers[:_MOST_NUMBERS_CHECKED])
 
 
-def _recurs(table: Table, index: int, word: str, named: Mapping[int, Row]) -> bool:
+def _recurs(table: Table, index: int, word: str, candidates: Mapping[int, Row]) -> bool:
     """Return whether the word comes more than once in its column, as a class would."""
-    if sum(name_key(row.cells[index]) == name_key(word) for row in named.values()) > 1:
+    if sum(name_key(row.cells[index]) == name_key(word) for row in candidates.values()) > 1:
         return True
     cells = table.columns[index].cells.cast(pa.string())
     same = pc.match_substring_regex(cells, rf"^\s*{re.escape(word)}\s*$", ignore_case=True)

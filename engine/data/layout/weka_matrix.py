@@ -1,4 +1,14 @@
-"""The confusion matrices that Weka prints. Each row ends in its true class, as in `57 90 | b = relapse`."""
+"""Read the confusion matrices in the text that the Weka program prints, so that its output can be opened as it is.
+
+    Scheme: weka.classifiers.trees.J48
+    === Stratified cross-validation ===
+       a   b   <-- classified as
+     120  19 |   a = healthy
+      57  90 |   b = relapse
+
+The scheme names the model, and the section's title tells whether the training data was counted. Each row ends in its
+letter and its true class, so the letter `a` starts a new matrix.
+"""
 
 import re
 from collections.abc import Iterable
@@ -43,12 +53,15 @@ def weka_matrices(lines: Iterable[str]) -> list[SavedMatrix]:
             is_training = section[1].lower() == "training"
         elif named := _SCHEME.search(line):
             scheme = named[1]
-    held_out = [one for one in printed if not one.is_training]
+    held_out = [matrix for matrix in printed if not matrix.is_training]
     return list(map(_matrix, held_out or printed))
 
 
 def _row_in(line: str) -> re.Match[str] | None:
-    """Separators at the end are a spreadsheet's padding, unless the class's name consists of them."""
+    """Match a row of a matrix, with its counts, its letter and its class as the three groups.
+
+    Separators at the end are a spreadsheet's padding, unless the class's name consists of them.
+    """
     return _ROW.fullmatch(line.rstrip(' ,;\t"')) or _ROW.fullmatch(line.rstrip())
 
 
