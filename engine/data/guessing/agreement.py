@@ -1,4 +1,10 @@
-"""How two columns go together. The true classes are never asked to choose a score's direction."""
+"""Measures of association between two columns, used to guess which hold the true class, predictions and scores.
+
+The guess never chooses a score's direction by its fit to the true classes, which would flatter the model.
+
+A `SampledColumn` is a column on a random sample of rows. Its `labels` are its set of distinct labels, its `codes` give
+each row's label as an index (-1 if missing), and its `numbers` give each row's number (None for a column of words).
+"""
 
 import numpy as np
 
@@ -20,7 +26,9 @@ _FEWEST_ROWS = 8  # with fewer, a cut-off fits by luck
 def share_labels(one: SampledColumn, other: SampledColumn) -> bool:
     """Return whether two columns have enough labels in common to be about the same classes.
 
-    A model may never predict some classes, and either column may hold a typing slip.
+    A model may never predict some classes, and either column may hold a typing slip. So it is enough that they
+    share half the labels of the column with fewer. Columns of numbers must share two thirds of those, and half of the
+    other column's too.
     """
     common = len(one.labels & other.labels)
     fewer, more = sorted((len(one.labels), len(other.labels)))
@@ -29,7 +37,7 @@ def share_labels(one: SampledColumn, other: SampledColumn) -> bool:
     ):
         return True  # a model may always give the same answer
     if one.numbers is not None and other.numbers is not None:
-        # Any count of children holds 0 and 1.
+        # Stricter, since an unrelated count, such as a number of children, also holds 0 and 1.
         return common > 0 and 2 * common >= more and 3 * common >= 2 * fewer
     return common > 0 and 2 * common >= fewer
 
@@ -67,7 +75,10 @@ def complete_rows(score: SampledColumn, labels: SampledColumn) -> tuple[Floats, 
 
 
 def cutoff_fit(labels: SampledColumn, score: SampledColumn) -> float:
-    """Return how well a cut-off on the score gives two labels: 1 exactly, and 0 not at all or for other than two."""
+    """Return how well the best cut-off on the score reproduces two labels, or 0 unless there are exactly two.
+
+    It is 1 − (rows on the wrong side) / (rows of the rarer label), and at least 0. Either direction may be used.
+    """
     return separation(*complete_rows(score, labels)) if len(labels.labels) == 2 else 0.0
 
 
@@ -102,6 +113,7 @@ def auc_by_label(score: SampledColumn, labels: SampledColumn) -> dict[str, float
     """Return, for each label, the chance that one of its rows scores higher than a row of another label."""
     values, codes = complete_rows(score, labels)
     counts = np.bincount(codes)
+    # The Mann-Whitney form: with centred ranks, AUC = 1/2 + (the label's rank sum) / (its rows × the other rows).
     rank_sums = np.bincount(codes, centred_ranks(values))
     return {
         labels.coded.names[code]: 0.5 + float(rank_sums[code]) / (count * (len(codes) - count))

@@ -1,4 +1,8 @@
-"""A set-up as the answer to a question: a button in the window, and options on the command line."""
+"""Builds the answers that are offered when the program cannot tell which column is which, and asks the user.
+
+Each answer is a `Setup`: which column is the true class, and which are each model's predictions and scores. The window
+shows it as a button that changes the settings, and the command line as options such as `--truth y --score p`.
+"""
 
 import re
 from functools import partial

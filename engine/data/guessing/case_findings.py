@@ -1,4 +1,9 @@
-"""What the user should know about counts, weights and repeated ids, with the click that applies them."""
+"""Warns the user when the rows of a table may not be one independent case each.
+
+A column may say how many cases a row stands for (a count), hold sampling weights, or show that several rows come from
+one subject, such as a patient. Ignoring it would bias the figures or narrow their intervals. Each `Finding` is a note
+or a warning, and its `Remedy` is a button that changes the `Setup`, which records the role of each column.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -46,7 +51,9 @@ def case_findings(table: Table, setup: Setup, cases: int | None, raised: Sequenc
         each = Text("Each row stands for as many cases as {column:q} says.", column=table.column(setup.count).name)
         text = Joined(each, None if cases is None else Text("They add up to {cases}.", cases=cases))
         yield Finding("rows_are_counts", Severity.NOTE, text, Remedy(Text("Count each row once"), using(count=None)))
-    if named := named_for(table, setup, "weight") if setup.count else named_for(table, setup, "weight", "count"):
+    # Unused columns that are named like a weight or, unless a count is already chosen, like a count.
+    named = named_for(table, setup, "weight") if setup.count else named_for(table, setup, "weight", "count")
+    if named:
         sample = RowSample(table, setup.labels)
         yield from filter(None, (_unused_weight_finding(table, sample.column(column.name), setup) for column in named))
     elif setup.count is None and setup.models and (spare := unnamed_count(table, setup)):
@@ -90,13 +97,17 @@ def _with_columns(columns: dict[str, str | None], settings: Settings) -> Setting
 
 
 def _unused_weight_finding(table: Table, column: SampledColumn, setup: Setup) -> Finding | None:
-    """Return a finding if a column looks like a weight or a count, and is not used as one."""
+    """Return a finding if a column looks like a weight or a count, and is not used as one.
+
+    It is a warning in a narrow table or for a name such as `sample_weight`, and otherwise a note. Only a column of
+    whole numbers is offered as the count.
+    """
     values = column.filled
     if not len(values) or (values == 1).all() or is_row_counter(column) or is_a_measurement(table, column):
         return None
     is_weight = role_by_name(column.name) == "weight"
-    is_plain = len(table.columns) <= _NARROW or (is_weight and len(column.name_hints.words) > 1)
-    severity = Severity.WARNING if is_plain else Severity.NOTE
+    is_likely = len(table.columns) <= _NARROW or (is_weight and len(column.name_hints.words) > 1)
+    severity = Severity.WARNING if is_likely else Severity.NOTE
     if column.has_fractions or setup.count or (is_weight and not holds_counts(column)):
         text = Text(
             "{column:q} looks like a weight, but it is not applied: Gabarito counts whole cases only.",
@@ -112,7 +123,8 @@ def _unused_weight_finding(table: Table, column: SampledColumn, setup: Setup) ->
 def _sample_for_repeats(table: Table, setup: Setup) -> RowSample:
     """Return the first rows and some random ones, in which to look for repeated ids.
 
-    Repeats stand together, or far apart. Hashing ten million ids would take longer than the whole evaluation.
+    The first rows catch repeats that are adjacent, and the random ones catch those that are far apart. Hashing ten
+    million ids would take longer than the whole evaluation.
     """
     drawn = np.random.default_rng(0).integers(len(table), size=_ROWS_SEARCHED)
     rows = np.union1d(np.arange(min(len(table), _ROWS_SEARCHED)), drawn)
@@ -123,12 +135,13 @@ def _repeats(sample: RowSample, column: SampledColumn) -> RepeatedId | None:
     """Return how a column's ids repeat in the sample, or None if they do not or are too few to be ids."""
     codes = subject_codes(column.cells)
     named = codes >= 0
-    sizes = np.bincount(codes[named])
-    fewest = 3 if len(column.name_hints.words) > 1 else _FEWEST_IDS
+    sizes = np.bincount(codes[named])  # the rows of each id
+    fewest = 3 if len(column.name_hints.words) > 1 else _FEWEST_IDS  # `patient_id` needs less proof than `patient`
     if len(sizes) < fewest or sizes.max() == 1 or column.has_fractions:
         return None
     is_common = bool(len(sizes) < (1 - _MANY_REPEATS) * sizes.sum())
-    origin = next((one for one in sample.columns if one.full_column.is_origin), None)
+    # Where several files were appended, the origin column names each row's file.
+    origin = next((other for other in sample.columns if other.full_column.is_origin), None)
     if origin is None or names_a_person(column.name):
         return RepeatedId(column.name, is_common, is_sure=True)
     # One code for each pair of file and id, to see whether an id repeats within a single file.

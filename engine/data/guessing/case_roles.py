@@ -1,4 +1,12 @@
-"""Which columns could say how many cases a row stands for, whose they are, and the amount at stake.
+"""Finds the columns that could play an optional role in an evaluation, to guess one or to list them for the user.
+
+- count: how many cases a row stands for;
+- weight: a sampling weight, which the program does not apply but warns of;
+- subject: the id of the patient or customer, where one may have several rows;
+- amount: the money at stake in each case.
+
+`Setup` records the columns chosen so far. Names are matched in English, Portuguese and Spanish, and contents are judged
+on a random sample of rows, where `filled` is a column's numbers and `spellings.values` its distinct cells.
 
 A cross-table here is a frequency table in long form: one row for each combination of values, with its count.
 """
@@ -69,8 +77,8 @@ class RoleCandidates:
 def role_by_name(name: str) -> Role | None:
     """Return the role that a column's name suggests, or None.
 
-    But for an amount, every word of the name must belong to the role. So `platelet_count` and `weight_kg` are
-    measurements, and `site_id` is no subject.
+    For a count, a weight or a subject, every word of the name must belong to the role. So `platelet_count` and
+    `weight_kg` are measurements, and `site_id` is no subject. For an amount, one word is enough.
     """
     words = {part for word in words_of(name) for part in _split_off_id(word)} - _FILLER
     says_how_many = words & (_COUNT | _QUANTITY) or (words & _NUMBER and words & _CASES)
@@ -135,11 +143,11 @@ def amounts_to_offer(table: Table, setup: Setup) -> list[str]:
     """Return a few unused columns named like an amount or, with none, a few of numbers other than 0 and 1."""
     free = [name for name in role_candidates(table, setup).amounts if name not in setup.columns]
     named = [name for name in free if role_by_name(name) == "amount"]
-    numbers = (name for name in free if not _is_mark(table.column(name)))
+    numbers = (name for name in free if not _is_zero_or_one(table.column(name)))
     return list(islice(named or numbers, _AMOUNTS_OFFERED))
 
 
-def _is_mark(column: Column) -> bool:
+def _is_zero_or_one(column: Column) -> bool:
     """Return whether a column holds only 0 and 1."""
     return not column.has_more_values_than(2) and set(column.spellings.values) <= {"0", "1"}
 
@@ -218,8 +226,10 @@ def _counts_in_a_cross_table(name: str) -> bool:
 
 
 def _is_cross_table(sample: RowSample, count: SampledColumn) -> bool:
-    """Return whether each row is another combination of a few values.
+    """Return whether the columns beside `count` form a cross-table.
 
+    There must be at least two, each with values that repeat. The rows must cover a fair share of all the possible
+    combinations of their values, and no combination may come twice.
     Row numbers and percentages beside the counts play no part.
     """
     table = sample.table
@@ -237,6 +247,7 @@ def _is_cross_table(sample: RowSample, count: SampledColumn) -> bool:
     sizes = [len(values) for values, _ in coded]
     if rows < _FEWEST_CELLS_FILLED * math.prod(sizes):
         return False
+    # Number each row's combination, with one digit for each column in a mixed radix.
     cells = np.zeros(rows, np.int64)
     for size, (_, codes) in zip(sizes, coded, strict=True):
         cells = cells * size + codes

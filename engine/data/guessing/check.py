@@ -1,7 +1,11 @@
-"""The one check that a guess must pass before any figure is shown.
+"""Checks the guess of which columns hold the true class, the prediction and the scores, before any figure is shown.
 
-A guess that fails is neither shown with a warning nor replaced by a looser one. It becomes a question, whose answers
-are the readings that the table allows. What the user chose is not questioned.
+A doubtful guess becomes a question to the user, whose answers are the other plausible assignments of the columns.
+What the user chose is not questioned.
+
+A `Proposal` holds the guessed assignment (`setup`), the part of it that the user fixed (`known`), and the random
+`sample` of rows on which columns are judged. A column's `name_hints` say how strongly its name suggests each role,
+from `Hint.NONE` through `FAINT` and `FAIR` to `CLEAR`.
 """
 
 import numpy as np
@@ -27,6 +31,7 @@ from engine.settings import Setup
 
 _ENOUGH_FOR_A_PERFECT_FIT = 50  # rows; with fewer, a score may separate the true classes by luck
 _CLEARLY_CLOSER = 0.15  # a difference between two values of `_score_fit`, which runs from 0 to 1
+_NEARLY_FULL = 0.9  # a column filled in more than this share of the rows is not to blame for lost rows
 
 
 def check_guess(proposal: Proposal, guess_again: GuessAgain) -> Question | None:
@@ -45,14 +50,14 @@ def check_guess(proposal: Proposal, guess_again: GuessAgain) -> Question | None:
 
 
 def _rests_on_a_made_up_name(proposal: Proposal, guess_again: GuessAgain) -> Question | None:
-    """Ask about a guessed column whose name the reader made up.
+    """Ask about a guessed column whose name was made up when the file was read, such as `score (2)` or `column 5`.
 
-    A name that the header gives twice picks out neither column, and one that it lacks says nothing.
+    That is a column that shares its heading with a different one (its twin), or has none while others do.
     """
     sample = proposal.sample
     for column in proposal.guessed:
         if column.name in proposal.model.score_columns and proposal.model.class_scores:
-            continue  # they add up, which vouches for each
+            continue  # it was recognised as one of a set of scores, one for each class
         others = [other for other in sample.candidates if other is not column]
         namesakes = [other for other in others if name_key(other.given_name) == name_key(column.given_name)]
         twins = [other for other in namesakes if not other.cells.cells.equals(column.cells.cells)]
@@ -86,7 +91,7 @@ def _ask_which_twin(
 
 
 def _is_vouched_for(proposal: Proposal, column: SampledColumn) -> bool:
-    """Return whether it is a prediction or a score, and the one gives the other."""
+    """Return whether the column is the prediction or the score, and a cut-off on the score gives the prediction."""
     prediction = proposal.prediction
     score = proposal.score
     if prediction is None or score is None or column is proposal.truth:
@@ -97,11 +102,12 @@ def _is_vouched_for(proposal: Proposal, column: SampledColumn) -> bool:
 def _loses_most_rows(proposal: Proposal, guess_again: GuessAgain) -> Question | None:
     """Ask about a guessed column whose gaps would leave most rows out.
 
-    A column that is named for its part may have gaps, unless another could play that part without them.
+    This applies when fewer than half the rows are complete, and tries the emptiest column first. It is questioned if
+    a guess without it keeps over twice as many rows, or if it is mostly empty and its name does not suggest its role.
     """
     kept = _complete(proposal.sample, proposal.setup).sum()
     for column in sorted(proposal.guessed, key=lambda column: _filled(column).sum()):
-        if 2 * kept >= len(proposal.sample.rows) or _filled(column).mean() > 0.9:
+        if 2 * kept >= len(proposal.sample.rows) or _filled(column).mean() > _NEARLY_FULL:
             return None
         without = guess_again(proposal.sample.without([column]), proposal.known)
         is_better = bool(without.truth and without.models) and _complete(proposal.sample, without).sum() > 2 * kept
@@ -149,7 +155,13 @@ def _truth_may_be_a_check(proposal: Proposal) -> Question | None:
 def _truth_fits_as_a_prediction(proposal: Proposal, guess_again: GuessAgain) -> Question | None:
     """Ask about a true column that follows the scores too closely.
 
-    A model's scores give its own answers, and hardly ever the true classes.
+    A model's scores give its own answers, and hardly ever the true classes. So the supposed true column is suspect:
+
+    - with no prediction column, if the scores give it exactly and it is not clearly named as the truth;
+    - if either column is named for its role, when the scores give it exactly and the prediction clearly less well;
+    - otherwise, when the scores fit it closely and clearly better than the prediction, or fit it alone exactly.
+
+    The answers offer to swap the two columns, or to take another column with the same labels as the truth.
     """
     truth = proposal.truth
     prediction = proposal.prediction

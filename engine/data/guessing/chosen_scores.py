@@ -1,4 +1,8 @@
-"""Which class each of the score columns that the user picked belongs to."""
+"""Works out which class each score column belongs to, when the user picks such columns by hand.
+
+A "family" is one model's set of score columns, one for each class, such as `p_cat`, `p_dog` and `p_bird`, or `p0`, `p1`
+and `p2`. A "placing" pairs each class with its column.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,7 +27,11 @@ Placing = tuple[tuple[str, str], ...]
 def placings(table: Table, setup: Setup, predicted: str | None, names: Sequence[str]) -> list[Placing]:
     """Return the ways to give these columns to the classes, the likeliest first, or none if they are plain scores.
 
-    Among three or more classes, one column of a set brings the others with it.
+    Among three or more classes, picking one column of a family brings in the others.
+
+    Names that contain the classes settle the matter. Otherwise each column goes to the class in whose rows it is
+    highest on average, going by the `predicted` column. Failing that, two placings are offered: the same rule on the
+    true classes, and the classes in sorted order.
     """
     if setup.truth is None:
         if len(names) > 1:
@@ -32,15 +40,16 @@ def placings(table: Table, setup: Setup, predicted: str | None, names: Sequence[
     classes = RowSample(replace(table, columns=(table.column(setup.truth),)), setup.labels).columns[0].classes
     if len(names) == 1 and len(classes) <= 2:
         return []
-    near = names if names[1:] else _neighbours(table, names[0], len(classes))
+    near = names if len(names) > 1 else _neighbours(table, names[0], len(classes))
     wanted = set(map(table.column, filter(None, (*near, setup.truth, predicted))))
-    sample = RowSample(replace(table, columns=tuple(c for c in table.columns if c in wanted)), setup.labels)
+    narrowed = replace(table, columns=tuple(column for column in table.columns if column in wanted))
+    sample = RowSample(narrowed, setup.labels)
     truth = sample.column(setup.truth)
     chosen = [sample.column(name) for name in names]
     if named := _holding(named_class_scores(sample, classes), chosen):
         return [_placing(named)]
     family = _holding(numbered_families(sample, len(classes)), chosen) if len(classes) > 1 else None
-    if family is None and names[1:] and len(classes) > 2:
+    if family is None and len(names) > 1 and len(classes) > 2:
         family = _as_family(chosen, truth)
     if family is None:
         return []
@@ -58,6 +67,7 @@ def _neighbours(table: Table, name: str, classes: int) -> Sequence[str]:
 
 
 def _holding(families: Sequence[ClassScores], chosen: Sequence[SampledColumn]) -> ClassScores | None:
+    """Return the first family that includes all the chosen columns, or None."""
     return next((family for family in families if set(chosen) <= set(family.columns.values())), None)
 
 

@@ -1,6 +1,12 @@
 """Finding sets of columns that hold one score a class.
 
 Such a set is called a family: `p_cat`, `p_dog` and `p_bird`, for example, are one model's scores for three classes.
+Finding them lets a file with such columns be evaluated without the user assigning each one. Either the names contain
+the classes, or the columns are only numbered (`p0`, `p1`, `p2`) and the predictions show which class is which.
+
+Columns are judged on a random sample of rows. A column's `numbers` are its values (None for words), its `codes` index
+each row's label in `coded.names` (-1 if missing), and `name_hints.score` is how strongly its name suggests a score.
+`comparison_key` normalises a label, so that `TRUE` and `1` compare equal.
 """
 
 from collections import defaultdict
@@ -20,6 +26,7 @@ from engine.data.positive import fold_text, without_index, words_of
 
 _LONGEST_NAME = 200
 _FOLLOWS = 0.75  # the lowest AUC of a class's score for telling the rows where that class was predicted
+_CLEAR_MAJORITY = 0.9  # of the rows where a column is highest, the share that must predict one and the same class
 _OUTPUTS = frozenset({"logit", "logits", "logprob", "class", "raw", "output", "saida", "salida"})
 
 
@@ -38,31 +45,38 @@ class ClassScores:
     def agreement(self, prediction: SampledColumn) -> float:
         """Return the share of rows whose predicted class has the highest score."""
         places = {comparison_key(label): place for place, label in enumerate(self.columns)}
-        own = np.array([*(places.get(comparison_key(name), -1) for name in prediction.coded.names), -1])
-        predicted = own[prediction.codes]
+        # The last item sends the code -1 of a missing prediction to -1, like a class that has no column.
+        column_by_code = np.array([*(places.get(comparison_key(name), -1) for name in prediction.coded.names), -1])
+        predicted = column_by_code[prediction.codes]
         scores = _matrix(list(self.columns.values()))
         rows = np.flatnonzero((predicted >= 0) & ~np.isnan(scores).any(axis=1))
         return float(np.mean(scores[rows, predicted[rows]] == scores[rows].max(axis=1))) if len(rows) else 0.0
 
 
 def named_class_scores(sample: RowSample, classes: Sequence[str]) -> list[ClassScores]:
-    """Return the families whose names differ only by the class, such as `P (x=yes)` and `P (x=no)`."""
+    """Return the families whose names differ only by the class, such as `P (x=yes)` and `P (x=no)`.
+
+    Columns are grouped by what is left of their names without the class. Larger groups are tried first, and a column
+    joins only one family.
+    """
     found: list[ClassScores] = []
     if len(classes) < 2:
         return found
     taken: set[SampledColumn] = set()
     stems = [_by_ending(sample, classes, form) for form in (_as_written, _letters_only, _backwards)]
-    families = [columns for some in (*stems, _by_inner_word(sample, classes)) for columns in some if len(columns) > 1]
+    groupings = (*stems, _by_inner_word(sample, classes))
+    families = [columns for grouping in groupings for columns in grouping if len(columns) > 1]
     eligible = set(sample.candidates)
     for columns in sorted(families, key=len, reverse=True):
-        own = list(columns.values())
-        if eligible.isdisjoint(own) or not taken.isdisjoint(own) or any(column.numbers is None for column in own):
+        members = list(columns.values())
+        is_available = not eligible.isdisjoint(members) and taken.isdisjoint(members)
+        if not is_available or any(column.numbers is None for column in members):
             continue
         lacking = len(classes) - len(columns)
-        family = ClassScores(_shared_name(own), _with_absent_classes(sample, columns))
+        family = ClassScores(_shared_name(members), _with_absent_classes(sample, columns))
         if _holds_scores(family) and (not lacking or _stands_without(family, lacking)):
             found.append(family)
-            taken.update(own)
+            taken.update(members)
     return found
 
 
@@ -76,9 +90,11 @@ def numbered_class_scores(sample: RowSample, classes: Sequence[str], prediction:
         labels = _labels_by_highest(columns, classes, prediction) if family.sums_to_one else None
         if labels is not None:
             found.append(ClassScores(family.name_hints, dict(zip(labels, columns, strict=True))))
-        elif family.sums_to_one and (tuned := by_highest_mean(family, prediction, classes)):
+        elif family.sums_to_one:
             # With a cut-off of its own, a model does not always answer the class that scores highest.
-            found += [tuned] if _gives_the_answers(tuned, prediction) else []
+            by_mean = by_highest_mean(family, prediction, classes)
+            if by_mean and _gives_the_answers(by_mean, prediction):
+                found.append(by_mean)
     return found
 
 
@@ -103,7 +119,10 @@ def numbered_families(sample: RowSample, classes: int) -> list[ClassScores]:
 
 
 def _named_otherwise(sample: RowSample, classes: int) -> list[ClassScores]:
-    """Return families such as `P(Normal)` and `P(Benign)` beside classes in code, numbered in the file's order."""
+    """Return sets of columns that add up to 1 and are as many as the classes, numbered in the file's order.
+
+    This finds `P(Normal)` and `P(Benign)` where the classes are written as codes, such as 1 and 2.
+    """
     named = [column for column in sample.number_columns if column.is_probability and column.name_hints.score]
     sets = [named] if len(named) == classes > 1 and sum_to_one(named) else sample.summing_sets
     return [
@@ -120,7 +139,11 @@ def in_sorted_order(family: ClassScores, truth: SampledColumn) -> ClassScores:
 
 
 def by_highest_mean(family: ClassScores, labels: SampledColumn, classes: Sequence[str]) -> ClassScores | None:
-    """Give each score to the label whose rows have most of it. One may go by elimination; None where two clash."""
+    """Match the score columns to the classes by their mean in each class's rows, or return None if two classes clash.
+
+    Each class takes the column whose mean, in that class's rows, most exceeds its average over the classes. One class
+    that has no rows may take the column that is left over.
+    """
     columns = list(family.columns.values())
     scores = _matrix(columns)
     complete = np.isfinite(scores).all(axis=1) & (labels.codes >= 0)
@@ -133,8 +156,8 @@ def by_highest_mean(family: ClassScores, labels: SampledColumn, classes: Sequenc
     spare = [label for label in classes if label not in means]
     if len(means) < 2 or len(spare) > 1:
         return None
-    table = np.array(list(means.values()))
-    places = (table - table.mean(axis=0)).argmax(axis=1).tolist()
+    class_means = np.array(list(means.values()))  # classes × score columns
+    places = (class_means - class_means.mean(axis=0)).argmax(axis=1).tolist()
     owners = dict(zip(places, means, strict=True))
     if len(owners) < len(means):
         return None
@@ -146,7 +169,8 @@ def by_highest_mean(family: ClassScores, labels: SampledColumn, classes: Sequenc
 def _stands_without(family: ClassScores, lacking: int) -> bool:
     """Return whether a family is credible though it lacks so many classes.
 
-    A stray true label has no score column, and must not cost the other classes theirs.
+    A stray true label has no score column, and must not cost the other classes theirs. The family must add up to 1,
+    or else be named like scores and have at least three columns, and more than it lacks.
     """
     if any(label.lstrip("-").isdigit() for label in family.columns) and lacking >= len(family.columns) - 1:
         return False  # `p0` and `p1` beside the classes 0, 1 and 2 may be anything
@@ -154,7 +178,10 @@ def _stands_without(family: ClassScores, lacking: int) -> bool:
 
 
 def _with_absent_classes(sample: RowSample, columns: dict[str, SampledColumn]) -> dict[str, SampledColumn]:
-    """Add the columns of classes that no row has, where they make the probabilities add up."""
+    """Add the columns of classes that no row has, where they make the probabilities add up.
+
+    Beside `p_cat` and `p_dog`, this finds `p_bird` by the start and end that the names share around the class.
+    """
     if not all(
         len(column.filled) and (column.is_probability or column.filled.max() <= 100) for column in columns.values()
     ):
@@ -276,7 +303,10 @@ def _weka_distribution(sample: RowSample, classes: Sequence[str]) -> ClassScores
 def _labels_by_highest(
     columns: list[SampledColumn], classes: Sequence[str], prediction: SampledColumn
 ) -> list[str] | None:
-    """Return for each column the class predicted where it is highest, or None. One may go by elimination."""
+    """Return for each column the class that is nearly always predicted where that column is highest, or None.
+
+    One column that is never highest may take the class that is left over.
+    """
     scores = _matrix(columns)
     complete = (prediction.codes >= 0) & ~np.isnan(scores).any(axis=1)
     highest = scores[complete].argmax(axis=1)
@@ -285,7 +315,7 @@ def _labels_by_highest(
     labels: dict[int, str | None] = {}
     for place in np.unique(highest).tolist():
         votes = np.bincount(predicted[highest == place])
-        if votes.max() < 0.9 * votes.sum():
+        if votes.max() < _CLEAR_MAJORITY * votes.sum():
             return None
         labels[place] = by_key.get(comparison_key(prediction.coded.names[int(votes.argmax())]))
     spare = [label for label in classes if label not in labels.values()]
