@@ -1,6 +1,11 @@
 """Risks as calculators print them: in percent, and censored, with `<1` or `>99` in place of the extreme values.
 
 Ranking needs only to know that such a value lies beyond its limit. Calibration needs a number, so each is given one.
+Two steps run when a score column is read: censored risks get their numbers, and percentages get an offer to be
+divided by 100.
+
+`read` is the column as parsed. Its `scale.limits` lists the limits that its cells give, each with a `bound` (0.01 for
+`<1%`), a `side` (-1 for `<`, 1 for `>`) and a `value`, the float just beyond the bound that such cells hold so far.
 """
 
 from dataclasses import replace
@@ -70,12 +75,13 @@ def as_percentage(column: str, settings: Settings) -> Settings:
 
 
 def _is_a_risk(column: str, setup: Setup) -> bool:
-    """Tell whether the user called a score a probability or, failing any word of theirs, its name does."""
-    said = {model.is_probability for model in setup.models if name_key(model.score or "") == name_key(column)}
-    return True in said or (False not in said and read_name_hints(column).names_a_risk)
+    """Tell whether the user marked a score as a probability or, if they did not say, it is named like a risk."""
+    marks = {model.is_probability for model in setup.models if name_key(model.score or "") == name_key(column)}
+    return True in marks or (False not in marks and read_name_hints(column).names_a_risk)
 
 
 def _runs_up_to(read: Scores, highest: float) -> bool:
+    """Tell whether every score that is not missing lies between 0 and `highest`."""
     return not ((read.values < 0) | (read.values > highest)).any()
 
 

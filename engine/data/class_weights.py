@@ -1,4 +1,8 @@
-"""The weights that give a sample the share of positives that the user expects in real use."""
+"""The weights that give a sample the share of positives that the user expects in real use.
+
+A case-control sample of 50 positives and 50 negatives overstates precision if the real prevalence is 10%. Weighting
+each positive 0.2 and each negative 1.8 makes its counts those of 100 cases at that prevalence.
+"""
 
 from dataclasses import dataclass
 
@@ -15,11 +19,11 @@ class ClassWeights:
     weights of the whole, and so has a prevalence of its own.
     """
 
-    place: int  # of the positive class
-    prevalence: float
+    place: int  # the index of the positive class
+    prevalence: float  # the share of positives in real use
     positives: int  # the cases in the whole sample; neither number is 0
     negatives: int
-    population: int | None = None
+    population: int | None = None  # the number of cases to scale the counts to, if the user gave one
 
     @property
     def total(self) -> int:
@@ -37,5 +41,5 @@ class ClassWeights:
         return self.total * self.prevalence / self.positives, self.total * (1 - self.prevalence) / self.negatives
 
     def of(self, classes: Ints) -> Floats:
-        """Return the weight of a case of each of some classes, given by their places."""
+        """Return the weight of a case for each class index in `classes`."""
         return np.where(classes == self.place, *self.pair)

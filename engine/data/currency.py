@@ -1,4 +1,4 @@
-"""The currency in which a file writes its amounts."""
+"""Finds the currency sign of a column of amounts, such as the `R$` of `R$ 1.500,00`, for reports to show."""
 
 import re
 

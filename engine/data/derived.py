@@ -1,4 +1,15 @@
-"""Columns worked out from the file's own: a class from one-hot columns, probabilities from other numbers."""
+"""Columns worked out from the file's own: a class from one-hot columns, probabilities from other numbers.
+
+They let a model's raw export be evaluated as it is. Each `Derived` in the settings is one derivation, which adds the
+columns `names` from the columns `sources`. Its `kind` is one of:
+
+- "one_hot_truth", "one_hot_answers": 0/1 columns, one for each of `labels`, give a true or a predicted class.
+- "softmax": one column of logits for each class gives one column of probabilities for each.
+- "list", "logit_list": cells such as `[0.3, 0.7]` give one column an item, through softmax if they are logits.
+- "percent": a column is divided by 100.
+
+The role "meta" keeps a column from being used as an attribute (a feature) when a model is trained.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -67,9 +78,10 @@ def list_items(column: Column, count: int) -> list[Column]:
 
 def _can_derive(table: Table, derived: Derived) -> bool:
     """Return whether the table has all the sources of a derivation, and none of the names that it would add."""
-    sizes = {"softmax": len(derived.names), "list": 1, "percent": 1, "logit_list": 1}
-    is_whole = len(derived.sources) == sizes.get(derived.kind, len(derived.labels)) > 0 and bool(derived.names)
-    return is_whole and all(map(table.find, derived.sources)) and not any(map(table.find, derived.names))
+    sources_by_kind = {"softmax": len(derived.names), "list": 1, "percent": 1, "logit_list": 1}
+    sources_needed = sources_by_kind.get(derived.kind, len(derived.labels))  # one-hot kinds need one for each label
+    is_well_formed = sources_needed > 0 and len(derived.sources) == sources_needed and bool(derived.names)
+    return is_well_formed and all(map(table.find, derived.sources)) and not any(map(table.find, derived.names))
 
 
 def _derived_columns(table: Table, derived: Derived) -> list[Column]:
@@ -85,8 +97,9 @@ def _derived_columns(table: Table, derived: Derived) -> list[Column]:
             return [replace(sources[0], name=derived.names[0], cells=with_percent_signs(written), role="meta")]
         values = np.array([(read.values / 100).round(14)])  # 12.3 / 100 is not 0.123
     elif derived.kind in ("list", "logit_list"):
-        pointed = replace(table, reading=ReadOptions(decimal="."))
-        values = np.array([read_numbers(pointed, item).values for item in list_items(sources[0], len(derived.names))])
+        with_decimal_point = replace(table, reading=ReadOptions(decimal="."))  # in a list, commas separate the items
+        items = list_items(sources[0], len(derived.names))
+        values = np.array([read_numbers(with_decimal_point, item).values for item in items])
         values = values if derived.kind == "list" else _softmax(values)
     else:
         is_truth = derived.kind == "one_hot_truth"
@@ -99,7 +112,7 @@ def _derived_columns(table: Table, derived: Derived) -> list[Column]:
 
 
 def _softmax(logits: Floats) -> Floats:
-    """Return the probabilities of logits that have one line a class. A row that lacks a logit gets NaN."""
+    """Return the probabilities of a classes × cases matrix of logits. A case that lacks a logit gets NaN."""
     from scipy.special import softmax  # only a file of logits pays for this import
 
     with np.errstate(invalid="ignore"):

@@ -1,4 +1,9 @@
-"""From a file's bytes to a table, one module a format. The bytes decide which, since extensions lie."""
+"""From a file's bytes to a table, with one module for each format.
+
+The first bytes decide the format, since a file's extension is often wrong. A `Source` is a file's name and bytes,
+`ReadOptions` are the user's choices of encoding, separator, sheet and header line, and a `Checkpoint` is called to
+report progress and to let the user cancel.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -74,9 +79,10 @@ def read_table(source: Source, options: ReadOptions = ReadOptions(), checkpoint:
 def read_following(
     sources: Sequence[Source], earlier: Source, table: Table, checkpoint: Checkpoint = unwatched
 ) -> list[Table]:
-    """Read files that may each follow the one before. The first may follow an `earlier` one, which was read as `table`.
+    """Read a series of files, such as monthly exports, that come after the file `earlier`, which was read as `table`.
 
-    Text that starts with the very same line of names has the same separator and header, which spares looking for them.
+    A text file "follows" the one before it if both start with the very same header line. It is then read with that
+    file's separator and layout, which is quicker than detecting them again. Any other file is read from scratch.
     """
     tables: list[Table] = []
     while rest := sources[len(tables) :]:

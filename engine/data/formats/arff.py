@@ -1,4 +1,14 @@
-"""Weka's ARFF data sets: declared attributes, then one instance a line, dense or sparse."""
+"""Weka's ARFF data sets: declared attributes, then one instance a line, dense or sparse.
+
+    @relation weather
+    @attribute temperature numeric
+    @attribute play {yes, no}
+    @data
+    85, no            % dense: every value in order
+    {0 72}, {2.5}     % sparse: pairs of an attribute's index and its value. Any instance may end in its {weight}.
+
+Each attribute becomes a column of text in the table that the rest of the program evaluates.
+"""
 
 import io
 import re
@@ -23,11 +33,12 @@ from engine.data.source import Source
 from engine.data.table import Column, Table
 from engine.settings import ReadOptions
 
-_PIECE = 2**20
+_PIECE = 2**20  # bytes decoded at a time
 _CELLS_A_BATCH = 200_000
 _START = re.compile(rb"(?i)(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:\s|%[^\r\n]*+)*+@(?:relation|attribute)\s")
-# Commas and spaces only part the tokens. A lone quote is one that is never closed.
+# A token is a quoted text, a comment, a bare word, a brace, or a lone quote, which is one that is never closed.
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[^\0- ,{}%'"]+|[{}'"]""")
+# A line with none of these can simply be split at its commas, which is quicker.
 _NOT_PLAIN = re.compile(r"""[\0- {}%'"]|,,|^,|,$""")
 # Escapes are Java's. One that starts \ud is not read as a code, since it may be half of a character.
 _ESCAPE = re.compile(r"\\(?:([0-3]?[0-7]{1,2})|u([0-9a-cA-Ce-fE-F][0-9a-fA-F]{3})|(.))")
@@ -72,8 +83,8 @@ def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
     chunks, line_numbers = _read_instances(file, lines, attributes, checkpoint)
     *names, weight_name = distinct_names(dict(enumerate([*(attribute.name for attribute in attributes), "weight"])))
     columns = [
-        Column(name, _joined(some), has_decimal_point=attribute.kind in _NUMERIC, categories=attribute.categories)
-        for name, attribute, some in zip(names, attributes, chunks, strict=False)
+        Column(name, _joined(cells), has_decimal_point=attribute.kind in _NUMERIC, categories=attribute.categories)
+        for name, attribute, cells in zip(names, attributes, chunks, strict=False)
     ]
     findings: tuple[Finding, ...] = ()
     weights = Column(weight_name, _joined(chunks[-1]), has_decimal_point=True, role="meta")
@@ -112,7 +123,7 @@ def _read_instances(
 
 
 def _joined(chunks: list[pa.Array]) -> pa.ChunkedArray:
-    """Join a column's chunks. They stay dictionary-encoded only if their values are few."""
+    """Join a column's chunks. They stay dictionary-encoded only if at most a quarter of the cells are distinct."""
     cells = pa.chunked_array(chunks)
     few_valued = 4 * sum(len(chunk.dictionary) for chunk in chunks) <= len(cells)
     return cells.unify_dictionaries() if few_valued else cells.cast(pa.string())
@@ -205,12 +216,11 @@ def _instance(file: str, line: int, tokens: list[str], attributes: list[_Attribu
 
 def _sparse(file: str, line: int, tokens: list[str], attributes: list[_Attribute]) -> list[str]:
     """Return all the values of an instance that lists only some, in braces."""
-    places = [int(token) if token.isdecimal() and len(token) < 10 else len(attributes) for token in tokens[1:-1:2]]
-    if (
-        tokens[-1] != "}"
-        or len(tokens) % 2
-        or len({index for index in places if index < len(attributes)}) < len(places)
-    ):
+    out_of_range = len(attributes)
+    places = [int(token) if token.isdecimal() and len(token) < 10 else out_of_range for token in tokens[1:-1:2]]
+    is_closed_pairs = tokens[-1] == "}" and len(tokens) % 2 == 0
+    valid_places = {index for index in places if index < out_of_range}
+    if not is_closed_pairs or len(valid_places) < len(places):  # the latter if an index is invalid or repeated
         fault = Text("A sparse row lists, in braces, pairs of an attribute's number (from 0) and its value.")
         raise _refusal(file, line, fault)
     cells = [attribute.omitted for attribute in attributes]

@@ -1,4 +1,7 @@
-"""The dates of an ARFF file, whose attribute declares how they are written in a pattern of Java's SimpleDateFormat."""
+"""The dates of an ARFF file, whose attribute declares how they are written in a pattern of Java's SimpleDateFormat.
+
+With `@attribute seen date "dd/MM/yyyy"`, the ARFF reader has the cell `31/01/2025` rewritten as `2025-01-31`.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +9,7 @@ from datetime import date
 
 from engine.data.calendar_names import MONTHS
 
-_FIELD = re.compile(r"'[^']*'|([A-Za-z])\1*|.")
+_FIELD = re.compile(r"'[^']*'|([A-Za-z])\1*|.")  # quoted text, a run of one letter such as `yyyy`, or any other sign
 _LAST_SHORT_YEAR = 68  # 68 is 2068, and 69 is 1969
 _NUMBERS = {"y": "year", "M": "month", "d": "day", "H": "hour", "h": "hour", "m": "minute", "s": "second"}
 
@@ -27,7 +30,7 @@ def _pattern(date_format: str) -> re.Pattern[str]:
     for field in _FIELD.finditer(date_format):
         letter = field[1]
         width = len(field[0])
-        name = "half" if letter == "a" else _NUMBERS.get(letter)
+        name = "half" if letter == "a" else _NUMBERS.get(letter)  # the half of the day is AM or PM
         if not letter:
             parts.append(re.escape(field[0].strip("'")) if field[0] != "''" else "'")
         elif name is None or any(f"<{name}>" in part for part in parts):

@@ -1,4 +1,7 @@
-"""Files that are not read, each named for what it is."""
+"""Refuses a file that holds no readable table, such as a PDF or a picture, with a message that says what it is.
+
+This runs before any reader, since the text reader would accept anything. The patterns are the formats' magic numbers.
+"""
 
 import re
 
@@ -6,7 +9,7 @@ from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.data.source import Source
 
-_START = 1024
+_START = 1024  # bytes looked at
 _BINARY = rb"[\0-\x08]"  # a column may be named GIF89a, but no text goes on with these
 _PICTURE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM....\0\0\0\0|RIFF....WEBP|\0...ftyp(?:hei|avif)"
 _ARCHIVE = rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY&SY|\x28\xb5\x2f\xfd|PK\x05\x06"

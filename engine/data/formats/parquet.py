@@ -30,7 +30,8 @@ _UNNAMED_INDEX = "__index_level_"  # the row numbers that pandas keeps
 def recognises(source: Source) -> bool:
     """Return whether a file has Parquet's signature.
 
-    A text file may start with a column named PAR1, but has no zeros in a footer's length.
+    A text file may start with a column named PAR1, so more is required: the byte that opens Parquet's first page, or
+    the footer, which ends in a length whose top byte is zero and in PAR1 again (PARE if encrypted).
     """
     content = source.content
     return content.startswith(b"PAR1\x15") or (content[:4] in (b"PAR1", b"PARE") and content[-5:-1] == b"\0PAR")
@@ -50,11 +51,10 @@ def read(source: Source, options: ReadOptions, checkpoint: Checkpoint) -> Table:
         # pandas says here which columns of numbers are categories: Parquet itself keeps that only for text.
         described = (schema.pandas_metadata or {}).get("columns", ())
         nominal = {column.get("field_name") for column in described if column.get("pandas_type") == "categorical"}
+        names = distinct_names({index: name.strip() for index, name in kept.items()})
         columns = {
             index: _TypedColumn(name, schema.field(index), nominal=kept[index] in nominal)
-            for index, name in zip(
-                kept, distinct_names({index: name.strip() for index, name in kept.items()}), strict=True
-            )
+            for index, name in zip(kept, names, strict=True)
         }
         done = size = 0
         for batch in parquet.iter_batches(max(1000, _CELLS_A_BATCH // len(schema))):

@@ -1,4 +1,8 @@
-"""A look at the top of a file, for choosing how to read it."""
+"""The first lines of a file, shown while the user chooses its encoding, separator, sheet and header line.
+
+A text file or a sheet is opened as `RawRows`, its cells as they stand, since its header has yet to be found. Formats
+that declare their columns, such as Parquet, are opened as a finished `Table`.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -40,7 +44,10 @@ def first_lines(open_with: Callable[[ReadOptions], RawRows | Table], options: Re
 
 
 def _open_anyhow(open_with: Callable[[ReadOptions], RawRows | Table], options: ReadOptions) -> RawRows | Table:
-    """Open the file. An option that cannot be used, such as a sheet that is gone, is left to the reader."""
+    """Open the file. If a reading option fails, such as a sheet that is gone, try again with the options detected.
+
+    Only the decimal mark and the header line are kept. The user thus still sees the file, and can mend the option.
+    """
     try:
         return open_with(options)
     except Problem as problem:
