@@ -1,6 +1,9 @@
 """What a column's name suggests about its part (true class, prediction or score), in English, Portuguese and Spanish.
 
 A name is split into words without case or accents, which are looked up in the lists below.
+
+The result, `NameHints`, is the main evidence from which the roles of a table's columns are guessed. For example,
+`y_true` is clearly a true class, and `rf_proba` is clearly a score, of the model `rf`.
 """
 
 import re
@@ -19,6 +22,7 @@ _CLASS = word_set(
     "y class classes label labels target outcome diagnosis obs ref expected answer classe rotulo alvo "
     "desfecho diagnostico esperado esperada resposta clase etiqueta objetivo desenlace respuesta"
 )
+# A borrower's failure to pay.
 _DEFAULT = word_set(
     "default defaulted defaulter delinquent bad inadimplente inadimplencia inadimpliu mau moroso impago"
 )
@@ -31,6 +35,7 @@ _OUTCOME = _EVENT | word_set(
     "result status response category type species condition resultado situacao categoria tipo especie condicao "
     "condicion biopsy biopsia histology histologia"
 )
+# Words that may stand beside an event without changing its meaning, as in `is_fraud`.
 _FLAG = word_set("is has flag fl flg yn value pagador cliente customer")
 _BUREAU = word_set("serasa spc quod boavista fico experian equifax transunion vantage bureau")
 _PREDICTION = word_set(
@@ -62,19 +67,21 @@ _NUMBERING = word_set(
     "id ids idx index indice row rowid rowindex inst instance linha fila unnamed fold folds resample dobra "
     "repeat rep iteration seed config split partition codigo"
 )
+# Columns that an export adds about each prediction, such as whether it was right.
 _CHECKING = word_set(
     "error erro errors correct correto correta correcto correcta acerto acertou acierto wrong hit match "
     "residual loss weight threshold cutoff limiar corte umbral selected date time"
 )
 _RECORDS = word_set("id ids rowid unnamed codigo code date data fecha prontuario mrn")
-_RIGHT = word_set("correct correto correta correcto correcta")
+_CORRECT = word_set("correct correto correta correcto correcta")
 _GENE = re.compile(r"[a-z]\d{2,}[a-z]?")  # p53 and s100b are markers, and y2024 is a year
-_PARTS = _TRUTH | _CLASS | _PREDICTION | _SCORE | _SHORT_SCORE | _FILLER
-_KNOWN = _PARTS | _OUTCOME | _MODEL | _NUMBERING | _CHECKING
-_JOINABLE = frozenset(word for word in _TRUTH | _CLASS | _PREDICTION | _SCORE | _OUTCOME | _RIGHT if len(word) > 2) | {
-    *("y", "value", "valor", "test", "model", "ground")
-}
-_OPENINGS = ("predicted", "prediction", "probability")
+_ROLE_WORDS = _TRUTH | _CLASS | _PREDICTION | _SCORE | _SHORT_SCORE | _FILLER
+_KNOWN = _ROLE_WORDS | _OUTCOME | _MODEL | _NUMBERING | _CHECKING
+# Words that are recognised even when run together, as in `trueclass`.
+_JOINABLE = frozenset(
+    word for word in _TRUTH | _CLASS | _PREDICTION | _SCORE | _OUTCOME | _CORRECT if len(word) > 2
+) | {*("y", "value", "valor", "test", "model", "ground")}
+_OPENINGS = ("predicted", "prediction", "probability")  # split off whatever follows them, as in `predictedweather`
 _LONGEST_JOINED = 40
 # SPSS Modeler writes `$R-churn` for the answers of model R, `$RC-churn` for their confidence, and so on.
 _MODELER = re.compile(r"\$([A-Z]+?)(C|P|RP|AP|I)?(\d*)-(.+)")
@@ -83,7 +90,7 @@ LOGIT = re.compile(r"logits?|log[\s_.-]?prob(?:abilit(?:y|ies)|as?|s)?", re.IGNO
 # What laboratories and lenders call the true class. `over 60` could be an age.
 _DIAGNOSIS = re.compile(r"(final[ _])?(dx|diag\.?|diagnosis|diagn[oó]stico)([ _](final|definitivo))?", re.IGNORECASE)
 _IN_ARREARS = re.compile(r"(over[ _]?90|ever[ _]?[369]0)([ _]?(m|mob)[ _]?\d+)?|fpd", re.IGNORECASE)
-_SPSS = re.compile(r"(PRE|PGR)_(\d+)")
+_SPSS = re.compile(r"(PRE|PGR)_(\d+)")  # the columns that SPSS's logistic regression saves
 _SPSS_PARTS = {"PRE": "probability", "PGR": "predicted"}
 
 
@@ -110,7 +117,7 @@ class NameHints:
     @property
     def own_words(self) -> frozenset[str]:
         """The words that tell one model's columns from another's, such as `rf` in `pred_rf` and `rf_proba`."""
-        return frozenset(self.words) - _PARTS
+        return frozenset(self.words) - _ROLE_WORDS
 
     @property
     def names_a_method(self) -> bool:
@@ -144,7 +151,7 @@ class NameHints:
     @property
     def says_only_correct(self) -> bool:
         """Whether it is just `correct`: OpenML's true class, and elsewhere whether the answer was right."""
-        return len(self.words) == 1 and self.words[0] in _RIGHT
+        return len(self.words) == 1 and self.words[0] in _CORRECT
 
     @property
     def keeps_records(self) -> bool:
@@ -174,7 +181,7 @@ def read_name_hints(name: str) -> NameHints:
 
 def is_plain_score_name(words: Sequence[str]) -> bool:
     """Return whether these words say that it is a score, and nothing more."""
-    return not (_SCORE | _PREDICTION | _SHORT_SCORE).isdisjoint(words) and set(words) <= _PARTS | _MODEL
+    return not (_SCORE | _PREDICTION | _SHORT_SCORE).isdisjoint(words) and set(words) <= _ROLE_WORDS | _MODEL
 
 
 def _spelt_out(name: str) -> str:
@@ -204,7 +211,7 @@ def _singular(word: str) -> str | None:
     """Return the name of a part that this word is the plural of, as with `outcomes` and `predicciones`."""
     for plural, singular in (("s", ""), ("es", ""), ("es", "is"), ("oes", "ao")):
         stem = word.removesuffix(plural) + singular
-        if word.endswith(plural) and len(stem) > 3 and stem in _PARTS - _FILLER | {"result", "resultado"}:
+        if word.endswith(plural) and len(stem) > 3 and stem in _ROLE_WORDS - _FILLER | {"result", "resultado"}:
             return stem
     return None
 
@@ -220,12 +227,16 @@ def _known_words_in(word: str) -> tuple[str, ...]:
 
 
 def _truth_hint(words: frozenset[str]) -> Hint:
-    """Return how strongly the words suggest the true class."""
+    """Return how strongly the words suggest the true class.
+
+    A word for a prediction or a score rules it out. Otherwise `actual_class`, `y_test` and `correct_label` are CLEAR;
+    `actual_weather` (with an unknown word) and a bare `label` are FAIR; `passenger_class` and `status` are FAINT.
+    """
     if words & (_PREDICTION | _SCORE):
         return Hint.NONE
     if words & _TRUTH:
         return Hint.CLEAR if words <= _TRUTH | _CLASS | _OUTCOME | _FILLER else Hint.FAIR
-    if words == {"y", "test"} or (words & _RIGHT and words & _CLASS):
+    if words == {"y", "test"} or (words & _CORRECT and words & _CLASS):
         return Hint.CLEAR
     if words & _CLASS and words <= _CLASS | _FILLER:
         return Hint.FAIR
@@ -233,20 +244,24 @@ def _truth_hint(words: frozenset[str]) -> Hint:
 
 
 def _prediction_hint(words: frozenset[str]) -> Hint:
-    """Return how strongly the words suggest a predicted class."""
+    """Return how strongly the words suggest a predicted class.
+
+    A word such as `predicted` is CLEAR. A model's name is FAIR alone (`svm`, `model_a`) and FAINT beside unknown words
+    (`car_model`), unless the name is at least a FAIR one for the true class.
+    """
     if words & _PREDICTION:
         return Hint.CLEAR
     if not words & _MODEL or _truth_hint(words) >= Hint.FAIR:
         return Hint.NONE
-    rest = words - _MODEL - _CLASS - _OUTCOME - _FILLER
-    return Hint.FAIR if all(len(word) == 1 for word in rest) else Hint.FAINT
+    unknown_words = words - _MODEL - _CLASS - _OUTCOME - _FILLER
+    return Hint.FAIR if all(len(word) == 1 for word in unknown_words) else Hint.FAINT
 
 
 def _score_hint(words: frozenset[str]) -> Hint:
     """Return how strongly the words suggest a score. Over a column of numbers, `y_pred` and `svm` name one."""
-    rest = {word for word in words - _PARTS - _MODEL - _OUTCOME if len(word) > 1}
+    unknown_words = {word for word in words - _ROLE_WORDS - _MODEL - _OUTCOME if len(word) > 1}
     if words & (_SCORE | _PREDICTION):
-        return Hint.FAINT if rest else Hint.CLEAR
+        return Hint.FAINT if unknown_words else Hint.CLEAR
     if words & (_SHORT_SCORE | _MODEL):
-        return Hint.FAINT if rest else Hint.FAIR
+        return Hint.FAINT if unknown_words else Hint.FAIR
     return Hint.NONE

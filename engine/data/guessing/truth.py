@@ -2,6 +2,12 @@
 
 The file's own declaration decides first, then a clear name, and then shared labels and agreement (Cramér's V) with
 the predictions. Columns that the evidence cannot rule out are returned as "rivals", to be shown to the user.
+
+- `name_hints.truth` rates a name: NONE, FAINT (`passenger_class`), FAIR (`diagnosis`) or CLEAR (`y_true`).
+- `name_hints.own_words` are the words of a name that say nothing of its role, such as `churn` in `prob_churn`.
+- Generic labels are those such as 0/1 or yes/no, which unrelated columns also share.
+- Unrelated columns stay under the agreement `CHANCE`, and `STRONG` is higher.
+- `sample.width` is the number of columns that could hold classes or scores. `place` is a column's position.
 """
 
 import re
@@ -19,6 +25,8 @@ from engine.data.labels import answer_digit, are_answers, label_key
 from engine.data.positive import is_negative
 
 _FEW_CLASSES = 4
+_SAME_CLASSES = 0.999  # the Cramér's V above which two columns differ only in their labels' names
+_NEARLY_ALL_ROWS = 0.99
 _PERIOD = re.compile(r"(19|20)\d\d[-/]\d\d([-/]\d\d)?|(\d\d?[-/.])?\d\d?[-/](19|20)\d\d")
 
 
@@ -45,15 +53,15 @@ def choose_truth(
     if choice.truth is None:
         return TruthGuess(None, likeliest_first(choice.rivals, prediction))
     truth = choice.truth
-    twins = [
+    recodings = [
         column for column in columns if column is not truth and column.name_hints.truth and say_the_same(column, truth)
     ]
     if prediction and not share_labels(truth, prediction):
-        truth = next((twin for twin in twins if share_labels(twin, prediction)), truth)
-    elif twins and not prediction and not named_class_scores(sample, truth.classes):
+        truth = next((recoding for recoding in recodings if share_labels(recoding, prediction)), truth)
+    elif recodings and not prediction and not named_class_scores(sample, truth.classes):
         # A score is that of class 1, and only the codes say which class that is.
-        truth = next((twin for twin in twins if scores and twin.numbers is not None), truth)
-    rivals = [rival for rival in choice.rivals if rival not in twins]
+        truth = next((recoding for recoding in recodings if scores and recoding.numbers is not None), truth)
+    rivals = [rival for rival in choice.rivals if rival not in recodings]
     return TruthGuess(truth, rivals, choice.may_be_a_check)
 
 
@@ -84,18 +92,20 @@ def _choose(
     if declared := [column for column in columns if column.is_declared_class]:
         return _one_of(declared)
     named = [column for column in columns if column.name_hints.truth == Hint.CLEAR]
-    cited = [column for column in columns if _is_cited(column, (*predictions, *scores), prediction)]
+    named_in_outputs = [
+        column for column in columns if _is_named_in_outputs(column, (*predictions, *scores), prediction)
+    ]
     if prediction and prediction.name_hints.own_words:  # `dir_true` goes with `dir_pred`, even beside `label_true`
         named = [
             column
-            for column in cited
+            for column in named_in_outputs
             if column.name_hints.truth and column.name_hints.own_words == prediction.name_hints.own_words
         ] or named
-    if sure := named or cited:
+    if sure := named or named_in_outputs:
         return _one_of([column for column in sure if prediction and share_labels(column, prediction)] or sure)
     if prediction is not None:
         return _named_correct(sample, columns, prediction) or _beside_prediction(sample, columns, prediction)
-    return _beside_scores(sample, columns) if scores else _alone(sample, columns)
+    return _beside_scores(sample, columns) if scores else _without_model(sample, columns)
 
 
 def _holds_periods(column: SampledColumn) -> bool:
@@ -105,7 +115,9 @@ def _holds_periods(column: SampledColumn) -> bool:
     return bool(column.coded.names) and all(map(_PERIOD.fullmatch, column.coded.names))
 
 
-def _is_cited(column: SampledColumn, outputs: Sequence[SampledColumn], prediction: SampledColumn | None) -> bool:
+def _is_named_in_outputs(
+    column: SampledColumn, outputs: Sequence[SampledColumn], prediction: SampledColumn | None
+) -> bool:
     """Return whether a model's column is named after this one, as `prob_churn` is after `churn`."""
     words = column.name_hints.own_words
     if not any(len(word) > 2 for word in words) or column.name_hints.prediction:
@@ -116,7 +128,12 @@ def _is_cited(column: SampledColumn, outputs: Sequence[SampledColumn], predictio
 
 
 def _named_correct(sample: RowSample, columns: list[SampledColumn], prediction: SampledColumn) -> TruthGuess | None:
-    """Return the column named `correct` as the truth, or None if it only says whether each answer was right."""
+    """Return the column named `correct` as the truth, or None if it only says whether each answer was right.
+
+    Labels other than yes and no make it the truth. With yes and no, it must spell them as the prediction does, and no
+    other column may be named as the truth or be the one that it checks the prediction against. Even then it is flagged
+    as doubtful, unless the file is OpenML's (it has `row_id`) or it mostly says no where the prediction does.
+    """
     correct = next((column for column in sample.considered if column.name_hints.says_only_correct), None)
     if correct is None or not correct.holds_labels or not share_labels(correct, prediction):
         return None
@@ -136,7 +153,7 @@ def _named_correct(sample: RowSample, columns: list[SampledColumn], prediction: 
 
 def _is_checked(column: SampledColumn, prediction: SampledColumn, check: SampledColumn) -> bool:
     """Return whether `check` says yes just where the prediction equals this column."""
-    return bool(np.mean((_digits(column) == _digits(prediction)) == (_digits(check) == "1")) > 0.99)
+    return bool(np.mean((_digits(column) == _digits(prediction)) == (_digits(check) == "1")) > _NEARLY_ALL_ROWS)
 
 
 def _digits(column: SampledColumn) -> np.ndarray:
@@ -147,7 +164,7 @@ def _digits(column: SampledColumn) -> np.ndarray:
 
 def _one_of(columns: Sequence[SampledColumn]) -> TruthGuess:
     """Return the first column as the truth if all say the same in other words, and else return them as rivals."""
-    if columns and all(cramers_v(columns[0], other) > 0.999 for other in columns[1:]):
+    if columns and all(cramers_v(columns[0], other) > _SAME_CLASSES for other in columns[1:]):
         return TruthGuess(columns[0])
     return TruthGuess(None, columns)
 
@@ -160,7 +177,15 @@ def _best_named(columns: Sequence[SampledColumn], least: Hint) -> list[SampledCo
 
 
 def _beside_prediction(sample: RowSample, columns: list[SampledColumn], prediction: SampledColumn) -> TruthGuess:
-    """Choose the truth by its name, by the labels that it shares with the prediction, or by their agreement."""
+    """Choose the truth by its name, by the labels that it shares with the prediction, or by their agreement.
+
+    The first of these that applies decides:
+
+    1. Columns that share the prediction's labels and have at least a fair name.
+    2. If the labels are not generic, the columns that share the most of them.
+    3. Agreement, among the columns that share labels, or have as many labels and a hint in their name.
+    4. Any column with at least a fair name or, in a table of up to three columns, one that agrees strongly.
+    """
     sharing = [column for column in columns if share_labels(column, prediction)]
     if named := _best_named(sharing, Hint.FAIR):
         return _one_of(named)
@@ -182,7 +207,9 @@ def _beside_prediction(sample: RowSample, columns: list[SampledColumn], predicti
 def _by_agreement(pool: list[SampledColumn], prediction: SampledColumn) -> TruthGuess:
     """Choose the truth among the columns that agree with the prediction.
 
-    Among yes/no columns a feature can match the predictions best, so that alone is never enough.
+    Among yes/no columns a feature can match the predictions best, so that alone is never enough. The winner must have
+    the single best name, be the only one above chance, or both agree best and stand just before the prediction. Columns
+    above chance with more than half its agreement remain rivals.
     """
     strength = {column: cramers_v(column, prediction) for column in pool}
     pool = sorted(pool, key=lambda column: -strength[column])
@@ -205,33 +232,39 @@ def _by_agreement(pool: list[SampledColumn], prediction: SampledColumn) -> Truth
 
 def _beside_scores(sample: RowSample, columns: list[SampledColumn]) -> TruthGuess:
     """Choose the truth in a table with scores and no prediction: by the scores' names, its own, or as the only one."""
-    few = [column for column in columns if len(column.labels) <= FEW_VALUES or column.name_hints.truth]
-    wordy = [column for column in few if not has_generic_labels(column)]
-    if scored := [column for column in wordy[:FEW_VALUES] if named_class_scores(sample, column.coded.names)]:
+    candidates = [column for column in columns if len(column.labels) <= FEW_VALUES or column.name_hints.truth]
+    with_specific_labels = [column for column in candidates if not has_generic_labels(column)]
+    if scored := [
+        column for column in with_specific_labels[:FEW_VALUES] if named_class_scores(sample, column.coded.names)
+    ]:
         return _one_of(_best_named(scored, Hint.NONE))
-    two_classes = [column for column in few if len(column.labels) == 2]
-    if named := _best_named(few, Hint.FAIR) or _best_named(two_classes, Hint.FAINT):
+    two_classes = [column for column in candidates if len(column.labels) == 2]
+    if named := _best_named(candidates, Hint.FAIR) or _best_named(two_classes, Hint.FAINT):
         return _one_of(named)
-    pool = two_classes or few
+    pool = two_classes or candidates
     # In a list of new cases and their scores, the only two-valued column may be the sex.
-    is_plausible = len(pool) == 1 and (sample.width == 2 or has_generic_labels(pool[0]) or _is_verdict(pool[0]))
+    is_plausible = len(pool) == 1 and (sample.width == 2 or has_generic_labels(pool[0]) or _has_negative_label(pool[0]))
     return TruthGuess(pool[0]) if is_plausible else TruthGuess(None, pool)
 
 
-def _alone(sample: RowSample, columns: list[SampledColumn]) -> TruthGuess:
-    """Choose the truth in a table with no evident prediction or score."""
+def _without_model(sample: RowSample, columns: list[SampledColumn]) -> TruthGuess:
+    """Choose the truth in a table with no evident prediction or score.
+
+    In order: a column with at least a fair name; a two-class column named for an event, such as `churn`; the better
+    named of columns that look like a truth and its prediction; the only two-class column among measurements.
+    """
     if named := _best_named(columns, Hint.FAIR):
         return _one_of(named)
     few = [column for column in columns if len(column.labels) <= FEW_VALUES]
     events = [column for column in few if column.name_hints.names_an_event and len(column.labels) == 2]
     if events and (len(events) == 1 or events[-1] is columns[-1]):
         return TruthGuess(events[-1])
-    twins = [one for one in few if any(other is not one and _look_paired(sample, one, other) for other in few)]
-    if twins:
-        named = _best_named(twins, Hint.FAINT)
+    paired = [one for one in few if any(other is not one and _look_paired(sample, one, other) for other in few)]
+    if paired:
+        named = _best_named(paired, Hint.FAINT)
         if len(named) == 1:
             return TruthGuess(named[0])
-        return TruthGuess(None, [*twins, *(column for column in few if _may_judge(column, twins))])
+        return TruthGuess(None, [*paired, *(column for column in few if _may_judge(column, paired))])
     two_classes = [column for column in few if len(column.labels) == 2]
     is_plain = len(two_classes) == 1 and (sample.width == 2 or _are_markers_beside(sample, two_classes[0]))
     return TruthGuess(two_classes[0] if is_plain else None)
@@ -262,6 +295,6 @@ def _look_paired(sample: RowSample, one: SampledColumn, other: SampledColumn) ->
     return one.labels == other.labels and not has_generic_labels(one) and cramers_v(one, other) >= STRONG
 
 
-def _is_verdict(column: SampledColumn) -> bool:
+def _has_negative_label(column: SampledColumn) -> bool:
     """Return whether one of a column's labels is a word such as "no" or "healthy"."""
     return any(map(is_negative, column.labels))

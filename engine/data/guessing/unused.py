@@ -1,4 +1,12 @@
-"""What the columns outside the set-up are good for: more models, markers, groups, or a tree's target."""
+"""What the columns outside the set-up are good for: more models, markers, groups, or a tree's target.
+
+The set-up names the columns already in use: the true class and the models being judged. The functions here supply what
+can be added to it: further models to compare, markers (measurements such as a blood test, judged as scores), columns by
+which to break the results down, and the column that a decision tree should learn.
+
+`name_hints.truth` rates how strongly a name suggests the true class. A column's `spellings` are its different cell
+texts (`values`) and each row's index among them (`codes`), and `filled` holds its numbers that are not missing.
+"""
 
 from collections.abc import Sequence
 
@@ -19,40 +27,49 @@ _MOST_GROUPS = 50
 
 
 def other_models(table: Table, setup: Setup) -> tuple[ModelColumns, ...]:
-    """Return the unused predictions and scores as models, the likeliest first."""
+    """Return the unused predictions and scores as models, the likeliest first.
+
+    Unless some column is named as a score, the other columns of numbers follow as markers.
+    """
     sample = RowSample(table, setup.labels)
     truth = None if setup.truth is None else sample.column(setup.truth)
     predictions = predictions_of(sample, truth) if truth else evident_predictions(sample)
     judged = [sample.column(model.predicted) for model in setup.models if model.predicted]
-    predictions = [column for column in predictions if not any(_is_recoding(column, own) for own in judged)]
+    predictions = [column for column in predictions if not any(_is_recoding(column, in_use) for in_use in judged)]
     models = find_models(sample, truth, predictions, {table.column(name).name for name in setup.columns})
     if truth and len(truth.labels) > 2 and not setup.against_rest:
         # One score cannot judge three classes.
         return tuple(model for model in models.evident if model.predicted or model.class_scores)
     has_named_score = any(map(is_named_score, sample.number_columns))
     markers = [] if has_named_score else models.markers
-    evident = [_turned(sample, truth, setup, model) if truth else model for model in models.evident]
+    evident = [_facing_positive_class(sample, truth, setup, model) if truth else model for model in models.evident]
     return (*evident, *(ModelColumns(score=column.name) for column in markers))
 
 
 def _is_recoding(column: SampledColumn, other: SampledColumn) -> bool:
-    """Tell whether a column gives another's answers under other labels, as the classes' numbers beside their names."""
+    """Tell whether a column gives another's answers under other labels, as the classes' numbers beside their names.
+
+    The two must share no label and match one to one, so that there are as many different pairs as values in each.
+    """
     if not column.labels.isdisjoint(other.labels):
         return False
-    own = column.cells.spellings
-    theirs = other.cells.spellings
-    pairs = np.unique(own.codes.astype(np.int64) * len(theirs.values) + theirs.codes)
-    return len(pairs) == len(own.values) == len(theirs.values)
+    spellings = column.cells.spellings
+    other_spellings = other.cells.spellings
+    pairs = np.unique(spellings.codes.astype(np.int64) * len(other_spellings.values) + other_spellings.codes)
+    return len(pairs) == len(spellings.values) == len(other_spellings.values)
 
 
-def _turned(sample: RowSample, truth: SampledColumn, setup: Setup, model: ModelColumns) -> ModelColumns:
+def _facing_positive_class(sample: RowSample, truth: SampledColumn, setup: Setup, model: ModelColumns) -> ModelColumns:
     """Return the model, reversed if its score rises with the negative class."""
     scored = class_rising_with_score(sample, truth, model)
     return model.but(lower_is_positive=True) if scored and 1 - scored[0] == positive_place(truth, setup) else model
 
 
 def guess_target(table: Table) -> str | None:
-    """Return the column that a tree should learn: the one named like a class, else the last with few values."""
+    """Return the column that a tree should learn: the one named like a class, else the last with few values.
+
+    A class that the file declares goes first, and then the true column of any predictions in the table.
+    """
     sample = RowSample(table, LabelRules())
     if declared := [column for column in sample.considered if column.is_declared_class]:
         return declared[0].name
@@ -125,7 +142,8 @@ def strongest_first(table: Table, setup: Setup, models: Sequence[ModelColumns]) 
 def _is_measurement(column: SampledColumn) -> bool:
     """Return whether a column holds measurements or grades.
 
-    `Prothrombin time` and `Body mass index` are measurements, though `time` and `index` alone are not.
+    Ids, dates, subjects and named scores are not. Grades and varying fractions are. Whole numbers need three different
+    values, and must not be row numbers: all different, and either rising or consecutive.
     """
     if column.name_hints.keeps_records or role_by_name(column.name) == "subject" or is_named_score(column):
         return False
@@ -134,5 +152,5 @@ def _is_measurement(column: SampledColumn) -> bool:
     values = np.unique(column.filled)
     if column.has_fractions or len(values) <= 2:
         return column.has_fractions and len(values) > 1
-    numbers_rows = (np.diff(column.filled) > 0).all() or (np.diff(values) == 1).all()
-    return not (len(values) == len(column.filled) and numbers_rows)
+    looks_like_row_numbers = (np.diff(column.filled) > 0).all() or (np.diff(values) == 1).all()
+    return not (len(values) == len(column.filled) and looks_like_row_numbers)
