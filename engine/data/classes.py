@@ -1,4 +1,9 @@
-"""The classes of an analysis: their order, and which one is being looked for."""
+"""Settles the classes of an analysis: their order in the confusion matrix, and which one is the positive class.
+
+`Labels` holds the distinct values of the true and predicted columns, and a label's code is its index in `names`.
+`Setup` holds the user's choices: the positive class, and each model's columns, which may be a predicted class, a
+single score, or one score for each class.
+"""
 
 import re
 from collections.abc import Sequence
@@ -29,7 +34,7 @@ class Classes:
     positive_reason: Text | None = None  # why it was guessed; None when the user chose it
     findings: tuple[Finding, ...] = ()
     merged: tuple[str, ...] = ()  # the classes that the second stands for, when they are taken as one
-    grading: Grading | None = None  # where they are grades, and so stand from the lowest
+    grading: Grading | None = None  # set if the classes are ordinal, in which case `names` runs from the lowest
 
     @property
     def collapsed(self) -> bool:
@@ -45,20 +50,29 @@ class Classes:
 def arrange_classes(labels: Labels, counts: Sequence[Ints], setup: Setup) -> tuple[Classes, Ints]:
     """Return the ordered classes, and the index of each label's class.
 
-    `counts` holds the cases of each label in the true column, and then in each predicted one.
+    `counts` holds the cases of each label in the true column, and then in each predicted one. There are three
+    outcomes, tried in this order:
+
+    1. Two classes, the positive first, if at most two are true or scored. Labels that are only predicted follow them.
+       This is skipped if the labels are grades of one scale and nothing calls for a positive class.
+    2. The positive class against all the rest, if the user asked for that or some model has nothing but one score.
+    3. Every class on its own, in the order of their grades or else of their names.
     """
     true_counts = {labels.names[code]: int(counts[0][code]) for code in np.flatnonzero(counts[0])}
     scored = _scored_classes(labels, setup)
     occurring = [labels.names[code] for code in np.flatnonzero(np.sum(counts, axis=0))]
-    known = list(dict.fromkeys([*true_counts, *scored]))
-    everything = list(dict.fromkeys([*known, *occurring]))
+    true_or_scored = list(dict.fromkeys([*true_counts, *scored]))
+    everything = list(dict.fromkeys([*true_or_scored, *occurring]))
     chosen = _chosen_positive(setup, labels, everything)
 
     looks_for_a_class = chosen is not None or setup.against_rest or any(model.score_columns for model in setup.models)
-    if len(known) <= 2 and (looks_for_a_class or not are_grades_of_one_scale(known, everything, setup)):
+    if len(true_or_scored) <= 2 and (
+        looks_for_a_class or not are_grades_of_one_scale(true_or_scored, everything, setup)
+    ):
         if chosen is None and len(set(scored)) == 1:
             chosen = scored[0]  # the only class that was given a score
-        pair = list(dict.fromkeys([*known, *([chosen] if chosen else []), *occurring]))[:2]
+        # With only one true class, the second is the chosen one or else the first other label that is predicted.
+        pair = list(dict.fromkeys([*true_or_scored, *([chosen] if chosen else []), *occurring]))[:2]
         if chosen is None or chosen in pair:
             classes = _two_classes(pair, true_counts, chosen, setup)
             extra = sorted(set(everything) - set(classes.names), key=natural_order)
@@ -82,14 +96,14 @@ def arrange_classes(labels: Labels, counts: Sequence[Ints], setup: Setup) -> tup
             merged=tuple(name for name in everything if name != chosen),
         )
         return classes, np.array([name != chosen for name in labels.names], np.int8)
-    only_predicted = set(everything) - set(known)
-    names = (*sorted(known, key=natural_order), *sorted(only_predicted, key=natural_order))
+    only_predicted = set(everything) - set(true_or_scored)
+    names = (*sorted(true_or_scored, key=natural_order), *sorted(only_predicted, key=natural_order))
     classes = _many_classes(names, chosen, setup, [label for label, _ in labels.columns[0].codes])
     return _with_codes(replace(classes, positive_reason=reason, findings=(*findings, *classes.findings)), labels)
 
 
 def typed_classes(names: Sequence[str], counts: Sequence[int], setup: Setup) -> Classes:
-    """Return the classes of a typed matrix, given the number of true cases of each."""
+    """Return the classes of a confusion matrix that the user typed in, given the number of true cases of each."""
     place = None if setup.positive is None else find_label(setup.positive, names, setup.labels)
     chosen = None if place is None else names[place]
     if len(names) > 2:
@@ -157,10 +171,10 @@ def _scored_classes(labels: Labels, setup: Setup) -> list[str]:
     """Return the classes that have a score column. Each is a class even when no row has it."""
     names = []
     for model in setup.models:
-        own = [class_named_by(labels, label) for label, _ in model.class_scores]
-        if twice := [name for name in own if own.count(name) > 1]:
+        of_model = [class_named_by(labels, label) for label, _ in model.class_scores]
+        if twice := [name for name in of_model if of_model.count(name) > 1]:
             raise Problem(Text("The class {name:q} has two score columns. Give it one.", name=twice[0]))
-        names += own
+        names += of_model
     return names
 
 
