@@ -13,7 +13,7 @@ from engine.base.progress import Checkpoint, unwatched
 from engine.base.remembered import remembered
 from engine.base.text import Joined, Text
 from engine.data.formats import read_table
-from engine.data.missing_codes import without_codes
+from engine.data.missing_codes import new_codes, without_codes
 from engine.data.preparing.mismatches import other_scale
 from engine.data.source import Source
 from engine.data.table import Table
@@ -65,6 +65,11 @@ def decisions_of(analysis: Analysis, /, *, checkpoint: Checkpoint = unwatched) -
             if not settings.new_cases.as_written:
                 raise OnAnotherScale(Joined(doubt, Text("Bring it to the same scale, or the answers will be wrong.")))
             findings.append(Finding("files_differ", Severity.WARNING, doubt))
+    codes, sentences = new_codes(cleaned, analysis.table, decisions.answers.gaps)
+    if codes and not settings.new_cases.as_written:  # a 999 for "no score" must not approve a loan
+        decisions = decide_as_judged(table, without_codes(cleaned, codes), result, fitted, as_written=False)
+        text = Joined(*sentences, Text("It was taken as a code for a missing result."))
+        findings.append(Finding("missing_code", Severity.WARNING, text))
     if result.rule.is_default and not decisions.zone:
         text = Text("Nobody has chosen this cut-off. Choose one before you act on these answers.")
         findings.append(Finding("cutoff_is_default", Severity.WARNING, text))

@@ -6,7 +6,7 @@ the values that the user confirmed as real, and `setup.as_is` means that no ques
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -65,6 +65,22 @@ def check_codes(setup: Setup, numbers: Mapping[str, Floats]) -> tuple[Finding, .
         Answer(Text("It is a real value"), partial(_as_real, tuple(suspects)), "--as-is"),
     )
     raise Doubt(Joined(*sentences, Text("Is that a code for a missing result?")), answers)
+
+
+def new_codes(new: Table, judged: Table, names: Iterable[str]) -> tuple[Codes, list[Text]]:
+    """Return the codes that new cases hold in some columns and the judged rows never did, with a sentence on each."""
+    codes = []
+    sentences = []
+    for name in filter(judged.find, names):
+        values = read_numbers(new, new.column(name)).values
+        if not any(_is_like_a_code(end.reduce(values)) for end in (np.fmin, np.fmax)):
+            continue
+        known = read_numbers(judged, judged.column(name)).values
+        for code in likely_codes(np.concatenate([known, values])):  # the new cases alone may be too few to tell
+            if code not in known:
+                codes.append((name, f"{code:g}"))
+                sentences.append(_far_outside(name, code, int(np.count_nonzero(values == code))))
+    return tuple(codes), sentences
 
 
 def likely_codes(values: Floats) -> list[float]:

@@ -297,3 +297,16 @@ def test_a_month_that_awaits_its_outcomes_raises_no_warning(method, options):
     (skipped,) = (finding for finding in findings if finding["code"] == "rows_skipped")
     assert skipped["severity"] == "note"
     assert "outcome" in skipped["text"]
+
+
+@pytest.mark.parametrize("code", [999, -1])
+def test_a_missing_code_among_new_cases_decides_nothing(code):
+    table = patients()
+    new = table.drop(columns="y").head(40)
+    new.loc[:1, "a"] = code
+    by_regression = learn(table, apply=new)
+    by_cutoff = engine.evaluate(table, truth="y", score="a", lower_is_positive=True, threshold=38, apply=new)
+    for applied in (by_regression["applied"], by_cutoff["applied"]):
+        assert applied["undecided"] == 2
+        assert [finding["code"] for finding in applied["findings"]] == ["missing_code"]
+    assert learn(table, apply=new, as_is=True)["applied"]["undecided"] == 0
