@@ -92,7 +92,7 @@ def test_a_goal_s_cutoff_decides_at_the_number_that_is_shown():
 def test_two_cutoffs_give_three_zones():
     options = LOW | {"rule_out": 0.95, "rule_in": 0.95}
     tables = engine.tables(JUDGED, apply=JUDGED, **options)
-    zones = tables["grey_zone"].set_index("Result")
+    zones = tables["grey_zone"].set_index("Result").tail(3)  # after the cross-validated lines
     assert tables["decisions"]["Answer"].value_counts().to_dict() == (zones["bad"] + zones["good"]).to_dict()
     result = applied(JUDGED, **options)
     assert result["grey"] == zones.loc["Grey zone", ["bad", "good"]].sum() == 900 - sum(result["answers"].values())
