@@ -151,7 +151,14 @@ def _could_recode(column: SampledColumn, truth: SampledColumn) -> bool:
 def _predicts(sample: RowSample, column: SampledColumn, truth: SampledColumn) -> bool:
     """Return whether a column with no clear name predicts the true one.
 
-    The commoner their labels and the more features the table has, the more closely the two must agree.
+    It must share the true column's labels, and not be clearly named as a truth itself. Then a model's name is enough.
+    So is being a `meta` column beside a declared class, as Orange saves predictions, if the labels are specific or the
+    two agree. Otherwise the evidence needed depends on the labels:
+
+    - Specific labels, such as cat and dog: a clearly named truth, a table of two columns, or agreement above chance.
+    - Generic labels in a table of two columns: a truth with at least a fair name.
+    - Generic labels in a wider table: a hint from either name, and agreement, which must be strong if there are
+      features.
     """
     if column.name_hints.truth == Hint.CLEAR or not share_labels(column, truth):
         return False

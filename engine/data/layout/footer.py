@@ -37,8 +37,11 @@ def reads_like_a_remark(cell: str) -> bool:
 def count_notes(table: Table, sample: Sequence[Row]) -> int:
     """Count the last rows that are remarks rather than rows.
 
-    Going up from the end, it stops at the first row that could be data. The notes start at the highest row passed
-    that is plainly one: it follows an empty line, or is a remark that leaves cells empty, a lone phrase or a fence.
+    Going up from the end, it stops at the first row that could be data: an empty row, a row of totals, a row with a
+    cell that fits (unless it is a remark with a foreign cell), or a row with neither a foreign cell nor a lone text.
+
+    The notes start at the highest row passed that is plainly one: it follows an empty line, or is a remark that leaves
+    cells empty, a lone phrase or the fence of a block of code.
     """
     tail = rows_of(table, max(0, len(table) - TAIL_ROWS), len(table))
     profile = _profile_above(tail, sample)
@@ -47,20 +50,20 @@ def count_notes(table: Table, sample: Sequence[Row]) -> int:
         row = tail[index]
         if not row.filled:
             break
-        first = row.cells[row.filled[0]].strip()
-        if names_a_summary(first):
+        first_cell = row.cells[row.filled[0]].strip()
+        if names_a_summary(first_cell):
             break
-        if not _REMARK.match(first) and any(column.fits(cell) for cell, column in profile.beside(row)):
+        if not _REMARK.match(first_cell) and any(column.fits(cell) for cell, column in profile.beside(row)):
             break
         has_foreign_cell = any(_is_foreign(cell, column) for cell, column in profile.beside(row))
-        is_remark = has_foreign_cell and bool(_REMARK.match(first))
+        is_remark = has_foreign_cell and bool(_REMARK.match(first_cell))
         is_short = any(len(other.filled) > len(row.filled) for other in tail)
-        is_lone_text = is_short and len(row.filled) == 1 and (has_letter(first) or is_remark)
+        is_lone_text = is_short and len(row.filled) == 1 and (has_letter(first_cell) or is_remark)
         has_fitting_cell = profile.fitting(row) > 0
         if (has_fitting_cell and not is_remark) or not (has_foreign_cell or is_lone_text):
             break
         follows_a_gap = row.line > tail[index - 1].line + 1
-        if follows_a_gap or (is_short and is_remark) or (is_lone_text and " " in first) or first == "```":
+        if follows_a_gap or (is_short and is_remark) or (is_lone_text and " " in first_cell) or first_cell == "```":
             start = index
     return len(tail) - start
 

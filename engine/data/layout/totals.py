@@ -68,11 +68,14 @@ def _summary_column(row: Row) -> int | None:
 
 
 def _sums_up(table: Table, index: int, candidates: Mapping[int, Row], profile: TableProfile) -> bool:
-    """Return whether the candidate at `index` is a row of totals. `candidates` holds them all, by their positions.
+    """Return whether the candidate at `index` is a row of totals. `candidates` is keyed by row position.
 
-    "Total" may also be a class, as in a total or a partial loss. It is none in a column of numbers, or as "Subtotal".
-    It is one if it heads another column or recurs in its own. Otherwise the row is a total if it lacks the labels that
-    other rows have, stands among ids, ends a long table, has no numbers, or has a number that adds up.
+    "Total" may also be a class, as in a total or a partial loss. The first of these rules that applies decides:
+
+    1. Yes, if the word stands in a column of numbers or is "Subtotal".
+    2. No, if the word heads another column or recurs in its own.
+    3. Yes, if the row lacks the labels that other rows have, stands among ids, ends a long table or has no numbers.
+    4. Otherwise one of its first numbers must be the sum, the mean or the count of those above.
     """
     row = candidates[index]
     position = _summary_column(row) or 0
