@@ -86,12 +86,20 @@ class Deciding(QObject):
         def read(path: Path) -> None:
             from engine.storage.logistic_file import open_regression
 
-            self._state.read(lambda _: open_regression(path), self._by_opened)
+            self._state.read(lambda _: open_regression(path), self._by_combination)
 
         def chosen(path: Path) -> None:
             self._state.when_computed(partial(read, path))
 
         ask_to_open(self._window, Text("Choose the saved combination"), [COMBINATIONS], chosen)
+
+    def _by_combination(self, model: "Regression") -> None:
+        """Ask for a file at once if the open table lacks a marker, since it then belongs to another job."""
+        table = self._state.analysis.table if self._state.analysis else None
+        if table is not None and all(table.find(marker.name) for marker in model.markers):
+            self._by_opened(model)
+        else:
+            self._ask_for_file(partial(self._read_for, model))
 
     def _by_opened(self, model: "Opened") -> None:
         """Decide the open table if it lacks the model's target, and else ask for a file."""

@@ -41,7 +41,7 @@ from gui.widgets.tab_bars import dim_tab, set_compact
 from gui.widgets.wheel import keep_wheel_for_scrolling
 
 Page = TypeVar("Page", bound=QWidget)
-_SUBJECT_WIDTH = 280
+_SUBJECT_WIDTH = 360
 _LEAST_FOR_SUBJECT = 150
 _NARROW = 1000  # the width under which the tabs' titles close up
 _NARROWEST = 800  # the width under which the window scrolls sideways

@@ -62,6 +62,7 @@ _RATINGS = (
 _TITLE = re.compile(
     r"^(?:grade|grau|grado|g(?=\d)|stage|estagio|estadio|level|nivel|risco|riesgo|(?:[blpt]i|lung|o)[ -]?rads)[\W_]*"
     r"|[ _-](?:risk|risco|riesgo)$"
+    r"|(?<=\d)(?:st|nd|rd|th|[o°])[ _-](?:grade|degree|stage|grau|grado|estagio)$"  # 1st grade, 2º grau
 )
 _ROMAN = ("0", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _NUMBER = re.compile(r"[-+]?\d{1,9}(?:[.,]\d{1,6})?")

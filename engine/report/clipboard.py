@@ -20,6 +20,7 @@ from engine.data.notation import Mark, looks_like_number
 from engine.features.blocks import Cell, Grid, Listing, ValueWithInterval, interval_text
 from engine.report.csv_file import as_clipboard_text
 
+_FRACTION_DECIMALS = 7  # the most that fit a column of Calc's default width
 _MOST_CELLS = 50_000  # beyond which only the plain text is offered
 _START = '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head><meta charset="utf-8"></head><body>'
 _TABLE = '<table border="1" cellpadding="3" style="border-collapse:collapse">'
@@ -122,7 +123,7 @@ def _paragraph(text: object | None, around: str = "{}") -> str:
 
 
 def _cell(cell: Cell, decimal: Mark, look: _Look = _PLAIN) -> str:
-    """Return one cell in HTML. A number is shown rounded, and keeps every digit."""
+    """Return one cell in HTML. A number is shown rounded, and keeps its further digits."""
     if isinstance(cell, ValueWithInterval) and cell.interval is None:
         cell = Number(cell.value, cell.style)
     if isinstance(cell, ValueWithInterval) and look.is_stacked:
@@ -132,7 +133,9 @@ def _cell(cell: Cell, decimal: Mark, look: _Look = _PLAIN) -> str:
     if cell.value is None or not math.isfinite(cell.value):
         return _text("" if cell.value is None or math.isnan(cell.value) else str(cell), look)
     own = decimal_mark()
-    value = repr(float(cell.value))
+    # Calc drops a printed percentage's format and shows the fraction, or ### if that has too many digits.
+    is_printed_percentage = cell.style == "percent" and look is not _PLAIN
+    value = repr(round(float(cell.value), _FRACTION_DECIMALS) if is_printed_percentage else float(cell.value))
     shown = str(cell).replace("," if own == "." else ".", "").replace(own, decimal)
     number_format = _number_format(shown, decimal, is_for_a_spreadsheet=look is _PLAIN)
     return look.cell(f'x:num="{value}" sdval="{value}" sdnum="{number_format}"', html.escape(shown), "right")

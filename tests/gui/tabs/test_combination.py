@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from PySide6.QtGui import QGuiApplication
 
-from tests.gui.user import cells
+from tests.gui.user import EXAMPLES, cells
 
 MARKERS = ["<b>CRP</b> & co", "ferritin", "albumin"]
 
@@ -57,6 +57,8 @@ def test_from_the_ranking_to_new_cases(user, tmp_path):
     user.press("Ctrl+Z")
     assert card.isVisible()
 
+    user.drop(EXAMPLES / "rain.csv")
+    user.click("Discard", within=user.dialog())
     user.window.commands.apply_saved.trigger()
     user.choose_file(tmp_path / "model.json")
     user.choose_file(tmp_path / "new.csv")

@@ -67,6 +67,8 @@ def has_note(result):
         "8|9|10|11",
         "I|II|III|IV",
         "Grau 7|Grau 8|Grau 9|Grau 10",
+        "1st grade|2nd grade|3rd grade|4th Grade",
+        "1º grau|2º grau|3° grau|4o grau",
         "None|MILD|Moderate|severe",
         "ausente|leve|moderada|grave",
         "muito baixo|baixo|médio|alto",

@@ -9,9 +9,12 @@ from sklearn.metrics import roc_auc_score
 from statsmodels.stats.proportion import proportion_confint
 
 from engine.analysis import analyse
+from engine.base.number_format import Number
+from engine.base.text import Text
 from engine.base.vocabulary import worded
 from engine.evaluation.cutoffs.grey_zone import grey_zone, held_out_zone
 from engine.evaluation.tuning import held_out_estimate
+from engine.features.blocks import Grid
 from engine.features.compare.feature import CompareFeature
 from engine.features.grey_zone.feature import GreyZoneFeature
 from engine.features.logistic.feature import LogisticFeature
@@ -72,6 +75,11 @@ def test_the_table_is_copied_as_it_is_printed(ranked, language, mark, percent):
     assert re.fullmatch(rf"{figure} \({figure}–{figure}\)", plain.split("\n")[1].split("\t")[2])
     assert html.count("<th ") == 8 and 'width="100%"' in html
     assert html.count(f'sdnum="1033;{percent}"') == 6
+
+
+def test_a_printed_percentage_is_a_fraction_short_enough_for_calc():
+    grid = Grid("rates", Text("Models"), ("rate",), [[Number(35 / 52, "percent")]], is_for_a_paper=True)
+    assert 'sdval="0.6730769"' in for_clipboard(grid, ".")[1]
 
 
 @pytest.mark.parametrize("prevalence", [None, 0.05])
