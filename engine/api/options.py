@@ -257,7 +257,7 @@ class Options:
     )
     baseline: str | None = _CLASSES.single(
         "NAME",
-        Text("The period whose scores the others' are set against. By default, the first."),
+        Text("The period whose scores the others' are set against. By default, the first with 30 cases."),
         effect=effects.set_baseline,
     )
     weak_spots: bool = _CLASSES.switch(

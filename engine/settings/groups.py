@@ -13,4 +13,4 @@ class Bands(Value, frozen=True):
     # "auto" is a few round bands of a number, the period that suits a date, and each value of anything else.
     by: Literal["values", "auto", "edges", Period] = "values"
     edges: tuple[str, ...] = ()  # written as a condition's value is. Each belongs to the band above it.
-    baseline: str | None = None  # the period that the scores' stability is measured against. None: the first
+    baseline: str | None = None  # the period that stability is measured against. None: the first that is not small

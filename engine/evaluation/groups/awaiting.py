@@ -1,6 +1,6 @@
 """The cases of each group that have no true class yet. Their scores and answers can be followed all the same."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from engine.base.array_types import Flags
 from engine.base.text import Text
 from engine.data.grouping.split import RowGrouping
 from engine.data.sample_design import SampleDesign
-from engine.data.unverified import Unverified, unverified_among
+from engine.data.unverified import Unverified, read_unverified, unverified_among
 from engine.evaluation.counts.confusion_matrix import OneVsRest
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.groups.drift import ScoreSample
@@ -79,8 +79,13 @@ def awaiting_by_group(model_result: ModelResult, split: RowGrouping) -> dict[int
     if cases is None or split.unlabelled is None:
         return {}
     model = model_result.model
+    own = None if model.derivation else model.predictions
+    is_by_score = model_result.rule.by == "cutoff"
     if model.fitting:  # no fold tests a row that has no class, so the model answers as it is delivered
         unverified = unverified_among(cases, *model.fitting.delivered_for(cases.table))
+    elif own and is_by_score and not own.columns.is_confidence:
+        # The score decides, so a new month need not have the predicted column, such as today's policy.
+        unverified = read_unverified(cases, replace(own, columns=own.columns.but(predicted=None)))
     else:
         unverified = unverified_of(model, cases=cases)
     if unverified is None:

@@ -297,7 +297,7 @@ def _over_time(
     """Return the groups with each period's stability against the baseline, and with the changes over time."""
     uncertainty = model_result.uncertainty
     groups = list(found.groups)
-    baseline = next((place for place in range(len(periods)) if groups[place].name == baseline_name), 0)
+    baseline = _baseline(groups[: len(periods)], baseline_name)
     for place, of_period in enumerate(stability([period.scores() for period in periods], baseline)):
         groups[place] = replace(groups[place], stability=of_period)
     changes = []
@@ -314,6 +314,13 @@ def _over_time(
         changes=tuple(changes),
         baseline=groups[baseline] if "auc" in found.tested else None,
     )
+
+
+def _baseline(periods: Sequence[Group], name: str | None) -> int:
+    """Return the place of the period with this name, or else of the first that has cases enough to show a shift."""
+    named = (place for place, period in enumerate(periods) if period.name == name)
+    large = (place for place, period in enumerate(periods) if period.cases + period.awaiting >= SMALL_GROUP)
+    return next(named, next(large, 0))
 
 
 def _with_all_cases(group: Group, cases: GroupCases) -> Group:

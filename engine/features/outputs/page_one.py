@@ -22,7 +22,8 @@ from engine.features.tree.tree_chart import summary_chart
 
 _MOST_FINDINGS = 4
 _AMONG_THE_FACTS = ("rows_skipped", "cutoff_tuned")
-_AMONG_THE_METHODS = ("ids_repeated", "rows_unmatched")  # a routine's notes, which would push its time line down
+# A routine's notes, which would push its time line down.
+_AMONG_THE_METHODS = ("ids_repeated", "rows_unmatched", "columns_unmatched")
 
 
 @dataclass(frozen=True)

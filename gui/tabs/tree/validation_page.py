@@ -33,8 +33,8 @@ class ValidationPage(QWidget):
         self.spread = paragraph()
         self.folds = GridView(Text("Each fold"))
         self.findings = FindingsList(state)
-        self._how = card((self.picture, 1), self.findings, gap=8)
-        folds = card(self.spread, (self.folds, 1), gap=8)
+        self._how = card((self.picture, 1))
+        folds = card(self.spread, (self.folds, 1), self.findings, gap=8)
         self.setLayout(column(Reflow((self._how, 1), (folds, 1), needs=partial(scaled, 900))))
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
@@ -43,8 +43,7 @@ class ValidationPage(QWidget):
             has_picture = not fitted.settings.held_out
             if has_picture:
                 self.picture.show_chart(folds_chart(fitted))
-            self.picture.setVisible(has_picture)
-            self._how.setVisible(has_picture or bool(fitted.validation_findings))
+            self._how.setVisible(has_picture)
             self.spread.setText(str(spread_sentence(fitted) or ""))
             self.findings.show_findings(fitted.validation_findings)
             self.spread.setVisible(bool(self.spread.text()))

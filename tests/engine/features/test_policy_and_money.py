@@ -325,8 +325,20 @@ def test_a_trees_rules_give_the_profit_of_approving_their_rows(lender, loans):
 
 def test_a_month_that_lacks_the_outcome_and_what_comes_with_it_can_be_appended(lender, loans):
     earlier = loans.assign(month="2025-01", recovered=0)
-    analysis = lender(analysis_of, earlier, predicted=[], map={}, threshold=550)
-    new = loans.drop(columns="outcome").assign(month="2025-02", score=loans.score - 1)
+    analysis = lender(analysis_of, earlier, threshold=550)
+    new = loans.drop(columns=["outcome", "policy"]).assign(month="2025-02", score=loans.score - 1)
     fit = fits(analysis, Source("new.csv", new.to_csv(index=False).encode()))
     assert (fit.best, fit.can_append) == ("decide", True)
-    assert analyse(*appending(analysis, fit), analysis).account.awaiting == 900
+    _, february = GroupsFeature(analyse(*appending(analysis, fit), analysis)).breakdown("month").groups
+    assert (february.cases, february.awaiting) == (0, 900)
+    assert february.flagged.value == pytest.approx((new.score <= 550).mean())
+
+
+def test_stability_is_measured_against_the_first_period_that_is_not_tiny(lender, loans):
+    loans["month"] = np.repeat(["2025-01", "2025-02", "2025-03"], [2, 449, 449])
+    loans.loc[451:, "score"] -= 150
+    over_time = lender(engine.evaluate, threshold=550, group="month")["groups"]
+    assert over_time["over_time"]["baseline"] == "2025-02"
+    assert over_time["each"][2]["stability"]["shifted"]
+    chosen = lender(engine.evaluate, threshold=550, group="month", baseline="2025-01")
+    assert chosen["groups"]["over_time"]["baseline"] == "2025-01"
