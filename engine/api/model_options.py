@@ -44,7 +44,8 @@ def apply_model_options(analysis: Analysis, options: Options) -> Analysis:
     if options.name:
         analysis = _with_names(analysis, options.name)
     uses_own_scale = options.threshold is not None or bool(options.score_bands)  # 20 would not mean 20% any more
-    analysis = with_recalibrated(analysis, several(options.recalibrate), may_rescale=not uses_own_scale)
+    may_rescale = not (uses_own_scale or options.as_is)
+    analysis = with_recalibrated(analysis, several(options.recalibrate), may_rescale=may_rescale)
     analysis = with_combined(analysis, several(options.combine))
     if options.show is not None:
         analysis = with_shown(analysis, str(options.show))

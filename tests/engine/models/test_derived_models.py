@@ -353,8 +353,9 @@ def test_a_risk_in_percent_is_recalibrated_unless_a_threshold_is_on_its_scale(re
     in_percent = columns | {"risk": (100 * columns["risk"]).round(2)}
     line = json_result(recalibrated(in_percent))["models"][NEW]["recalibration"]
     assert list(line.values()) == pytest.approx(logistic_fit(columns["y"], columns["risk"]))
-    with pytest.raises(Problem, match="COL=percent"):
-        recalibrated(in_percent, threshold=20)
+    for options in ({"threshold": 20}, {"as_is": True}):
+        with pytest.raises(Problem, match="COL=percent"):
+            recalibrated(in_percent, **options)
 
 
 def test_a_recalibration_is_called_after_the_column_that_was_named(analysis_of):
