@@ -2,6 +2,11 @@
 
 A criterion such as `sensitivity.low>=0.9` sets a metric's value, or one end of its 95% interval, against a target,
 which is also called the *mark*.
+
+Users write criteria as acceptance tests of a model. One is *met* (supported) if the figure that it names satisfies it.
+It *fails* (is contradicted) if the whole interval is on the wrong side, and is otherwise *undecided*. It is *not
+verifiable* if there is an obstacle, such as a cut-off that was tuned on these rows. A *growth* is the factor by which
+the sample would have to be multiplied for an undecided criterion to be met.
 """
 
 import math
@@ -123,19 +128,19 @@ def judge_estimate(model_result: ModelResult, criterion: Criterion, estimate: Es
 
     Where it is one `among` several, that interval is first widened by Bonferroni's correction.
     """
-    found = list((obstacles.of_decisions if is_of_decisions(criterion) else obstacles.of_scores)(model_result))
+    flaws = list((obstacles.of_decisions if is_of_decisions(criterion) else obstacles.of_scores)(model_result))
     if model_result.is_recalibrated and REQUIRABLE[criterion.metric].needs == "risks":  # ideal by construction
-        found.append(Obstacle(Flaw.TRAINED_HERE, Text("the recalibration was fitted to these rows")))
+        flaws.append(Obstacle(Flaw.TRAINED_HERE, Text("the recalibration was fitted to these rows")))
     value = estimate.value
     if value is None:
-        found.append(Obstacle(Flaw.NO_FIGURE, Joined(estimate.working)))
-        return Judgement(criterion, conclude("passes", estimate, found, supports=False))
+        flaws.append(Obstacle(Flaw.NO_FIGURE, Joined(estimate.working)))
+        return Judgement(criterion, conclude("passes", estimate, flaws, supports=False))
     observed = getattr(estimate, criterion.bound)
     holds = observed is not None and _holds(criterion, observed)
     widening = NormalDist().inv_cdf(1 - 0.025 / among) / Z
     ends = [value + (end - value) * widening for end in estimate.interval or (value,)]
     fails = observed is not None and not any(_holds(criterion, end) for end in ends)
-    return Judgement(criterion, conclude("passes", estimate, found, supports=holds, contradicts=fails))
+    return Judgement(criterion, conclude("passes", estimate, flaws, supports=holds, contradicts=fails))
 
 
 def is_of_decisions(criterion: Criterion) -> bool:
@@ -145,11 +150,11 @@ def is_of_decisions(criterion: Criterion) -> bool:
 
 def in_the_worst_case(model_result: ModelResult, criterion: Criterion) -> Judgement | None:
     """Judge a criterion with each case that has no result counted as wrong, or return None if that does not apply."""
-    found = no_result(model_result)
+    unanswered = no_result(model_result)
     key = _COMPLEMENTS.get(criterion.metric, criterion.metric)
-    if found is None or key not in found.worst_case:
+    if unanswered is None or key not in unanswered.worst_case:
         return None
-    worst = found.worst_case[key]
+    worst = unanswered.worst_case[key]
     if key != criterion.metric and worst.value is not None:
         worst = Estimate(1 - worst.value, worst.interval and (1 - worst.interval[1], 1 - worst.interval[0]))
     return judge_estimate(model_result, criterion, worst)
@@ -195,6 +200,7 @@ def _more_needed(model_result: ModelResult, judged: Judgement) -> int | None:
         scale = math.log if isinstance(statistic, RatioOfProportions | OnLogScale) else float
         error = (scale(bound) - scale(value)) / Z
         growth = ((Z + NormalDist().inv_cdf(USUAL_POWER)) * error / (scale(target or 1e-300) - scale(value))) ** 2
+    # The factor just under 1 keeps a rounding error from adding a case.
     return None if growth is None else max(1, math.ceil(cases * growth * (1 - 1e-11)) - cases)
 
 
@@ -253,13 +259,16 @@ def _growth_of_a_proportion(uncertainty: Uncertainty, value: float, bound: float
 
 
 def _size_within(reach: Callable[[float], float], distance: float) -> float:
-    """Return the number of cases, not necessarily whole, from which a bound lies within a distance of the value."""
-    few = 1e-3
+    """Return the number of cases, not necessarily whole, from which a bound lies within a distance of the value.
+
+    `reach` gives the distance from the value to the bound at a number of cases, and falls as they grow.
+    """
+    too_few = 1e-3
     enough = _MOST_CASES
     for _ in range(55):  # bisection on the log scale
-        middle = math.sqrt(few * enough)
+        middle = math.sqrt(too_few * enough)
         if reach(middle) <= distance:
             enough = middle
         else:
-            few = middle
+            too_few = middle
     return enough

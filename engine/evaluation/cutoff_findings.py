@@ -1,4 +1,10 @@
-"""Findings about the cut-off in force: one that these rows chose, a kept one, or one beyond a measuring limit."""
+"""Findings about the cut-off in force: one that these rows chose, a kept one, or one beyond a measuring limit.
+
+A *finding* is a note or warning shown with the results, and its *remedy* is a button. A *goal* is a rule for choosing a
+cut-off, such as "sensitivity of at least 90%" or "flag at most 500", where to *flag* is to predict positive. A cut-off
+is *tuned* if a goal chose it on the rows being judged, *kept* if a goal chose it earlier and it is now a fixed number,
+and *learnt* if a goal chose it on a fitted model's training rows.
+"""
 
 from functools import partial
 
@@ -75,12 +81,17 @@ def _is_clearly_missed(goal: Goal, model_result: ModelResult) -> bool:
         return False
     estimate = model_result.metric(goal.kind)
     falls_short = estimate.high is not None and estimate.high < goal.target
-    found = obstacles.of_decisions(model_result)
-    return conclude("passes", estimate, found, supports=False, contradicts=falls_short).verdict is Verdict.CONTRADICTED
+    flaws = obstacles.of_decisions(model_result)
+    return conclude("passes", estimate, flaws, supports=False, contradicts=falls_short).verdict is Verdict.CONTRADICTED
 
 
 def _short_of(goal: Goal, model_result: ModelResult) -> object:
-    """Return what the cut-off reaches, ready to be shown, or None unless that misses the goal's target."""
+    """Return the figure that the cut-off reaches, ready to be shown, if it misses the goal's target, and else None.
+
+    A limit on the number or the share flagged is missed by flagging more (`TIE` allows for rounding). The goal
+    `as_today` limits the share to that of the current policy. A target for a metric is missed if the estimate is below
+    it. Other goals, such as the cheapest, have no target to miss.
+    """
     matrix = model_result.matrix
     flagged = float(matrix.weighted_counts[:, 0].sum())
     if goal.kind == "flag_at_most":
@@ -118,6 +129,7 @@ def _as_stated(goal: Goal, share: float) -> Number:
 
 
 def _tuning(model: str, goal: Goal, settings: Settings) -> Settings:
+    """Return the settings with a model's cut-off chosen by this goal again."""
     return settings.deciding(model, Decision("goal", goal=goal))
 
 

@@ -1,4 +1,10 @@
-"""From the decision that the user asked for to the rule that is in force, with its cut-off."""
+"""From the decision that the user asked for to the rule that is in force, with its cut-off.
+
+The user asks for a fixed cut-off, for a *goal* that chooses one (such as "the cheapest"), for each case's class of
+least expected cost, or for nothing. The rule also records which rows chose the cut-off, since those cannot verify it. A
+model's *answers* are its own predicted classes, and to *flag* a case is to predict it positive. Its *sweep* holds its
+score's running counts at each *step*, or possible cut-off.
+"""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -45,7 +51,16 @@ class DecisionRule:
 
 
 def settle_rule(sample: Counts, model: ModelCounts, decision: Decision, costs: BinaryCosts) -> DecisionRule:
-    """Return the rule that a decision comes to. One that does not apply to this model gives way to the default."""
+    """Return the rule that a decision comes to. One that does not apply to this model gives way to the default.
+
+    The first of these that applies is taken:
+
+        1. Least expected cost, if it was asked for and there is a probability for each of many classes.
+        2. The model's own answers, if it has no score or there are more than two classes.
+        3. The fixed cut-off that was asked for.
+        4. The goal's cut-off. A model fitted here chooses it on its training rows, or failing that keeps its answers.
+        5. The default: its own answers, else even odds (0.5) for a probability, else Youden's cut-off.
+    """
     if decision.by == "least_cost" and can_decide_by_least_cost(sample, model):
         return DecisionRule("least_cost")
     sweep = model.sweep
@@ -80,7 +95,11 @@ def settle_rule(sample: Counts, model: ModelCounts, decision: Decision, costs: B
 def rows_that_chose(
     sample: Counts, model: ModelCounts, decision: Decision
 ) -> Literal["these_rows", "other_rows"] | None:
-    """Return which rows chose a fixed cut-off. A fitted model's scores change with each fit, so no rows are others."""
+    """Return which rows chose a fixed cut-off, by the fingerprint saved with it, or None if that does not apply.
+
+    A fitted or derived model's scores change with each fit, so its rows cannot be recognised, and are taken to be
+    these.
+    """
     if decision.chosen_on is None or model.ranking is None or sample.cases is None:
         return None
     is_fitted_here = model.is_fitted or model.derivation is not None
@@ -123,8 +142,12 @@ def _within_limit(learnt: LearntCutoff, goal: Goal, costs: BinaryCosts, model: M
 def step_for_part(goal: Goal, costs: BinaryCosts, judged: Sweep, training: Sweep) -> int | None:
     """Return the step of a model's training rows that meets a goal which was set for the judged rows."""
     if weights := judged.weights:
-        own = replace(weights, positives=training.positives, negatives=training.negatives, population=weights.total)
-        return best_step(replace(training, weights=own), goal, costs) if training.has_both_classes else None
+        training_weights = replace(
+            weights, positives=training.positives, negatives=training.negatives, population=weights.total
+        )
+        return (
+            best_step(replace(training, weights=training_weights), goal, costs) if training.has_both_classes else None
+        )
     goal = goal_for_part(goal, training.positives + training.negatives, judged.positives + judged.negatives)
     return best_step(training, goal, costs)
 

@@ -1,4 +1,10 @@
-"""Calibration in three numbers: observed over expected, the intercept and the slope."""
+"""Calibration in three numbers: observed over expected, the intercept and the slope.
+
+The calibration verdict tests these to say whether a model's probabilities can be trusted. Ideally they are 1, 0 and 1.
+A `Ranking` is one score with its rows, and `Risks` is a table of the cases and the positives at each probability. An
+`AsymptoticFit` holds estimates, their covariance, and a function for each row's influence on them, from which the
+covariance of clustered rows is worked out.
+"""
 
 from dataclasses import dataclass
 
@@ -64,12 +70,14 @@ def _ratio(ranking: Ranking, risks: Risks, expected: float) -> AsymptoticFit:
     sign = ranking.sweep.sign
     ratio = float(risks.positives.sum()) / expected
 
-    def moved(truth: Floats | int, chances: Floats) -> Floats:
+    def influence_of_case(truth: Floats | int, chances: Floats) -> Floats:
         return (truth - ratio * chances) / expected
 
     def influence() -> Floats:
-        return moved(1.0 * (rows.truth == positive), score if sign > 0 else 1 - score)[None]
+        return influence_of_case(1.0 * (rows.truth == positive), score if sign > 0 else 1 - score)[None]
 
     chances = risks.chances
-    variance = (risks.positives * moved(1, chances) ** 2 + risks.negatives * moved(0, chances) ** 2).sum()
+    variance = (
+        risks.positives * influence_of_case(1, chances) ** 2 + risks.negatives * influence_of_case(0, chances) ** 2
+    ).sum()
     return AsymptoticFit(np.array([ratio]), np.array([[variance]]), rows, influence)

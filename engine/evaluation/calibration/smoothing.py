@@ -1,4 +1,9 @@
-"""The smooth calibration curve: a logistic regression on a restricted cubic spline of the logit."""
+"""The smooth calibration curve: a logistic regression on a restricted cubic spline of the logit.
+
+The curve gives the observed share of positives at each predicted probability ("chance"). `smooth_calibration` makes it
+for the calibration chart. `fit_bend` makes it for the test of whether it is *bent*, that is, not a straight line on the
+logit scale. `Risks` is a table, by rising logit, of the cases and the positives at each probability.
+"""
 
 from dataclasses import dataclass
 from functools import partial
@@ -89,6 +94,7 @@ def _coarser(risks: Risks) -> Risks:
 
 @remembered
 def _spline(ranking: Ranking) -> _Spline | None:
+    """Fit the spline to all the cases, and evaluate its terms at the probabilities where the curve is drawn."""
     risks = pooled_risks(ranking.sweep)
     fitted = _fit_spline(ranking, risks)
     if fitted is None:
@@ -99,7 +105,11 @@ def _spline(ranking: Ranking) -> _Spline | None:
 
 
 def _fit_spline(ranking: Ranking, risks: Risks) -> tuple[AsymptoticFit, Terms] | None:
-    """Return the fit with the most knots that the rarer class can carry, or None if none settles."""
+    """Return the fit with the most knots that the rarer class has enough cases for, and the function of its terms.
+
+    If a fit does not converge, the next fewer knots are tried. The result is None if none converges, if there are too
+    few different probabilities, or if one cut-off separates the classes.
+    """
     if np.count_nonzero(np.isfinite(risks.logits)) < _FEWEST_VALUES or risks.separated:
         return None
     rarer = min(ranking.sweep.positives, ranking.sweep.negatives)
@@ -113,12 +123,13 @@ def _fit_spline(ranking: Ranking, risks: Risks) -> tuple[AsymptoticFit, Terms] |
 
 
 def _ends(risks: Risks) -> tuple[float, float]:
-    """Return the logits at which 0 and 1 stand: half and twice the outermost odds."""
+    """Return finite logits to stand in for the probabilities 0 and 1: half the lowest odds, and twice the highest."""
     finite = risks.logits[np.isfinite(risks.logits)]
     return finite[0] - np.log(2), finite[-1] + np.log(2)
 
 
 def _drawn_chances(risks: Risks, ends: tuple[float, float]) -> Floats:
+    """Return evenly spaced probabilities that span the middle 99% of the cases."""
     low, high = expit(risks.quantiles(_DRAWN_BETWEEN).clip(*ends))
     return np.linspace(low, high, _POINTS)
 

@@ -1,4 +1,12 @@
-"""Whether the risks are too high, too low, too extreme, too cautious or bent, and how sure that is."""
+"""Whether the risks are too high, too low, too extreme, too cautious or bent, and how sure that is.
+
+The *risks* are a model's predicted probabilities. `find_faults` tests three aspects of them: their *level* (observed
+against expected positives), their *spread* (the calibration slope) and their *shape* (whether the calibration curve is
+bent). Each test gives a `Fault`, with its p-value, whether it is large enough to matter, and whether its interval rules
+out a size that matters. A fault is *clear* if its p is under `CLEAR`.
+
+This module turns those tests into a conclusion, a sentence for the user, and a warning with an offer to recalibrate.
+"""
 
 from functools import partial
 
@@ -98,11 +106,13 @@ def offer_to_recalibrate(model_result: ModelResult) -> Remedy | None:
 
 
 def _recalibrating(parent: str, settings: Settings) -> Settings:
+    """Return the settings with a recalibrated copy of the model `parent` added and shown."""
     derived = DerivedModel("recalibrated", (parent,), str(Text("recalibrated")))
     return settings.with_derived_model(derived).but(shown_model=derived.identity)
 
 
 def _stated(fault: Fault, model_result: ModelResult) -> Text:
+    """Return the sentence on one fault: the risks "are" off if it is clear, and otherwise "may be"."""
     name = FAULT_NAMES[fault.name]
     evidence = _evidence(fault, model_result)
     if fault.p < CLEAR:
@@ -111,6 +121,7 @@ def _stated(fault: Fault, model_result: ModelResult) -> Text:
 
 
 def _evidence(fault: Fault, model_result: ModelResult) -> Text:
+    """Return the clause that backs a fault, to follow "they"."""
     match fault.name:
         case "too_low" | "too_high":
             return _counted(model_result)
@@ -123,11 +134,12 @@ def _evidence(fault: Fault, model_result: ModelResult) -> Text:
 
 
 def _counted(model_result: ModelResult) -> Text:
+    """Return the clause that sets the expected number of positives against the number observed."""
     assert model_result.model.ranking
-    found = recalibration(model_result.model.ranking)
+    calibration = recalibration(model_result.model.ranking)
     return Text(
         "predict {expected:rough} {label:q} where {observed} occurred",
-        expected=found.expected,
+        expected=calibration.expected,
         label=positive_title(model_result),
-        observed=found.observed,
+        observed=calibration.observed,
     )

@@ -1,4 +1,9 @@
-"""The leader of several models, and how much being picked from among them flatters it."""
+"""Ranking several models for the comparison page, and estimating the winner's curse of the one that leads.
+
+The input is one `Verdict` for each pair of models. Its `question` is what decides the pair: cost, AUC, `RATES`
+(sensitivity with specificity) or accuracy. Its `deciding` leads say which model is ahead on that question, by however
+little, and `better` is the model that is significantly ahead, if either is.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -27,12 +32,21 @@ def ranked(verdicts: Sequence[Verdict]) -> list[ModelResult]:
     """Return the models with the best first. A score that runs backwards stands where it would once reversed.
 
     The order comes from the pairs, since models on different rows cannot be ranked by their own figures.
+
+    Models are sorted by how many leads they hold, and then by how many pairs they win significantly. Wins come first
+    where the question has two measures, or differs between pairs. If the AUC decides and some score runs backwards, the
+    order is by AUC instead, with 1 − AUC for such a score.
     """
     models = _models(verdicts)
     question = shared_question(verdicts)
     backwards = {model for verdict in verdicts for model in verdict.backwards}
     if question == "auc" and backwards:
-        return sorted(models, key=lambda model: abs((model not in backwards) - (auc_of(model).value or 0)))
+
+        def distance_from_perfect(model: ModelResult) -> float:
+            auc = auc_of(model).value or 0
+            return auc if model in backwards else 1 - auc
+
+        return sorted(models, key=distance_from_perfect)
     wins = Counter(verdict.better for verdict in verdicts)
     ahead = Counter(lead.ahead for verdict in verdicts for lead in verdict.deciding if lead.margin)
     if question in (RATES, None):
@@ -63,22 +77,25 @@ def optimism_of_best_auc(verdicts: Sequence[Verdict]) -> float | None:
     """
     models = _models(verdicts)
     aucs = []
-    errors = []
+    standard_errors = []
     for auc in map(auc_of, models):
         if auc.value is None or auc.interval is None:
             return None
         aucs.append(auc.value)
-        errors.append(max(auc.value - auc.interval[0], auc.interval[1] - auc.value) / Z)
+        standard_errors.append(max(auc.value - auc.interval[0], auc.interval[1] - auc.value) / Z)
     correlations = np.eye(len(models))
     places = {model: place for place, model in enumerate(models)}
     for pair in (verdict.pair for verdict in verdicts):
         overlap = pair.cases / (pair.first.matrix.cases * pair.second.matrix.cases) ** 0.5
-        a = places[pair.first]
-        b = places[pair.second]
-        correlations[a, b] = correlations[b, a] = pair.delong.correlation * overlap if pair.delong else 0
+        first = places[pair.first]
+        second = places[pair.second]
+        correlations[first, second] = correlations[second, first] = (
+            pair.delong.correlation * overlap if pair.delong else 0
+        )
+    # Draw normal errors with these correlations, through the eigenvectors. Each line is one draw for every model.
     variances, directions = np.linalg.eigh(correlations)
     independent = np.random.default_rng(0).standard_normal((_DRAWS, len(models))) * np.sqrt(variances.clip(0))
-    noise = np.einsum("dk,mk->dm", independent, directions) * errors
+    noise = np.einsum("dk,mk->dm", independent, directions) * standard_errors
     noise = np.concatenate([noise, -noise])  # antithetic draws, so that a clear leader's optimism is exactly 0
     spread = (_FOLDS - 1) ** 0.5
     picked = np.argmax(aucs + noise / spread, axis=1)

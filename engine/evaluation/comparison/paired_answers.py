@@ -1,6 +1,10 @@
 """The paired tests of two models' answers: their accuracy, sensitivity, specificity and cost.
 
 They are made only when something asks for them. Markers are ranked by their AUCs alone, and 200 have 19,900 pairs.
+
+An *answer* is a predicted class. A `SharedRows` is a pair of models on the rows that both have. The shares of right
+answers get McNemar's test, the total costs an interval of their difference, and `swaps` counts the cases that only one
+model predicts positive.
 """
 
 from collections.abc import Callable, Sequence
@@ -50,6 +54,7 @@ class AnswerTests:
 
 
 def _corrected(tests: Sequence[McNemar | None], pairs: Sequence[SharedRows]) -> list[McNemar | None]:
+    """Return the tests with Holm's p added. Pairs of the file's, fitted and derived models are corrected apart."""
     families = [family_of(pair.models) for pair in pairs]
     corrected = holm_in_families([test.p if test else None for test in tests], families)
     return [test._replace(p_holm=p_holm) if test else None for test, p_holm in zip(tests, corrected, strict=True)]
@@ -57,6 +62,7 @@ def _corrected(tests: Sequence[McNemar | None], pairs: Sequence[SharedRows]) -> 
 
 @remembered  # a pair in which both models always answer is among the worst cases too
 def _tested(pair: SharedRows) -> PairedAnswers:
+    """Count one pair's answers against the truth, and make its tests without any correction."""
     counted = pair.counted()
     if counted is None:
         return PairedAnswers()
@@ -73,11 +79,12 @@ def _tested(pair: SharedRows) -> PairedAnswers:
 
 
 def _costs(pair: SharedRows, counted: Counted) -> Callable[[], PairedCosts]:
-    """Return what gives a pair's costs. Their interval takes random draws, so it waits while no costs are typed.
+    """Return a function that gives a pair's costs.
 
-    It cannot wait for models with different gaps, since each pair would keep its own copy of the rows.
+    Their interval takes random draws, so it is put off until called if the user typed no costs. That is done only where
+    both models have the very same rows. Otherwise each waiting pair would hold a copy of its shared rows in memory.
     """
     if pair.are_all and not counted.first.matrix.has_own_costs:
         return cache(partial(paired_costs, *counted))
-    made = paired_costs(*counted)
-    return lambda: made
+    costs = paired_costs(*counted)
+    return lambda: costs

@@ -3,6 +3,13 @@
 A case's *placement* is the share of the other class's cases against which a score ranks it rightly. The AUC is the mean
 placement of either class, and the covariance of two AUCs follows from that of their placements. Models with the same
 rows share one covariance matrix. Models with different gaps are sorted once each, and only counted again for a pair.
+
+The comparison of models uses this to say whose AUC is higher. A pair (`SharedRows`) is tested on the rows that both
+models have, and a `Side` is one of its models. There are three routes to the same test:
+
+    1. Both have the very same rows (`are_all`): read the shared covariance matrix, from `_covariances`.
+    2. Their rows differ, the cases are independent and each has one score: `_by_counting`.
+    3. Anything else, such as rows clustered by subject or one score for each class: `_by_sorting`.
 """
 
 import math
@@ -57,19 +64,19 @@ class _Covariance(NamedTuple):
 
 def paired_aucs(pairs: Sequence[SharedRows], checkpoint: Checkpoint) -> Iterator[PairedAucs]:
     """Yield each pair's AUCs with their test, not yet corrected for the number of pairs."""
-    alike: dict[Rows, dict[Side, int]] = {}  # the models on each set of rows, with their places in its matrix
+    places_by_rows: dict[Rows, dict[Side, int]] = {}  # the models on each set of rows, with their places in its matrix
     for pair in pairs:
         if pair.are_all:
-            places = alike.setdefault(pair.first.rows, {})
+            places = places_by_rows.setdefault(pair.first.rows, {})
             places.setdefault(pair.first.side, len(places))
             places.setdefault(pair.second.side, len(places))
-    matrices = {rows: _covariances(list(places), checkpoint).tolist() for rows, places in alike.items()}
+    matrices = {rows: _covariances(list(places), checkpoint).tolist() for rows, places in places_by_rows.items()}
     runs_of = cache(_Runs.of)
     for pair in pairs:
         first = pair.first
         second = pair.second
         if pair.are_all:
-            places = alike[first.rows]
+            places = places_by_rows[first.rows]
             covariance = _entries(matrices[first.rows], places[first.side], places[second.side])
             yield _tested(pair, first.side.auc, second.side.auc, covariance)
         elif first.side.model.ranking and second.side.model.ranking and not first.rows.design.has_subjects:
@@ -84,7 +91,11 @@ def _refit_effect(side: Side) -> float:
 
 
 def _tested(pair: SharedRows, first: float | None, second: float | None, covariance: _Covariance) -> PairedAucs:
-    """Test the difference of two AUCs, given their covariance before it is widened for any refitting."""
+    """Test the difference of two AUCs, given their covariance before it is widened for any refitting.
+
+    The variance of the difference is var(first) + var(second) − 2 cov. If that is unknown there is no test. If it is 0
+    while the AUCs differ, there is no z or p. If either AUC has no variance, there is no interval.
+    """
     if first is None or second is None:
         return PairedAucs()
     # Only a pair with a refitted model is widened for it, so that adding one changes no other pair's test.
@@ -110,7 +121,11 @@ def _entries(matrix: Sequence[Sequence[float]], first: int, second: int) -> _Cov
 
 
 def _covariances(sides: Sequence[Side], checkpoint: Checkpoint) -> Floats:
-    """Return the covariance matrix of some AUCs on the same rows, unwidened, with NaN where a pair has no test."""
+    """Return the covariance matrix of some AUCs on the same rows, unwidened, with NaN where a pair has no test.
+
+    Models with one score are paired with each other, and so are models with a score for each class, whose AUC is the
+    mean over the classes. A pair with one of each kind has no test.
+    """
     uncertainty = sides[0].result.uncertainty
     models = [side.model for side in sides]
     covariances = np.full((len(sides), len(sides)), np.nan)
@@ -178,7 +193,11 @@ class _Runs:
         return cls(model, (model.has_by_row & ~positives, positives), cell_by_row, cases.astype(np.float64))
 
     def rivals_below(self, kept_by_row: Flags) -> Floats:
-        """Return, for each cell, the kept cases of the other class that score below it. A tie counts as half."""
+        """Return, for each cell, the kept cases of the other class that score below it. A tie counts as half.
+
+        The cells are laid out as one line (negatives, positives) for each run. Swapping the two columns gives each cell
+        its rivals in the same run, and a running sum adds those of the lower runs.
+        """
         dropped = np.flatnonzero(self.model.has_by_row & ~kept_by_row)
         lost = np.bincount(self.cell_by_row.take(dropped), self.model.cases_by_row.take(dropped), len(self.cases))
         rivals = (self.cases - lost).reshape(-1, 2)[:, ::-1]
@@ -193,7 +212,7 @@ def _by_counting(pair: SharedRows, first: _Runs, second: _Runs) -> PairedAucs | 
     """
     first_below = first.rivals_below(pair.second.has_by_row)
     second_below = second.rivals_below(pair.first.has_by_row)
-    classes = []
+    moments_by_class = []
     for in_first, in_second in zip(first.classes_by_row, second.classes_by_row, strict=True):
         members = np.flatnonzero(in_first & in_second)
         counts = pair.first.cases_by_row.take(members).astype(np.int64) if pair.first.rows.design.is_counted else None
@@ -203,8 +222,8 @@ def _by_counting(pair: SharedRows, first: _Runs, second: _Runs) -> PairedAucs | 
         below = np.empty((2, len(members)))
         first_below.take(first.cell_by_row.take(members), out=below[0], mode="clip")  # "clip" spares a copy
         second_below.take(second.cell_by_row.take(members), out=below[1], mode="clip")
-        classes.append(_ClassMoments.of(below, design))
-    negatives, positives = classes
+        moments_by_class.append(_ClassMoments.of(below, design))
+    negatives, positives = moments_by_class
     covariance = positives.of_means / negatives.cases**2 + negatives.of_means / positives.cases**2
     first_auc, second_auc = (positives.means / negatives.cases).tolist()
     return _tested(pair, first_auc, second_auc, _entries(covariance.tolist(), 0, 1))

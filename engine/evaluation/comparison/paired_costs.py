@@ -1,4 +1,9 @@
-"""Two models' total costs on the same cases, at the prevalence of real use if one was given."""
+"""Two models' total costs on the same cases, at the prevalence of real use if one was given.
+
+The interval of their difference tells whether one model is really cheaper. A `Side` is one model's answers and
+confusion matrix on those cases, and `JointCounts` counts the cases by (true class, first answer, second answer). The
+*prevalence of real use* is the share of positives that the user expects, where the sample's differs.
+"""
 
 import math
 from dataclasses import dataclass
@@ -23,7 +28,11 @@ class PairedCosts:
 
 
 def paired_costs(first: Side, second: Side, joint: JointCounts) -> PairedCosts:
-    """Compare two models' costs, given the joint counts of their answers."""
+    """Compare two models' costs, given the joint counts of their answers.
+
+    The interval is that of the mean difference in a case's cost, times the number of cases. It is also given every
+    difference that a case could have had, so that it can allow for a costly mistake that the sample happens to lack.
+    """
     matrix = first.matrix
     totals = (matrix.total_cost, second.matrix.total_cost)
     possible = _possible_differences(matrix.possible)
@@ -42,21 +51,23 @@ def _at_prevalence(first: Side, second: Side, weights: ClassWeights) -> PairedCo
     is_positive = np.arange(len(matrix.names)) == weights.place
     population = weights.population or matrix.cases
     totals = np.zeros(2)
-    below = above = 0.0
-    for members, share in ((is_positive, weights.prevalence), (~is_positive, 1 - weights.prevalence)):
-        places = np.flatnonzero(members[first.rows.truth])
+    margin_below = margin_above = 0.0
+    for in_stratum, stratum_share in ((is_positive, weights.prevalence), (~is_positive, 1 - weights.prevalence)):
+        places = np.flatnonzero(in_stratum[first.rows.truth])
         if not len(places):
             return PairedCosts((math.nan, math.nan), None)
         rows = first.rows.take(places)
-        joint = rows.joint_counts(first.decided[places], second.decided[places], len(members))
-        possible = _possible_differences(matrix.typical_costs[members & matrix.margins.occurs])
+        joint = rows.joint_counts(first.decided[places], second.decided[places], len(in_stratum))
+        possible = _possible_differences(matrix.typical_costs[in_stratum & matrix.margins.occurs])
         low, high = first.result.uncertainty.mean_cost_difference(joint, matrix.costs, possible, matrix.shares)
-        means = np.array([side.matrix.cell_costs[members].sum() for side in (first, second)]) / rows.design.total
-        totals += population * share * means
-        below = math.hypot(below, population * share * (means[0] - means[1] - low))
-        above = math.hypot(above, population * share * (high - means[0] + means[1]))
+        means = np.array([side.matrix.cell_costs[in_stratum].sum() for side in (first, second)]) / rows.design.total
+        totals += population * stratum_share * means
+        margin_below = math.hypot(margin_below, population * stratum_share * (means[0] - means[1] - low))
+        margin_above = math.hypot(margin_above, population * stratum_share * (high - means[0] + means[1]))
     of_first, of_second = totals.tolist()
-    return PairedCosts((of_first, of_second), (of_first - of_second - below, of_first - of_second + above))
+    return PairedCosts(
+        (of_first, of_second), (of_first - of_second - margin_below, of_first - of_second + margin_above)
+    )
 
 
 def _possible_differences(costs: Floats) -> Floats:
@@ -64,6 +75,6 @@ def _possible_differences(costs: Floats) -> Floats:
 
     With very many classes, evenly spaced ones stand for the rest.
     """
-    stride = -(-costs.shape[1] // _MOST_CLASSES_PAIRED)
-    some = costs[::stride, ::stride]
-    return np.asarray(some[:, :, None] - some[:, None, :])
+    stride = -(-costs.shape[1] // _MOST_CLASSES_PAIRED)  # division, rounded up
+    thinned = costs[::stride, ::stride]
+    return np.asarray(thinned[:, :, None] - thinned[:, None, :])

@@ -1,4 +1,11 @@
-"""Paired comparisons of models, each pair on the rows that both have."""
+"""Paired comparisons of models, each pair on the rows that both have.
+
+`compare` gathers the evidence from which a winner is later named: DeLong's test of the AUCs, McNemar's tests of the
+answers (predicted classes) and the costs, with Holm's correction for the number of pairs.
+
+A model may give *no result* for a row, such as "invalid". Such rows are normally set aside. If there are any, the
+comparison is made a second time, as a *worst case* in which they count as wrong answers.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -113,7 +120,7 @@ def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[
     for result in evaluation.model_results:
         checkpoint(COMPARING)
         sides.append(Side.of(result))
-    pairs = [SharedRows(*two) for two in combinations(map(InTable.of, sides), 2)]
+    pairs = [SharedRows(*both_models) for both_models in combinations(map(InTable.of, sides), 2)]
     aucs = _aucs_of(pairs, checkpoint)
     comparisons = _corrected(pairs, aucs, checkpoint)
     at_worst = [InTable.of(side, worst_case=True) for side in sides]
@@ -128,18 +135,18 @@ def compare(evaluation: Evaluation, checkpoint: Checkpoint = unwatched) -> list[
     worst_aucs = dict(zip(worst, _aucs_of(list(worst.values()), checkpoint), strict=True))
     worst_cases = _corrected(
         [worst.get(place, pair) for place, pair in enumerate(pairs)],
-        [worst_aucs.get(place, own) for place, own in enumerate(aucs)],
+        [worst_aucs.get(place, usual_aucs) for place, usual_aucs in enumerate(aucs)],
         checkpoint,
     )
     return [replace(pair, worst_case=worst_cases[pair.place]) if pair.place in worst else pair for pair in comparisons]
 
 
 def _aucs_of(pairs: Sequence[SharedRows], checkpoint: Checkpoint) -> list[PairedAucs]:
-    found: list[PairedAucs] = []
+    results: list[PairedAucs] = []
     for aucs in paired_aucs(pairs, checkpoint):
-        checkpoint(COMPARING, len(found) / len(pairs))
-        found.append(aucs)
-    return found
+        checkpoint(COMPARING, len(results) / len(pairs))
+        results.append(aucs)
+    return results
 
 
 def _corrected(pairs: Sequence[SharedRows], aucs: Sequence[PairedAucs], checkpoint: Checkpoint) -> list[Comparison]:
@@ -158,22 +165,28 @@ def _corrected(pairs: Sequence[SharedRows], aucs: Sequence[PairedAucs], checkpoi
     return comparisons
 
 
-def _holm_of_aucs(pairs: Sequence[SharedRows], ps: Sequence[float | None]) -> list[float | None]:
-    """Return the corrected p of each pair's AUCs.
+def _holm_of_aucs(pairs: Sequence[SharedRows], p_values: Sequence[float | None]) -> list[float | None]:
+    """Return Holm's corrected p for each pair's test of the AUCs.
 
-    A recalibrated model's test is its parent's over again, so it takes the parent's p and adds nothing to the search.
+    A recalibrated model orders the cases just as the model that it was made from, so its test repeats that model's.
+    Pairs with a derived model are therefore left out of the correction. Each takes the corrected p of the pair with the
+    same two orderings if there is one, and otherwise keeps its own p.
     """
     rankings = [frozenset(result.ranked_like.identity for result in pair.models) for pair in pairs]
-    first_tests = [None if family_of(pair.models) == "derived" else p for pair, p in zip(pairs, ps, strict=True)]
-    corrected = holm_in_families(first_tests, [family_of(pair.models) for pair in pairs])
-    by_rankings = {two: p for two, p in zip(rankings, corrected, strict=True) if p is not None}
-    return [by_rankings.get(two, p) for two, p in zip(rankings, ps, strict=True)]
+    p_unless_derived = [
+        None if family_of(pair.models) == "derived" else p for pair, p in zip(pairs, p_values, strict=True)
+    ]
+    corrected = holm_in_families(p_unless_derived, [family_of(pair.models) for pair in pairs])
+    by_rankings = {both_rankings: p for both_rankings, p in zip(rankings, corrected, strict=True) if p is not None}
+    return [by_rankings.get(both_rankings, p) for both_rankings, p in zip(rankings, p_values, strict=True)]
 
 
 @remembered
 def _heights(sweep: Sweep) -> Floats:
     """Return the ROC curve's sensitivity at each of `_FALSE_POSITIVE_RATES`, by linear interpolation."""
-    alarms = _FALSE_POSITIVE_RATES * sweep.negatives
-    after = np.searchsorted(sweep.fp, alarms.astype(sweep.fp.dtype), side="right")
-    along = (alarms - sweep.fp[after - 1]) / (sweep.fp[after] - sweep.fp[after - 1])
-    return np.asarray((sweep.tp[after - 1] + along * (sweep.tp[after] - sweep.tp[after - 1])) / sweep.positives)
+    false_positives = _FALSE_POSITIVE_RATES * sweep.negatives
+    after = np.searchsorted(sweep.fp, false_positives.astype(sweep.fp.dtype), side="right")
+    fraction_of_step = (false_positives - sweep.fp[after - 1]) / (sweep.fp[after] - sweep.fp[after - 1])
+    return np.asarray(
+        (sweep.tp[after - 1] + fraction_of_step * (sweep.tp[after] - sweep.tp[after - 1])) / sweep.positives
+    )

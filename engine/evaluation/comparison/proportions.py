@@ -1,4 +1,13 @@
-"""Two models' accuracy, sensitivity and specificity, compared on the same cases."""
+"""Two models' accuracy, sensitivity and specificity, compared on the same cases.
+
+Each is a share of right answers among some true classes, and gets McNemar's test and Newcombe's interval. The input,
+`JointCounts`, has parallel arrays with one entry for each combination that occurs:
+
+    truth  first  second  cases
+    0      0      1       12     (12 cases of class 0, which only the first model gets right)
+
+To *flag* a case is to predict it positive, and to *clear* it is to predict it negative.
+"""
 
 import math
 from collections.abc import Callable
@@ -68,8 +77,8 @@ def swaps(joint: JointCounts, positive: int | None) -> tuple[Flagged, Flagged] |
     if positive is None:
         return None
 
-    def only(own: Ints, other: Ints) -> Flagged:
-        cases = joint.cases * ((own == positive) & (other != positive))
+    def only(answers: Ints, rival_answers: Ints) -> Flagged:
+        cases = joint.cases * ((answers == positive) & (rival_answers != positive))
         return Flagged(int(cases.sum()), int(cases[joint.truth == positive].sum()))
 
     return only(joint.first, joint.second), only(joint.second, joint.first)
@@ -107,10 +116,15 @@ def _paired(
     is_member: Callable[[Ints], Flags],
     is_right: Callable[[Ints, Ints], Flags],
 ) -> McNemar | None:
-    """Compare the shares of right answers among the cases of some true classes, or return None if there are none."""
+    """Compare the shares of right answers among the cases of some true classes, or return None if there are none.
+
+    `is_member` picks the true classes, and `is_right` judges an answer against the truth. The test and the interval use
+    the counts divided by a design effect, which allows for clustered rows and for refitted models.
+    """
+    # A code for each combination: 0 is neither model, 1 only the second, 2 only the first, and 3 both.
     who_is_right = 2 * is_right(joint.truth, joint.first) + is_right(joint.truth, joint.second)
-    members = np.bincount(who_is_right, joint.cases * is_member(joint.truth), minlength=4)
-    neither, only_second, only_first, both = map(int, members.tolist())
+    cases_by_code = np.bincount(who_is_right, joint.cases * is_member(joint.truth), minlength=4)
+    neither, only_second, only_first, both = map(int, cases_by_code.tolist())
     cases = both + only_first + only_second + neither
     if not cases:
         return None
@@ -120,12 +134,14 @@ def _paired(
         of_first, of_second = (is_right(truth, decided) for decided in joint.decided)
         return np.asarray(is_member(truth) * (1.0 * of_first - of_second))
 
-    effect = uncertainty.discordance_effect(joint.rows, differences)
+    design_effect = uncertainty.discordance_effect(joint.rows, differences)
     return McNemar(
         ((both + only_first) / cases, (both + only_second) / cases),
         only_first,
         only_second,
         (only_first - only_second) / cases,
-        newcombe_interval(both / effect, only_first / effect, only_second / effect, neither / effect),
-        mcnemar_p(only_first / effect, only_second / effect),
+        newcombe_interval(
+            both / design_effect, only_first / design_effect, only_second / design_effect, neither / design_effect
+        ),
+        mcnemar_p(only_first / design_effect, only_second / design_effect),
     )

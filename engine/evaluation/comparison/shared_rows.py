@@ -2,6 +2,11 @@
 
 Elsewhere each model is judged on all its own rows. In the *worst case*, a model also has the rows for which it gave no
 result, which are otherwise set aside, and gets each of them wrong.
+
+For example, if model A has a prediction in rows 1, 2 and 4 of the table, and B in rows 2, 3 and 4, the pair is tested
+on rows 2 and 4. Three classes build on each other: a `Side` is one model's answers (predicted classes) and scores, an
+`InTable` adds which rows of the table those belong to, and a `SharedRows` intersects two of them. A row may stand for
+several *cases*, where the table has a column of counts.
 """
 
 from dataclasses import dataclass, replace
@@ -85,11 +90,11 @@ class InTable:
         """Each row's place among `rows`, or -1 if the model lacks it or its true class is unknown."""
         cases = self.side.result.sample.cases
         assert cases
-        own = cases.left_out.used_rows()
+        table_rows = cases.left_out.used_rows()
         if self.aside is not None:
-            own = np.concatenate([own, self.aside.rows])
+            table_rows = np.concatenate([table_rows, self.aside.rows])
         places = np.full(len(cases.table), -1, np.int32)
-        places[own] = np.where(self.rows.truth >= 0, np.arange(len(own)), -1)
+        places[table_rows] = np.where(self.rows.truth >= 0, np.arange(len(table_rows)), -1)
         return places
 
     @cached_property
@@ -111,11 +116,13 @@ class InTable:
             return self.by_row(side.decided)
         costs = side.matrix.typical_costs.astype(np.float64)
         np.fill_diagonal(costs, -np.inf)
-        wrong = costs.argmax(axis=1)
+        wrong_answers = costs.argmax(axis=1)
         positive = side.result.sample.classes.positive
         if positive is not None and not side.matrix.has_own_costs:
-            wrong[np.arange(len(wrong)) != positive] = positive  # any other class would be no false alarm
-        return self.by_row(np.concatenate([side.decided, wrong[self.aside.truth].astype(side.decided.dtype)]))
+            wrong_answers[np.arange(len(wrong_answers)) != positive] = (
+                positive  # any other class would be no false alarm
+            )
+        return self.by_row(np.concatenate([side.decided, wrong_answers[self.aside.truth].astype(side.decided.dtype)]))
 
     def by_row(self, values: NDArray[Any]) -> NDArray[Any]:
         """Spread one value for each of `rows` over the table. A row that the model lacks gets a meaningless one."""
@@ -197,7 +204,11 @@ def _total(cases: Flags | Ints) -> int:
 
 
 def _restricted(model: InTable, shared: Ints, joint: JointCounts, place: int, *, ranked: bool) -> Side:
-    """Return a model on the `shared` rows of the table, from the joint counts in which it has `place` 0 or 1."""
+    """Return a model on the `shared` rows of the table, from the joint counts in which it has `place` 0 or 1.
+
+    Its confusion matrix is the joint counts summed over the other model's answers. With `ranked`, its scores on those
+    rows are sorted again too.
+    """
     side = model.side
     rows = joint.rows
     decided = joint.decided[place]
@@ -206,13 +217,13 @@ def _restricted(model: InTable, shared: Ints, joint: JointCounts, place: int, *,
     matrix = replace(side.matrix, counts=counts, rows=rows, decided=lambda: decided, cut=None, delivered=None)
     counted = ModelCounts(side.model.name, counts)
 
-    def again(own: Ranking) -> Ranking:
-        scores = model.scores(own)[model.place_by_row[shared]]
-        return rank(rows, scores, own.positive, lower_is_positive=own.sweep.sign < 0)
+    def again(ranking: Ranking) -> Ranking:
+        scores = model.scores(ranking)[model.place_by_row[shared]]
+        return rank(rows, scores, ranking.positive, lower_is_positive=ranking.sweep.sign < 0)
 
     if ranked and side.model.ranking:
         counted = replace(counted, ranking=again(side.model.ranking))
     elif ranked:
-        by_class = {place: again(own) for place, own in side.model.class_rankings.items()}
+        by_class = {place: again(ranking) for place, ranking in side.model.class_rankings.items()}
         counted = replace(counted, class_rankings=by_class)
     return Side(side.result, rows, decided, matrix, counted)

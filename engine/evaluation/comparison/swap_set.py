@@ -1,4 +1,14 @@
-"""The swap set: the cases whose answer changes when a model takes the place of today's policy."""
+"""The swap set: the cases whose answer changes when a model takes the place of today's policy.
+
+It is a lender's view of two sets of answers. Class 0 is the positive one, a bad loan, and to answer 0 is to refuse. The
+new model is the *challenger*:
+
+                      challenger approves   challenger refuses
+    today approves    both_approve          swapped_out
+    today refuses     swapped_in            both_refuse
+
+"Of real use" means reweighted to the share of positives that the user expects. An *amount* is the sum at stake.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -57,7 +67,7 @@ class SwapSet:
         """The share of positives among those approved today, and by the challenger. It is None where no one is."""
         pairs = zip((self.swapped_out, self.swapped_in), self.approval_rates, strict=True)
         kept = self.both_approve.positive_share
-        return tuple((kept + own.positive_share) / approved if approved else None for own, approved in pairs)
+        return tuple((kept + swapped.positive_share) / approved if approved else None for swapped, approved in pairs)
 
     @cached_property
     def validated(self) -> ModelResult | None:
@@ -69,8 +79,9 @@ class SwapSet:
     def gain(self) -> Conclusion[Estimate] | None:
         """Whether the challenger costs less than today's policy, by the paired interval. It is None without costs.
 
-        Where a goal chose the cut-off, the gain is the cross-validated one. As in `saving`, the interval is then moved
-        down by the optimism, and serves as the test without being shown.
+        A cut-off that was tuned on these cases looks too cheap. The *optimism* is its cross-validated cost less its
+        apparent cost, and is taken off both the saving and its interval. That shifted interval decides the verdict, but
+        is not shown.
         """
         if not self.challenger.matrix.has_own_costs:
             return None
@@ -82,8 +93,8 @@ class SwapSet:
         optimism = validated.matrix.total_cost - self.challenger.matrix.total_cost if validated else 0.0
         low, high = (end - optimism for end in costs.interval)
         saved = Estimate(costs.totals[0] - costs.totals[1] - optimism, None if validated else costs.interval)
-        find = obstacles.of_held_out_decisions if validated else obstacles.of_decisions
-        stopping = (*find(self.challenger), *obstacles.of_held_out_decisions(self.today))
+        find_obstacles = obstacles.of_held_out_decisions if validated else obstacles.of_decisions
+        stopping = (*find_obstacles(self.challenger), *obstacles.of_held_out_decisions(self.today))
         return conclude("saves", saved, stopping, supports=low > 0, contradicts=high < 0)
 
 

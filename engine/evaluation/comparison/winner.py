@@ -2,6 +2,11 @@
 
 One *question* decides: the first of cost, AUC, sensitivity with specificity, and accuracy that applies to both models.
 A measure that depends on the cut-off does not apply while either model's cut-off is only a default.
+
+Each measure gives a `Lead`: who is ahead, by how much, and whether that is *clear* (significant). A model is better if
+it is clearly ahead on a measure of the question and behind on none. That must still hold in the *worst case*, where
+rows for which a model gave no result count as wrong. Nor may there be an *obstacle*, a flaw such as a model that was
+trained on these rows. The comparison page words these verdicts.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -65,7 +70,7 @@ class Verdict:
     def question(self) -> DecidingQuestion | None:
         """The question that decides, or None if the models have nothing in common to be compared by."""
         for question, measures in MEASURES.items():
-            if all(map(self.leads.__contains__, measures)):
+            if all(measure in self.leads for measure in measures):
                 return question
         return None
 
@@ -130,6 +135,7 @@ def _winner(leads: Sequence[Lead]) -> ModelResult | None:
 
 
 def _obstacles(lead: Lead) -> list[Obstacle]:
+    """Return the flaws that may keep a lead from counting as a win."""
     if lead.measure == "auc":
         return list(obstacles.of_scores(lead.ahead, lead.behind))
     # Tuning flatters a model, so it takes nothing from a win over that model.
@@ -141,14 +147,15 @@ def _leads_of_each(pairs: Sequence[Comparison]) -> list[Leads]:
     costs = [_cost_lead(pair) for pair in pairs]
     families = [family_of(pair.models) for pair in pairs]
     corrected = holm_in_families([lead.p if lead else None for lead in costs], families)
-    each: list[Leads] = []
+    leads_by_pair: list[Leads] = []
     for pair, cost, p_holm in zip(pairs, costs, corrected, strict=True):
         leads = (cost and replace(cost, p_holm=p_holm), *_tested_leads(pair))
-        each.append({lead.measure: lead for lead in leads if lead})
-    return each
+        leads_by_pair.append({lead.measure: lead for lead in leads if lead})
+    return leads_by_pair
 
 
 def _cost_lead(pair: Comparison) -> Lead | None:
+    """Return the cheaper model's lead, or None unless the user gave costs and neither cut-off is a default."""
     if not (pair.first.matrix.has_own_costs and pair.decisions_chosen and pair.cost_interval):
         return None
     p = p_from_interval(pair.cost_difference, pair.cost_interval)

@@ -1,6 +1,15 @@
 """Carrying costs over when classes are merged or renamed, and asking the user where that is ambiguous.
 
 The *rest* is the one class that stands for all but the positive one, and is named like "≠ sick".
+
+Costs are saved by label, as cells of (true label, predicted label, cost), so they outlive the classes that they were
+typed for. Two things can then go wrong:
+
+    1. "cold" and "flu" are merged into "≠ sick", but had different costs. See `class_costs`.
+    2. The costs name "ill", and a new file has "sick" instead. See `doubt_about_new_classes`.
+
+A `Doubt` is a question to the user, and each of its `Answer`s has a function that changes the settings. A *share* is a
+cost given as a fraction of the case's amount, such as 60% of a loan.
 """
 
 from collections.abc import Sequence
@@ -64,13 +73,17 @@ def _members_of_rest(costs: Costs, classes: Classes, rules: LabelRules) -> Seque
 
 
 def _with_costs_of_rest(costs: Costs, names: Sequence[str], members: Sequence[str], rules: LabelRules) -> Costs:
-    """Return the costs of the two `names` alone, the second of which stands for the `members`."""
-    apart = costs
-    if names[1] in _labels(costs):  # then the rest of any other class speaks of another question
-        others = {label for label in _labels(costs) if label.startswith(REST_SIGN)} - {names[1]}
-        apart = costs.but(cells=tuple(cell for cell in costs.cells if others.isdisjoint(cell[:2])))
-    fixed = cost_matrix(apart, (names[0], *members), rules)
-    shares = share_matrix(apart, (names[0], *members), rules)
+    """Return the costs of the two `names` alone, the second of which stands for the `members`.
+
+    Each member offers a 2 × 2 table: its costs against the positive class. If all offer the same table, that is the
+    result. Otherwise a Doubt asks which member's to use.
+    """
+    relevant_costs = costs
+    if names[1] in _labels(costs):  # this rest has its own costs, so ignore those typed for any other "≠ …"
+        other_rests = {label for label in _labels(costs) if label.startswith(REST_SIGN)} - {names[1]}
+        relevant_costs = costs.but(cells=tuple(cell for cell in costs.cells if other_rests.isdisjoint(cell[:2])))
+    fixed = cost_matrix(relevant_costs, (names[0], *members), rules)
+    shares = share_matrix(relevant_costs, (names[0], *members), rules)
     if shares is None:
         shares = np.zeros_like(fixed)
 
@@ -104,10 +117,12 @@ def _with_costs_of_rest(costs: Costs, names: Sequence[str], members: Sequence[st
 
 
 def _price(fixed: float, share: float) -> Number:
+    """Return a cost for display: its share of the amount if it has one, and otherwise its fixed sum."""
     return Number(float(share), "share") if share else Number(float(fixed), "exact")
 
 
 def _labels(costs: Costs) -> list[str]:
+    """Return every label that the costs mention, once each."""
     in_cells = (label for true, predicted, _ in costs.cells for label in (true, predicted))
     in_table = (*costs.table.true, *costs.table.predicted) if costs.table else ()
     return list(dict.fromkeys((*in_cells, *in_table)))
@@ -126,6 +141,7 @@ def _not_among(labels: Sequence[str], names: Sequence[str], rules: LabelRules) -
 
 
 def _adding(more: Costs, settings: Settings) -> Settings:
+    """Return the settings with more costs, which replace any for the same pair of labels."""
     costs = settings.costs
     replaced = {cell[:2] for cell in more.cells}
     cells = (cell for cell in costs.cells if cell[:2] not in replaced)
@@ -134,6 +150,7 @@ def _adding(more: Costs, settings: Settings) -> Settings:
 
 
 def _renaming(old: str, new: str, settings: Settings) -> Settings:
+    """Return the settings with the costs of the label `old` moved to `new`."""
     find = LabelFinder([old], settings.setup.labels)
     return settings.but(costs=settings.costs.renamed(lambda label: label if find(label) is None else new))
 

@@ -1,4 +1,14 @@
-"""A table of costs: its first column is the true class, and its header the predicted class."""
+"""A table of costs: its first column is the true class, and its header the predicted class.
+
+This reads a file of costs that the user imports, such as:
+
+    true     sick  healthy
+    sick     0     50
+    healthy  2     0
+
+Here a missed "sick" costs 50. A cell such as 60% is a share of the case's amount. A `LabelFinder` gives the place of
+the class that a label stands for, or None.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,17 +36,23 @@ def read_costs(
     """Read a table's costs, or raise a Problem that names what is missing or unclear.
 
     Of the classes in `names`, each in `true` needs a row and each in `answers` a column. Others are kept too.
+
+    The labels are checked first, and a row of totals is skipped unless its label is a class. Each column is then read
+    as numbers, and a cell between two known classes must have one. A small table becomes a list of cells. A large one
+    is packed into one array, and only its columns that may hold shares or too large a cost are gone through by cell.
     """
     labels, *columns = table.columns
-    find = LabelFinder(names, rules)
+    find_class = LabelFinder(names, rules)
     # A label such as 0.5 is no evidence of how the costs are written.
     table = replace(table, columns=tuple(columns))
-    every_label = [_label(labels.text(row), find) for row in range(len(table))]
-    rows = [row for row, label in enumerate(every_label) if row not in table.totals_rows or find(label) is not None]
+    every_label = [_label(labels.text(row), find_class) for row in range(len(table))]
+    rows = [
+        row for row, label in enumerate(every_label) if row not in table.totals_rows or find_class(label) is not None
+    ]
     row_labels = [every_label[row] for row in rows]
-    column_labels = [_label(column.name, find) for column in columns]
-    lacking_row = _lacking(table, row_labels, true, names, find)
-    lacking_column = _lacking(table, column_labels, answers, names, find)
+    column_labels = [_label(column.name, find_class) for column in columns]
+    lacking_row = _lacking(table, row_labels, true, names, find_class)
+    lacking_column = _lacking(table, column_labels, answers, names, find_class)
     if lacking_row or lacking_column:
         text = Text(
             "{file} has no costs for {lacking:q}. It needs the true classes in its first column "
@@ -48,29 +64,29 @@ def read_costs(
         raise Problem(text)
 
     def named(label: str) -> str:
-        place = find(label)
+        place = find_class(label)
         return label if place is None else names[place]
 
     named_rows = tuple(map(named, row_labels))
     named_columns = tuple(map(named, column_labels))
-    is_needed = np.array([find(label) is not None for label in row_labels], np.bool_)
+    is_needed = np.array([find_class(label) is not None for label in row_labels], np.bool_)
     places = np.array(rows, np.int64)
-    given = np.empty((len(columns), len(rows)))
+    costs_by_column = np.empty((len(columns), len(rows)))
     cells = []
     is_large = len(rows) * len(columns) > _MOST_CELLS
-    for costs, column, predicted in zip(given, columns, named_columns, strict=True):
+    for costs, column, predicted in zip(costs_by_column, columns, named_columns, strict=True):
         numbers = read_numbers(table, column)
         if any(finding.code == "number_ambiguous" for finding in numbers.findings):
             raise Problem(_ambiguous(table, column.name))
         costs[:] = numbers.values[places]
-        if find(predicted) is not None and (empty := places[np.isnan(costs) & is_needed].tolist()):
+        if find_class(predicted) is not None and (empty := places[np.isnan(costs) & is_needed].tolist()):
             raise Problem(_no_number(table, empty[0], column.name, column.text(empty[0])))
         # Most columns of a large file need no look at their cells one by one.
         if not is_large or (np.abs(costs) > LARGEST_COST).any() or _may_hold_shares(column):
-            for at in np.flatnonzero(~np.isnan(costs)).tolist():
-                written = column.text(rows[at])
-                cells.append((named_rows[at], predicted, checked_cost(float(costs[at]), written), written))
-    packed = CostTable(named_rows, named_columns, given.T.astype("<f8").tobytes()) if is_large else None
+            for position in np.flatnonzero(~np.isnan(costs)).tolist():
+                written = column.text(rows[position])
+                cells.append((named_rows[position], predicted, checked_cost(float(costs[position]), written), written))
+    packed = CostTable(named_rows, named_columns, costs_by_column.T.astype("<f8").tobytes()) if is_large else None
     return with_costs(Costs(table=packed), cells)
 
 
@@ -91,11 +107,11 @@ def _lacking(
     table: Table, labels: Sequence[str], needed: Sequence[str], names: Sequence[str], find: LabelFinder
 ) -> list[str]:
     """Return the `needed` classes that no label stands for, or raise a Problem if two stand for the same class."""
-    found = [names[place] for place in map(find, labels) if place is not None]
-    if len(set(found)) < len(found):
-        twice = next(name for name in found if found.count(name) > 1)
+    matched = [names[place] for place in map(find, labels) if place is not None]
+    if len(set(matched)) < len(matched):
+        twice = next(name for name in matched if matched.count(name) > 1)
         raise Problem(Text("{file} gives costs for {name:q} twice. Keep one.", file=table.name, name=twice))
-    return [name for name in needed if name not in found]
+    return [name for name in needed if name not in matched]
 
 
 def _ambiguous(table: Table, column: str) -> Text:

@@ -1,4 +1,8 @@
-"""Costs as the user hands them over: in a file, typed into a cell, or pasted from a spreadsheet."""
+"""Costs as the user hands them over: in a file, typed into a cell, or pasted from a spreadsheet.
+
+Each way gives `Costs` for the settings: cells of (true label, predicted label, cost). A cost written with % is a
+*share* of the case's amount, such as 60% of a loan, and any other is a fixed sum.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -17,18 +21,25 @@ from engine.settings import Costs
 
 
 def costs_from_source(source: Source, evaluation: Evaluation) -> Costs:
-    """Read a file of costs for an evaluation's classes."""
+    """Read a file of costs for an evaluation's classes.
+
+    The file needs a row for each class that occurs, and a column for each that can be predicted. If classes were merged
+    into one such as "≠ sick" and the header does not name it, the file must price the original classes instead. A
+    workbook with costs between −1 and 1 is refused where the rows have amounts, since those might be percentages.
+    """
     matrix = evaluation.shown.matrix
-    true: Sequence[str] = [name for name, rows in zip(matrix.names, matrix.true_totals, strict=True) if rows]
+    true_classes: Sequence[str] = [name for name, rows in zip(matrix.names, matrix.true_totals, strict=True) if rows]
     # A file with one class only is given a second by name, which needs no costs if nothing can answer it.
-    can_answer = any(o.model.sweep or o.matrix.right < o.matrix.cases for o in evaluation.model_results)
-    answers = matrix.names if can_answer or len(true) > 1 else true
+    can_answer = any(
+        result.model.sweep or result.matrix.right < result.matrix.cases for result in evaluation.model_results
+    )
+    answers = matrix.names if can_answer or len(true_classes) > 1 else true_classes
     table = read_table(source)
     setup = evaluation.settings.setup
     names = matrix.names
     if evaluation.classes.merged and not any(name.strip().startswith(REST_SIGN) for name in table.names):
-        true = answers = names = evaluation.classes.unmerged  # it prices the classes one by one
-    costs = read_costs(table, true, answers, names, setup.labels)
+        true_classes = answers = names = evaluation.classes.unmerged  # it prices the classes one by one
+    costs = read_costs(table, true_classes, answers, names, setup.labels)
     from_sheet = any(column.has_decimal_point for column in table.columns[1:])
     if setup.amount is not None and from_sheet and not costs.shares and any(0 < abs(n) < 1 for *_, n in costs.cells):
         text = Text(
@@ -50,7 +61,9 @@ def entered_costs(
     names = evaluation.classes.names
     block = pasted_block(entered)
     cells = _by_name(block, evaluation) or cells_by_place(block, corner, len(names))
-    return with_costs(costs, [(names[r], names[c], _cost(text, reading), text) for (r, c), text in cells.items()])
+    return with_costs(
+        costs, [(names[row], names[column], _cost(text, reading), text) for (row, column), text in cells.items()]
+    )
 
 
 def _by_name(block: list[list[str]], evaluation: Evaluation) -> Mapping[tuple[int, int], str]:
@@ -70,6 +83,7 @@ def _by_name(block: list[list[str]], evaluation: Evaluation) -> Mapping[tuple[in
 
 
 def _cost(typed: str, reading: int | None) -> float:
+    """Read one typed cost. If it can be read two ways, as 1.500 can, `reading` is the index of the one to take."""
     try:
         return checked_cost(parse_typed(typed), typed)
     except TwoReadings as doubt:
@@ -79,6 +93,7 @@ def _cost(typed: str, reading: int | None) -> float:
 
 
 def _is_number(cell: str) -> bool:
+    """Tell whether a cell holds a number, even one that can be read two ways."""
     try:
         parse_typed(cell)
     except Problem as problem:

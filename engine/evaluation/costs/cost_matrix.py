@@ -2,6 +2,10 @@
 
 Each pair of a true class and an answer has a fixed cost, by default 0 when right and 1 when wrong. It may also have a
 *share*: a fraction of the case's amount, such as 60% of a loan. `with_costs` enters new costs into the settings.
+
+For the classes (sick, healthy), the one cell ("sick", "healthy", 50) gives the matrix [[0, 50], [1, 0]], in which a
+line is a true class and a column a predicted one. A large imported file is kept as a packed `table` instead of cells. A
+`LabelFinder` gives the place of the class that a label stands for, or None. Several labels may stand for one class.
 """
 
 import math
@@ -112,21 +116,27 @@ def _unpacked(table: CostTable) -> Floats:
     return np.frombuffer(table.packed, "<f8").reshape(len(table.true), len(table.predicted))
 
 
-def _lay_table(matrix: Floats, table: CostTable, find: LabelFinder, own: set[str]) -> None:
-    """Write a packed table's costs into a matrix, a line at a time, by the same rules as `_placed`."""
+def _lay_table(matrix: Floats, table: CostTable, find: LabelFinder, class_names: set[str]) -> None:
+    """Write a packed table's costs into a matrix, a line at a time.
 
-    def found(labels: Sequence[str]) -> list[tuple[int, int]]:
-        in_order = sorted(range(len(labels)), key=lambda at: labels[at] in own)
-        return [(at, place) for at in in_order if (place := find(labels[at])) is not None]
+    Labels that are the classes' own names are written last, so they override labels that were merged into a class.
+    Empty (NaN) costs are skipped. So is the cost of confusing two labels that are now one class, since that answer has
+    become right.
+    """
+
+    def matched(labels: Sequence[str]) -> list[tuple[int, int]]:
+        """Return (place in the table, place in the matrix) for each label that stands for a class."""
+        in_order = sorted(range(len(labels)), key=lambda position: labels[position] in class_names)
+        return [(position, place) for position in in_order if (place := find(labels[position])) is not None]
 
     given = _unpacked(table)
-    columns, answers = np.array(found(table.predicted), np.int64).reshape(-1, 2).T
-    for row, true in found(table.true):
+    columns, answers = np.array(matched(table.predicted), np.int64).reshape(-1, 2).T
+    for row, true in matched(table.true):
         costs = given[row, columns]
-        listed = ~np.isnan(costs)
-        for at in np.flatnonzero(answers == true):
-            listed[at] &= find.same(table.true[row], table.predicted[columns[at]])
-        matrix[true, answers[listed]] = costs[listed]
+        is_kept = ~np.isnan(costs)
+        for position in np.flatnonzero(answers == true):
+            is_kept[position] &= find.same(table.true[row], table.predicted[columns[position]])
+        matrix[true, answers[is_kept]] = costs[is_kept]
 
 
 def share_matrix(costs: Costs, names: Sequence[str], rules: LabelRules) -> Floats | None:
@@ -149,7 +159,7 @@ def _placed(
     a label that was merged into a class come first, and so give way to the class's own.
     """
     find = LabelFinder(names, rules)
-    own = set(names)
+    class_names = set(names)
 
     def places(label: str) -> list[int]:
         if (place := find(label)) is not None:
@@ -158,7 +168,7 @@ def _placed(
         return [] if excepted is None else [place for place in range(len(names)) if place != excepted]
 
     def is_own(label: str) -> bool:
-        return label in own or label.startswith(REST_SIGN)
+        return label in class_names or label.startswith(REST_SIGN)
 
     for true, predicted, cost in sorted(costs.cells, key=lambda cell: is_own(cell[0]) and is_own(cell[1])):
         is_right = find.same(true, predicted)
@@ -173,13 +183,15 @@ def with_costs(costs: Costs, entered: Iterable[tuple[str, str, float, str]]) -> 
 
     Each of `entered` is a true label, a predicted label, a number and how it was written: with %, it is a share.
     """
-    fixed, shares = ({(true, predicted): n for true, predicted, n in part} for part in (costs.cells, costs.shares))
+    fixed, shares = (
+        {(true, predicted): cost for true, predicted, cost in part} for part in (costs.cells, costs.shares)
+    )
     for true, predicted, number, written in entered:
         is_share = "%" in unicodedata.normalize("NFKC", written)
         fixed.pop((true, predicted), None)  # the newest goes last, where it outranks any cost of the rest
         fixed[true, predicted], shares[true, predicted] = (0.0, number) if is_share else (number, 0.0)
-    cells = tuple((*pair, n) for pair, n in fixed.items())
-    return costs.but(cells=cells, shares=tuple((*pair, n) for pair, n in shares.items() if n))
+    cells = tuple((*pair, cost) for pair, cost in fixed.items())
+    return costs.but(cells=cells, shares=tuple((*pair, cost) for pair, cost in shares.items() if cost))
 
 
 class AmountNeeded(Problem):

@@ -1,6 +1,11 @@
 """A confusion matrix with its costs: all that most metrics need.
 
 A figure "in real use" is reweighted from the sample's share of positives to the prevalence that the user gave.
+
+`ConfusionMatrix` holds the counts and works out their total cost. `OneVsRest` reads TP, FN, FP and TN from it for one
+class. An *answer* is a predicted class. An *amount* is the sum at stake in a case, such as a loan, and a *share* is a
+cost given as a fraction of it. A `Sweep` holds a score's running counts at every cut-off, each of which is a *step*. A
+*stratum* is the truly positive cases alone, or the truly negative ones.
 """
 
 from collections.abc import Callable
@@ -239,8 +244,13 @@ class OneVsRest:
     def _weighted_tallies(self) -> Tallies:
         assert self.matrix.weights
         positive, negative = self.matrix.weights.pair
-        own, others = self.strata
-        return Tallies(*(positive * getattr(own, name) + negative * getattr(others, name) for name in Tallies._fields))
+        of_positives, of_negatives = self.strata
+        return Tallies(
+            *(
+                positive * getattr(of_positives, name) + negative * getattr(of_negatives, name)
+                for name in Tallies._fields
+            )
+        )
 
     @property
     def label(self) -> str:

@@ -1,4 +1,9 @@
-"""Everything that depends on the rows and the set-up, but not on costs or cut-offs."""
+"""The first stage of an evaluation: counting each model's answers and sorting its scores.
+
+Its result, `Counts`, depends on the rows and the choice of columns, but not on costs or cut-offs, so it is reused when
+those change. The input is a table's `Cases` or confusion matrices that the user typed. Models with empty cells in
+different rows have different cases: `Cases.others` holds those that differ from the first model's.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -61,14 +66,16 @@ class Counts:
 def count_cases(cases: Cases, checkpoint: Checkpoint = unwatched) -> Counts:
     """Count each model's answers and sort its scores."""
     rows = Rows(cases.truth, cases.design)
-    others = [(own, Rows(own.truth, own.design)) for own in cases.others]
+    others = [(own_cases, Rows(own_cases.truth, own_cases.design)) for own_cases in cases.others]
     counted = {
         predictions.name: count_model(own_rows, cases.classes, predictions, checkpoint)
-        for own, own_rows in ((cases, rows), *others)
-        for predictions in own.models
+        for own_cases, own_rows in ((cases, rows), *others)
+        for predictions in own_cases.models
     }
     models = tuple(counted[name] for name in model_names(cases.setup.models, cases.table))
-    apart = {predictions.name: (own, own_rows) for own, own_rows in others for predictions in own.models}
+    apart = {
+        predictions.name: (own_cases, own_rows) for own_cases, own_rows in others for predictions in own_cases.models
+    }
     return _with_order_told(Counts(cases.classes, models, cases, cases.findings, rows, apart), cases.setup)
 
 
@@ -94,7 +101,11 @@ def count_matrices(typed: TypedMatrices, setup: Setup) -> Counts:
 
 
 def _with_order_told(sample: Counts, setup: Setup) -> Counts:
-    """Return the sample with a note of its classes' order, if their names or the first model's mistakes show one."""
+    """Return the sample with a note of its classes' order, if their names or the first model's mistakes show one.
+
+    Classes such as mild, moderate and severe are ordered, and their `grading` says how. Numbers such as 1, 2, 3 may be
+    mere codes, so `as_borne_out` checks the order against the confusion matrix.
+    """
     counts = sample.models[0].counts
     if sample.classes.grading is None or counts is None:
         return sample

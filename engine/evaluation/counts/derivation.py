@@ -1,6 +1,11 @@
 """What an evaluation knows of a derived model: one that is made from other models, its parents.
 
 `engine/models/derived/` has the kinds. Each is also a `Model`, and so can decide new cases.
+
+There are two kinds: a model whose probabilities were recalibrated, and two diagnostic tests combined into one. Tests
+*in parallel* answer positive (class 0) if either does, and tests *in series* answer negative (class 1) if either does.
+The class that one test can so decide alone is the *settling* class. The evaluation reads this base class to learn
+whether a parent's flaws, such as a cut-off tuned on these rows, carry over.
 """
 
 from dataclasses import dataclass

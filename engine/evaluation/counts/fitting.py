@@ -2,6 +2,10 @@
 
 The *delivered* model is the final one, which the user takes away. Under cross-validation, the answers that are judged
 come instead from the models of the folds, each answering rows that it did not learn from.
+
+`Fitting` is the interface through which the evaluation asks about such a model, without importing the code that fits
+it. To *flag* a case is to predict it positive. A `Sweep` holds a score's running counts at every cut-off, each of which
+is a *step*. A *goal* is a rule for choosing one, such as "the cheapest" or "sensitivity of at least 90%".
 """
 
 from collections.abc import Callable

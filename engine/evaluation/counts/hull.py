@@ -1,4 +1,9 @@
-"""The convex hull of a ROC curve, on which every best trade-off lies."""
+"""The convex hull of a ROC curve, on which every best trade-off lies.
+
+`tp` and `fp` are the running counts of true and false positives as the cut-off loosens, and a *step* is an index into
+them. For tp = [0, 1, 1, 2, 2] and fp = [0, 0, 1, 1, 2], the corners are steps 0, 1, 3 and 4. The search for the
+cheapest cut-off, or for Youden's, then needs to try only those.
+"""
 
 import numpy as np
 
@@ -27,7 +32,8 @@ def convex_hull(tp: Ints, fp: Ints) -> Ints:
 def _candidates(tp: Ints, fp: Ints) -> Ints:
     """Return the steps that may be corners, so that the loop in Python has few to go through.
 
-    Points that lie under the line between their neighbours are dropped, for as long as that pays.
+    The first pass keeps both ends, and each point that the curve rises into and does not leave straight upwards. Later
+    passes drop the points on or under the line between their neighbours, until one would drop less than a tenth.
     """
     rises = tp[1:] > tp[:-1]
     turns = np.ones(len(tp), np.bool_)

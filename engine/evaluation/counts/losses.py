@@ -1,4 +1,9 @@
-"""The sums behind the Brier score and the log loss, for scores that are probabilities."""
+"""The sums behind the Brier score and the log loss, for scores that are probabilities.
+
+A `Sweep` holds a score's counts at each different value, and `sweep.total(f)` adds up f over those values. f is given
+`Steps`: arrays of the `scores`, and of the `positives` and `negatives` that have each. A `Ranking` is one class's score
+with its sweep. Class weights rescale the cases to the prevalence expected "in real use".
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,8 +28,8 @@ def binary_losses(sweep: Sweep) -> Losses:
     """Return the losses of one class's probability."""
 
     def log_loss(at: Steps) -> Floats:
-        own, others = _scored_class_first(sweep, at)
-        return _log_losses(own, at.scores) + _log_losses(others, 1 - at.scores)
+        of_scored_class, of_other_class = _scored_class_first(sweep, at)
+        return _log_losses(of_scored_class, at.scores) + _log_losses(of_other_class, 1 - at.scores)
 
     return Losses(_squared_error(sweep), sweep.total(log_loss))
 
@@ -78,13 +83,16 @@ def _scored_class_first(sweep: Sweep, at: Steps) -> tuple[Floats, Floats]:
 
 
 def _squared_error(sweep: Sweep) -> float:
+    """Return Σ (probability − outcome)², where the outcome is 1 for the class that the score is the probability of."""
+
     def squares(at: Steps) -> Floats:
-        own, others = _scored_class_first(sweep, at)
-        return np.asarray(own * (1 - at.scores) ** 2 + others * at.scores**2)
+        of_scored_class, of_other_class = _scored_class_first(sweep, at)
+        return np.asarray(of_scored_class * (1 - at.scores) ** 2 + of_other_class * at.scores**2)
 
     return sweep.total(squares)
 
 
 def _log_losses(cases: Ints | Floats, chances: Floats) -> Floats:
+    """Return −cases × ln(probability) for each entry."""
     with np.errstate(divide="ignore"):
         return np.asarray(-cases * np.log(chances + (cases == 0)))  # a chance of 0 costs nothing where no case has it

@@ -1,4 +1,8 @@
-"""Metrics of a whole matrix. Each serves one matrix, or a stack of plausible ones for its interval."""
+"""Metrics of a whole matrix. Each serves one matrix, or a stack of plausible ones for its interval.
+
+They need only a confusion matrix's diagonal and its totals. For [[8, 2], [1, 9]], with a line for each true class,
+`right` is [8, 9], `true` is [10, 10] and `predicted` is [9, 11]. A *stack* has a first axis of simulated matrices.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -18,7 +22,7 @@ class Margins:
     true: Floats
     predicted: Floats
     occurs: Flags  # the classes that some case truly has; averages leave out the others
-    two_way: bool = False  # as in `ConfusionMatrix`
+    two_way: bool = False  # only the first two classes can be true, so any other answer is wrong for both
 
     @classmethod
     def of(cls, counts: Ints | Floats) -> "Margins":
@@ -47,7 +51,7 @@ class Margins:
         others = self.cases[..., None] - self.true
         true_negatives = others - (self.predicted - self.right)
         if self.two_way:
-            true_negatives[..., :2] = self.right[..., 1::-1]
+            true_negatives[..., :2] = self.right[..., 1::-1]  # each one's are the other's right answers
         return _divide(true_negatives, others)
 
     def f1s(self) -> Floats:

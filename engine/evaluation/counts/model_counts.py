@@ -1,4 +1,9 @@
-"""What is counted once for each model. After this, costs and cut-offs never touch the rows."""
+"""What is counted once for each model. After this, costs and cut-offs never touch the rows.
+
+`Predictions` are a model's columns: its *answers* (predicted classes), one score, or a score for each class. From them
+come a confusion matrix, a `Ranking` for each score (the score sorted into a `Sweep` of running counts, with its AUC),
+and, for probabilities, the `Losses` behind the Brier score and the log loss. A class's *place* is its index.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -71,7 +76,10 @@ class ModelCounts:
 
     @property
     def is_taken_as_measurement(self) -> bool:
-        """Whether its one score lies from 0 to 1, and it was not the user who said that it is no probability."""
+        """Whether its one score lies from 0 to 1, but was guessed to be a measurement and not a probability.
+
+        It is False where the user said which it is.
+        """
         columns = self.predictions and self.predictions.columns
         if not columns or columns.score is None or columns.is_probability is not None or self.gives_probabilities:
             return False
@@ -86,12 +94,13 @@ class ModelCounts:
         if sweep is None or sweep.scale or not read_name_hints(self.score_name or "").names_a_probability:
             return None
         scores = sweep.sign * sweep.thresholds[:: len(sweep.thresholds) // _BLOCK + 1]
+        # `as_shares` returns the very same array unless enough of its values are above 1 to be percentages.
         is_in_percent = scores.min() >= 0 and scores.max() <= 100 and as_shares(scores) is not scores
         return 50.0 if is_in_percent else None
 
 
 def count_model(rows: Rows, classes: Classes, predictions: Predictions, checkpoint: Checkpoint) -> ModelCounts:
-    """Count a model's scores and its own answers. Among many classes, scores alone answer the best-scored one."""
+    """Count a model's scores and answers. With many classes and no predicted column, the best-scored class answers."""
     model = count_scores(rows, classes, predictions, checkpoint)
     checkpoint(Text("Counting"))
     answers = predictions.predicted

@@ -1,4 +1,8 @@
-"""Whether a score from 0 to 1 is a probability, or a measurement that merely stays under 1."""
+"""Whether a score from 0 to 1 is a probability, or a measurement that merely stays under 1.
+
+A troponin of 0.04 ng/mL is no 4% risk. Only a probability gets a Brier score, a log loss and a check of its
+calibration.
+"""
 
 import math
 import re
@@ -19,7 +23,14 @@ _GROSSLY = 3  # times as many cases as the values would predict
 def is_probability(predictions: Predictions, sweep: Sweep) -> bool:
     """Tell whether a score that lies from 0 to 1 is to be read as a probability.
 
-    The user's word decides, then the column's name, and else whether the values could be risks at all.
+    The first of these rules that applies decides:
+
+        1. The user said which it is.
+        2. Yes, if there is a score for each class, or it is the confidence in the predicted class.
+        3. Yes, if the column's name suggests a risk, or at least fairly suggests a model's score.
+        4. Yes, if the name faintly suggests a score, and also names a method, a rating or a prediction.
+        5. No, if the name has a unit of concentration or is that of a known measurement.
+        6. Otherwise yes, unless the values are far too low to be the risks of these cases.
     """
     columns = predictions.columns
     if columns.is_probability is not None:

@@ -1,4 +1,9 @@
-"""What a score says at every cut-off at once: AUC and average precision."""
+"""What a score says at every cut-off at once: AUC and average precision.
+
+Both are sums over a `Sweep`, which has one *step* for each different score, from the most positive. At a step, `tp` and
+`fp` count the cases predicted positive ("flagged") so far, and `positives` and `negatives` those with just that score.
+"In real use" means reweighted to the prevalence that the user gave, if any.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -42,7 +47,11 @@ class Ranking:
 
 
 def rank(rows: Rows, score: Floats, positive: int, *, lower_is_positive: bool = False) -> Ranking:
-    """Sort a score, and work out its AUC and its average precision."""
+    """Sort a score, and work out its AUC and its average precision.
+
+    Each negative loses to the positives of all earlier steps, and ties with those of its own. So the pairs won are Σ
+    negatives × (TP before the step + TP at it) / 2.
+    """
     sweep = rows.sweep(score, positive, lower_is_positive=lower_is_positive)
     pairs_won = sweep.total(lambda at: at.negatives * ((at.tp + at.tp_before) / 2))
     return Ranking(rows, score, positive, sweep, pairs_won, average_precision(sweep))

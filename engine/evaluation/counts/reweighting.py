@@ -1,4 +1,10 @@
-"""A counted sample at the prevalence of real use. No row is read or sorted again."""
+"""A counted sample at the prevalence of real use. No row is read or sorted again.
+
+A study may have 50% positives where real use has 2%. Precision, costs and calibration depend on that share, so each
+case gets a *class weight*: the number of real cases that it stands for. The counts stay as they are. This module
+attaches the weights to copies of them, and works out again the average precision and the losses (the sums behind the
+Brier score and the log loss).
+"""
 
 from dataclasses import replace
 
@@ -17,23 +23,26 @@ def at_prevalence(sample: Counts, prevalence: float | None, population: int | No
     It has no weights without a prevalence, a positive class, and cases of both that class and another. A sample that
     already has these weights is returned as it is, so that a drag keeps every cached result.
     """
-    plain = sample.as_sampled
-    weights = [_weights(model, plain.classes.positive, prevalence, population) for model in plain.models]
+    unweighted = sample.as_sampled
+    weights = [_weights(model, unweighted.classes.positive, prevalence, population) for model in unweighted.models]
     if weights == [model.weights for model in sample.models]:
         return sample
     if not any(weights):
-        return plain
+        return unweighted
     # Models that share their rows have the same weights, and go on sharing them.
-    own_rows = [plain.of(model).rows for model in plain.models]
-    weighted = {rows: rows and rows.with_weights(own) for rows, own in zip(own_rows, weights, strict=True)}
-    models = tuple(map(_reweighted, plain.models, (weighted[rows] for rows in own_rows), weights))
-    apart = {name: (cases, weighted[rows] or rows) for name, (cases, rows) in plain.apart.items()}
-    return replace(plain, models=models, rows=weighted[plain.rows], apart=apart, unweighted=plain)
+    own_rows = [unweighted.of(model).rows for model in unweighted.models]
+    weighted_rows = {
+        rows: rows and rows.with_weights(own_weights) for rows, own_weights in zip(own_rows, weights, strict=True)
+    }
+    models = tuple(map(_reweighted, unweighted.models, (weighted_rows[rows] for rows in own_rows), weights))
+    apart = {name: (cases, weighted_rows[rows] or rows) for name, (cases, rows) in unweighted.apart.items()}
+    return replace(unweighted, models=models, rows=weighted_rows[unweighted.rows], apart=apart, unweighted=unweighted)
 
 
 def _weights(
     model: ModelCounts, place: int | None, prevalence: float | None, population: int | None
 ) -> ClassWeights | None:
+    """Return a model's class weights, or None without a positive class (`place`), a prevalence and both classes."""
     if place is None or prevalence is None:
         return None
     if model.sweep:
@@ -47,6 +56,10 @@ def _weights(
 
 
 def _reweighted(model: ModelCounts, rows: Rows | None, weights: ClassWeights | None) -> ModelCounts:
+    """Return a model with class weights, and with its rankings and losses worked out under them.
+
+    A score that was guessed to be a measurement, and not a probability, is guessed again at the new prevalence.
+    """
     if weights is None:
         return model
     weighted = replace(model, weights=weights, unweighted=model)

@@ -1,4 +1,8 @@
-"""A model's counts among some of the rows, such as a group's."""
+"""A model's counts among some of the rows, such as a group's.
+
+The breakdown by group and the search for weak spots use it to get the same metrics for a part as for the whole. A
+`OneVsRest` is a confusion matrix with its positive class and the model's scores. `places` are indices of rows.
+"""
 
 from dataclasses import replace
 
@@ -19,6 +23,8 @@ def count_subset(
     """Count the rows at some places, given the answers to all the rows.
 
     Each class's own score is counted only with `by_class`.
+
+    The part keeps the whole's costs, and the whole's reading of the score as a probability or not.
     """
     matrix = whole.matrix
     assert matrix.rows and whole.model and whole.model.predictions
@@ -39,14 +45,17 @@ def count_subset(
 
 
 def _among_classes_met(whole: OneVsRest, rows: Rows, answers: Ints) -> OneVsRest:
-    """Count some rows in a matrix of only the classes that they meet, since it grows with the square of the classes."""
+    """Count some rows in a smaller matrix, which saves memory where there are many classes.
+
+    It has only the classes that are true or predicted in these rows, and the positive one, renumbered from 0 in order.
+    """
     matrix = whole.matrix
-    met = np.unique(np.concatenate([rows.truth, answers, [whole.positive or 0]]))
-    cells = np.ix_(met, met)
-    names = tuple(matrix.names[place] for place in met)
-    recoded_rows = replace(rows, truth=np.searchsorted(met, rows.truth))
-    recoded_answers = np.searchsorted(met, answers)
-    positive = None if whole.positive is None else int(np.searchsorted(met, whole.positive))
+    kept_classes = np.unique(np.concatenate([rows.truth, answers, [whole.positive or 0]]))
+    cells = np.ix_(kept_classes, kept_classes)
+    names = tuple(matrix.names[place] for place in kept_classes)
+    recoded_rows = replace(rows, truth=np.searchsorted(kept_classes, rows.truth))
+    recoded_answers = np.searchsorted(kept_classes, answers)
+    positive = None if whole.positive is None else int(np.searchsorted(kept_classes, whole.positive))
     subset = ConfusionMatrix(
         names,
         recoded_rows.confusion(recoded_answers, len(names)),

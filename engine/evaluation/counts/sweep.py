@@ -2,6 +2,16 @@
 
 To *flag* a case is to predict it positive. A figure "in real use" is reweighted to the prevalence that the user gave,
 and is the sample's own if none was given.
+
+For the scores 0.9 (positive), 0.7 (positive), 0.7 (negative) and 0.2 (negative):
+
+    step     0     1    2    3
+    cut-off  None  0.9  0.7  0.2    `thresholds` holds these rising: [0.2, 0.7, 0.9]
+    tp       0     1    2    2
+    fp       0     0    1    2
+
+The *design* says how many cases a row stands for, its subject, and its *amount* (the sum at stake, such as a loan). A
+*plain* design has none of these.
 """
 
 from collections.abc import Callable
@@ -102,7 +112,11 @@ class Sweep:
 
     @classmethod
     def of(cls, score: Floats, is_positive: Flags, *, lower_is_positive: bool = False) -> "Sweep":
-        """Return the sweep of rows that are one independent case each."""
+        """Return the sweep of rows that are one independent case each.
+
+        Each run of equal sorted scores gives a threshold, which flags the rows from the run's start to the end. Each
+        positive is tallied at the step of its score, and a running sum of those gives TP. FP is the flagged less TP.
+        """
         # Sorting values is twice as fast as argsort, so the positives are sorted apart.
         sign = -1 if lower_is_positive else 1
         ordered = score * sign
@@ -208,7 +222,11 @@ class Sweep:
 
     @cached_property
     def drawn_steps(self) -> Ints:
-        """Enough steps to draw any curve true to the pixel. No reported number is read from them."""
+        """Enough steps to draw any curve true to the pixel. No reported number is read from them.
+
+        A short sweep gives all its steps. A long one gives the hull's corners, 100 steps spaced geometrically so that
+        the top scores are dense, and the first step to reach each of some evenly spaced levels of TP and of FP.
+        """
         if self.last_step <= 4 * _DRAWN_LEVELS:
             return np.arange(self.last_step + 1)
         steps = [np.geomspace(1, self.last_step, 100).astype(np.int64), self.hull]

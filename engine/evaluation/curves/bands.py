@@ -1,4 +1,13 @@
-"""Score bands: the cases between two cut-offs, and what a score there says."""
+"""Score bands: the cases between two cut-offs, and what a score there says.
+
+They make the table of score bands, such as a lender's deciles, and the zones of a test with two cut-offs. To *flag* a
+case is to predict it positive. The *sweep* holds the running counts `tp` and `fp` at each *step*, from step 0, which
+flags no one, to the last, which flags everyone. A band's counts are the difference between two steps.
+
+Its rates and intervals come from treating "in the band" as a positive answer: precision is then the band's share of
+positives, and LR+ its likelihood ratio. `BinaryCosts` are (hit, miss, false alarm, true negative, shares), where the
+shares are four more costs as fractions of each case's amount.
+"""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -85,7 +94,11 @@ class Band:
 
     @property
     def amount(self) -> float | None:
-        """The sum of the band's amounts in real use, or None if the cases have no amounts."""
+        """The sum of the band's amounts in real use, or None if the cases have no amounts.
+
+        It is found as the cost of flagging the band, were each flagged case to cost its whole amount and no other
+        anything.
+        """
         return None if self.sweep.amounts is None else self._priced(BinaryCosts(0, 0, 0, 0, BinaryCosts(1, 0, 1, 0)))
 
     @property
@@ -128,7 +141,7 @@ class Band:
 
         def decided() -> Ints:
             before, now = (ranking.flagged(sweep.cutoff(step)) for step in steps)
-            return (before | ~now).astype(rows.truth.dtype)
+            return (before | ~now).astype(rows.truth.dtype)  # 0, the positive answer, in the band and 1 outside it
 
         inside = np.array([self.positives, self.negatives])
         counts = np.column_stack([inside, [sweep.positives, sweep.negatives] - inside])

@@ -1,4 +1,9 @@
-"""The distribution of a score: its range, the axis that suits it, and each class's histogram."""
+"""The distribution of a score: its range, the axis that suits it, and each class's histogram.
+
+They serve the chart of the scores by class. A `Sweep` holds the different scores (`thresholds`, times `sign`, which is
+−1 where lower means positive) and the running counts of positives (`tp`) and negatives (`fp`) at each cut-off, or
+*step*.
+"""
 
 from dataclasses import dataclass
 
@@ -41,7 +46,11 @@ def finite_range(sweep: Sweep) -> tuple[float, float]:
 
 
 def score_scale(sweep: Sweep) -> ScoreScale:
-    """Return a logarithmic axis for a score that is never negative and is crowded at its low end, else a plain one."""
+    """Return a logarithmic axis for a score that is never negative and is crowded at its low end, else a plain one.
+
+    The axis is logarithmic if there are at least ten different scores, three quarters of the cases lie in the lowest
+    fifth of the range, and the logarithmic part would span a factor of ten or more.
+    """
     low, high = finite_range(sweep)
     if low < 0 or sweep.last_step < _FEWEST_VALUES:
         return ScoreScale(low, high)
@@ -50,12 +59,12 @@ def score_scale(sweep: Sweep) -> ScoreScale:
     cases = np.diff(sweep.tp[steps] + sweep.fp[steps])[:: -sweep.sign]
 
     def quantile(share: float, above: float = -np.inf) -> float:
-        below = np.cumsum(cases * (scores > above))
-        return float(scores[np.searchsorted(below, share * below[-1])])
+        cases_up_to = np.cumsum(cases * (scores > above))
+        return float(scores[np.searchsorted(cases_up_to, share * cases_up_to[-1])])
 
     log_from = quantile(0.005, above=0)  # a few minute values would take up most of the axis
-    skewed = quantile(0.75) - low < _CROWDED * (high - low) and high >= 10**_FEWEST_DECADES * log_from
-    return ScoreScale(low, high, log_from if skewed else None)
+    is_skewed = quantile(0.75) - low < _CROWDED * (high - low) and high >= 10**_FEWEST_DECADES * log_from
+    return ScoreScale(low, high, log_from if is_skewed else None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,9 @@
-"""Cumulative gains and lift among the top-scored cases."""
+"""Cumulative gains and lift among the top-scored cases.
+
+They answer "if we contact the top 10%, what share of the positives do we reach?" for the gains chart. The sweep gives
+running counts from the best score down: `flagged` of all the cases, and `tp` of the positives. The gain is interpolated
+between the two counts on either side of the share.
+"""
 
 from dataclasses import dataclass
 
@@ -28,10 +33,10 @@ def gains(sweep: Sweep) -> list[Gain]:
     A tied score that straddles the line counts in proportion.
     """
     flagged = sweep.flagged(slice(None))
-    found = []
+    points = []
     for share in TOP_SHARES:
         cases = share * sweep.weighted_cases
         after = int(np.searchsorted(flagged, flagged.dtype.type(cases), side="right"))
         around = slice(after - 1, after + 1)
-        found.append(Gain(share, float(np.interp(cases, flagged[around], sweep.tp[around])) / sweep.positives))
-    return found
+        points.append(Gain(share, float(np.interp(cases, flagged[around], sweep.tp[around])) / sweep.positives))
+    return points

@@ -1,4 +1,8 @@
-"""A pointwise 95% band for a ROC curve: the sensitivity at each false positive rate."""
+"""A pointwise 95% band for a ROC curve: the sensitivity at each false positive rate.
+
+It is the shaded area on the ROC chart. The sweep's `tp` and `fp` are running counts of the positives and negatives at
+each cut-off. Each class is resampled by a multinomial draw over the gaps between the drawn cut-offs, so no row is read.
+"""
 
 import numpy as np
 
@@ -29,5 +33,5 @@ def roc_band(sweep: Sweep) -> tuple[Floats, Floats, Floats]:
     curves = zip(resampled(sweep.fp[steps]), resampled(sweep.tp[steps]), strict=True)
     low, high = np.quantile([np.interp(rates, x, y) for x, y in curves], [0.025, 0.975], axis=0)
     caught = np.interp(rates, *sweep.roc(steps)) * sweep.positives
-    least, most = np.array([wilson(part, sweep.positives) for part in caught.tolist()]).T
-    return rates, np.minimum(low, least), np.maximum(high, most)
+    wilson_low, wilson_high = np.array([wilson(part, sweep.positives) for part in caught.tolist()]).T
+    return rates, np.minimum(low, wilson_low), np.maximum(high, wilson_high)

@@ -1,4 +1,9 @@
-"""The cut-off with the least total cost. Among equally cheap ones, the one that flags fewest wins."""
+"""The cut-off with the least total cost. Among equally cheap ones, the one that flags fewest wins.
+
+To *flag* a case is to predict it positive. A `Sweep` holds the running counts `tp` and `fp` at each *step*, or possible
+cut-off, from flagging no one to everyone. `BinaryCosts` prices the four outcomes, each by a fixed sum and perhaps by a
+*share* of the case's amount, such as 60% of a loan. "In real use" means reweighted to the user's prevalence.
+"""
 
 from typing import overload
 
@@ -21,13 +26,17 @@ def cost_at(sweep: Sweep, binary_costs: BinaryCosts, steps: Ints | slice | int) 
     binary_costs = weighted_costs(sweep, binary_costs)
     cost: Floats | float = binary_costs.total(sweep.tp[steps], sweep.fp[steps], sweep.positives, sweep.negatives)
     if binary_costs.shares and sweep.amounts:
-        own, others = sweep.amounts
-        cost += binary_costs.shares.total(own[steps], others[steps], own[-1], others[-1])
+        of_positives, of_negatives = sweep.amounts
+        cost += binary_costs.shares.total(of_positives[steps], of_negatives[steps], of_positives[-1], of_negatives[-1])
     return cost
 
 
 def cheapest_step(sweep: Sweep, binary_costs: BinaryCosts) -> int:
-    """Return the first step with the least total cost."""
+    """Return the first step with the least total cost.
+
+    With fixed costs it minimises FN × (miss − hit) + FP × (false alarm − true negative), which differs from the total
+    by a constant. If both brackets are positive, only the corners of the ROC curve's convex hull need trying.
+    """
     if binary_costs.shares:
         return _cheapest_by_amounts(sweep, binary_costs)
     binary_costs = weighted_costs(sweep, binary_costs)
@@ -35,10 +44,10 @@ def cheapest_step(sweep: Sweep, binary_costs: BinaryCosts) -> int:
     steps = sweep.hull if binary_costs.mistakes_cost_more else np.arange(sweep.last_step + 1)
     miss = binary_costs.extra_for_miss
     false_alarm = binary_costs.extra_for_false_alarm
-    extra = (sweep.positives - sweep.tp[steps]) * miss + sweep.fp[steps] * false_alarm
-    least = extra.min()
-    rounding = abs(least) if binary_costs.mistakes_cost_more else np.abs(extra).max()
-    return int(steps[np.argmax(extra <= least + TIE * rounding)])
+    cost_of_mistakes = (sweep.positives - sweep.tp[steps]) * miss + sweep.fp[steps] * false_alarm
+    least = cost_of_mistakes.min()
+    scale_of_rounding = abs(least) if binary_costs.mistakes_cost_more else np.abs(cost_of_mistakes).max()
+    return int(steps[np.argmax(cost_of_mistakes <= least + TIE * scale_of_rounding)])
 
 
 def weighted_costs(sweep: Sweep, binary_costs: BinaryCosts) -> BinaryCosts:

@@ -2,6 +2,11 @@
 
 Each tuned test meets its goal again without each fold, and the two tests' answers on that fold are then combined. That
 needs each row's two answers, so it passes over the rows, which the cross-validation of one score does not.
+
+The result estimates how the combination would do on new cases. Its two tests are its *parents*, and a *goal* is the
+rule that chose a parent's cut-off. Answers are 0 for positive and 1 for negative. The combination gives the `settling`
+answer if either test does: 0 for tests in parallel, and 1 in series. A *piece* is the part of a row that falls in one
+fold, which is the whole row unless it stands for several cases.
 """
 
 from collections.abc import Sequence
@@ -39,13 +44,13 @@ def cross_validated_matrix(
     design = rows.design
     places = [_places_in(parent, combined) for parent in combined.parents]
     fewest = min(*combined.matrix.true_totals[:2], design.subject_total or design.total)
-    if fewest < _PLAN.folds or any((own < 0).any() for own in places):
+    if fewest < _PLAN.folds or any((parent_places < 0).any() for parent_places in places):
         return None
     (pieces,) = assign_folds(rows.truth, _PLAN, design)  # a row with a count is divided into one piece a fold
     tested = Rows(rows.truth[pieces.rows], replace(design.take(pieces.rows), counts=pieces.counts))
     is_settled = np.zeros(len(pieces.rows), np.bool_)
-    for parent, own, goal in zip(combined.parents, places, goals, strict=True):
-        of_pieces = own[pieces.rows]
+    for parent, parent_places, goal in zip(combined.parents, places, goals, strict=True):
+        of_pieces = parent_places[pieces.rows]
         if goal:
             answers = _held_out_answers(parent, of_pieces, goal, tested, pieces.fold, checkpoint)
         else:
@@ -58,10 +63,10 @@ def cross_validated_matrix(
 
 def _places_in(parent: ModelResult, combined: ModelResult) -> Ints:
     """Return the place of each of the combination's rows among a parent's, or -1 where the parent lacks it."""
-    own = parent.sample.cases
-    assert own and combined.sample.cases
-    places = np.full(len(own.table), -1)
-    places[own.left_out.used()] = np.arange(len(own))
+    parent_cases = parent.sample.cases
+    assert parent_cases and combined.sample.cases
+    places = np.full(len(parent_cases.table), -1)
+    places[parent_cases.left_out.used()] = np.arange(len(parent_cases))
     return places[combined.sample.cases.left_out.used()]
 
 

@@ -1,6 +1,11 @@
 """Cross-validation of a cut-off that was chosen for a goal, to estimate its figures on new cases.
 
 Only the choice of cut-off is repeated in each fold. The scores stay as they are.
+
+A *goal* is a rule such as "the cheapest" or "sensitivity of at least 90%". A cut-off looks too good on the cases that
+chose it, so the user is shown these figures too. A `Sweep` holds the running counts `tp` and `fp` at each *step*, or
+possible cut-off. Each fold's held-out cases are counted at three steps: predicting no one positive, the cut-off that
+the other folds chose, and everyone. Those three-step sweeps are then added up.
 """
 
 from dataclasses import dataclass, replace

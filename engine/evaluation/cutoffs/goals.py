@@ -1,6 +1,18 @@
 """Choosing a cut-off by goal. Among equally good ones, the one that flags fewest wins.
 
 A sweep that has class weights is judged as it would be in real use.
+
+To *flag* a case is to predict it positive. A `Sweep` holds the running counts `tp` and `fp` at each *step*, or possible
+cut-off, from flagging no one to everyone. Its `hull` is the steps at the corners of the ROC curve's convex hull. A
+`Goal` has a kind and a target:
+
+    cheapest, cheapest_at     the least total cost; for the second, at the prevalence `target`
+    youden, f1                the greatest value of that metric
+    sensitivity               the fewest false alarms with sensitivity ≥ target
+    specificity, precision    the most positives caught with that metric ≥ target
+    npv                       the fewest flagged with a negative predictive value ≥ target
+    flag_at_most              the most positives caught with at most `target` cases flagged
+    flag_share, as_today      the same with a share of the cases; for the second, the current policy's
 """
 
 from bisect import bisect_left, bisect_right
@@ -44,7 +56,7 @@ def best_step(sweep: Sweep, goal: Goal, binary_costs: BinaryCosts) -> int | None
         case "npv":
             return _npv_step(sweep, goal.target)
     allowed = max(_last_allowed_step(sweep, goal), 0)
-    most_caught = bisect_left(sweep.tp, sweep.tp[allowed])
+    most_caught = bisect_left(sweep.tp, sweep.tp[allowed])  # the first step that catches as many positives
     return most_caught if most_caught > 0 or goal == Goal("sensitivity", 0) else None
 
 

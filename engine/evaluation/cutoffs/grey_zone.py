@@ -1,4 +1,10 @@
-"""Two cut-offs: one that rules the positive class out, one that rules it in, and the grey zone between them."""
+"""Two cut-offs: one that rules the positive class out, one that rules it in, and the grey zone between them.
+
+For example, a troponin under 5 rules a heart attack out, one of 52 or more rules it in, and between them the patient is
+observed. Each cut-off, or *end*, is a typed number or is chosen by a *goal* such as "sensitivity of at least 99%". A
+`Band` is the cases between two *steps* of the score's sweep: its running counts `tp` and `fp` from the most positive
+score down.
+"""
 
 from dataclasses import dataclass
 
@@ -55,7 +61,11 @@ class HeldOutZone:
 
 
 def held_out_zone(zone: GreyZone) -> HeldOutZone | None:
-    """Cross-validate the ends that a goal chose, or return None if there are none or a class is too small."""
+    """Cross-validate the ends that a goal chose, or return None if there are none or a class is too small.
+
+    Each end gives the (TP, FP) on its positive side: cross-validated if a goal chose it, and otherwise as counted. The
+    cases ruled out are all the others of the rule-out end.
+    """
     sweep = zone.grey.sweep
     costs = zone.grey.model_result.binary_costs
 
@@ -89,9 +99,12 @@ def grey_zone(model_result: ModelResult) -> GreyZone | None:
 
     rule_out = cutoff(chosen.rule_out)
     rule_in = cutoff(chosen.rule_in)
-    not_out = sweep.step_at(rule_out)
-    wanted_in = sweep.step_at(rule_in)
-    last_in = min(wanted_in, not_out)
-    bands = (Band(model_result, *steps) for steps in ((0, last_in), (last_in, not_out), (not_out, sweep.last_step)))
+    rule_out_step = sweep.step_at(rule_out)
+    rule_in_step = sweep.step_at(rule_in)
+    last_step_ruled_in = min(rule_in_step, rule_out_step)
+    bands = (
+        Band(model_result, *steps)
+        for steps in ((0, last_step_ruled_in), (last_step_ruled_in, rule_out_step), (rule_out_step, sweep.last_step))
+    )
     ruled_in, grey, ruled_out = bands
-    return GreyZone(chosen, rule_out, rule_in, ruled_in, grey, ruled_out, wanted_in > not_out)
+    return GreyZone(chosen, rule_out, rule_in, ruled_in, grey, ruled_out, rule_in_step > rule_out_step)

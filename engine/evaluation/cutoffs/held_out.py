@@ -1,4 +1,11 @@
-"""The folds of a cut-off's cross-validation, as places on the score's sweep, so that no fold is sorted again."""
+"""The folds of a cut-off's cross-validation, as places on the score's sweep, so that no fold is sorted again.
+
+A *sweep* holds a score's running counts of positives and negatives, from the most positive score down. A case's *place*
+is its rank within its class in that order, from 0. If a fold holds out the positives at places [1, 4, 7], then a
+cut-off that flags (predicts positive) 5 positives flags 2 of the fold's, which one binary search finds. The training
+counts are the whole's less those. An *amount* is a case's sum at stake, and a *subject* is a cluster of rows that must
+stay in one fold.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -91,6 +98,10 @@ def _amounts_in_order(rows: SortedRows) -> Iterator[Floats]:
 
 
 def _folds_by_row(rows: SortedRows, folds: int, *, with_amounts: bool) -> Iterator[tuple[HeldOut, HeldOut]]:
+    """Yield each fold's positives and negatives, where the folds are assigned to rows and not to single cases.
+
+    A *piece* is the part of a row's cases that falls in one fold. Its place is that of the row's last case.
+    """
     (assignment,) = assign_folds(rows.positive.astype(np.int8), ValidationPlan(folds=folds), rows.design)
     positives_so_far, negatives_so_far = (np.cumsum(rows.design.weighted(members)) for members in _classes(rows))
     last_places = np.where(rows.positive, positives_so_far, negatives_so_far) - 1

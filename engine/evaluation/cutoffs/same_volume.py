@@ -6,6 +6,10 @@ extra calls catch extra positives, which the campaign will not have.
 
 So the folds measure only the *optimism*: how many more positives the whole sample's ranking catches than they do, at
 their volume. It is taken off what the cut-off in force catches, and negatives fill the places that this frees.
+
+For example, the cut-off flags 500 and catches 200. The folds flag 530 and catch 195, where the whole sample's top 530
+hold 207. The optimism is 12, so the result is 188 positives among 500. To *flag* is to predict positive, and a `Sweep`
+holds the running counts `tp` and `fp` at each *step*, or possible cut-off.
 """
 
 import math
@@ -32,13 +36,13 @@ def at_same_volume(pooled: Sweep, whole: Sweep, step: int) -> Sweep:
 
     def less_optimism(of_whole: Ints | Floats, of_folds: Ints | Floats) -> float:
         """Return a running sum at the step, moved by how far the folds are from it at their own volume."""
-        fitted = np.interp(volume, whole.flagged(around), of_whole[around])
-        return float(np.clip(of_whole[step] - (fitted - of_folds[1]), 0, of_whole[-1]))
+        whole_at_volume = np.interp(volume, whole.flagged(around), of_whole[around])
+        return float(np.clip(of_whole[step] - (whole_at_volume - of_folds[1]), 0, of_whole[-1]))
 
-    fitted_tp = int(whole.tp[step])
-    tp = min(round(less_optimism(whole.tp, pooled.tp)), fitted_tp)  # folds that were lucky promise nothing more
-    positive, negative = whole.class_weights
-    freed = math.floor((fitted_tp - tp) * positive / negative + _SLACK)
+    apparent_tp = int(whole.tp[step])
+    tp = min(round(less_optimism(whole.tp, pooled.tp)), apparent_tp)  # folds that were lucky promise nothing more
+    positive_weight, negative_weight = whole.class_weights
+    freed = math.floor((apparent_tp - tp) * positive_weight / negative_weight + _SLACK)
     fp = min(int(whole.fp[step]) + freed, whole.negatives)
     amounts = None
     if whole.amounts and pooled.amounts:

@@ -1,4 +1,10 @@
-"""How stable the cheapest cut-off is, and what the model saves."""
+"""How stable the cheapest cut-off is, for the advice that is shown beside it.
+
+It finds the range of cut-offs that cost nearly as little, and the range of cost ratios (a miss over a false alarm) for
+which the same cut-off stays cheapest. A `Sweep` holds the running counts `tp` and `fp` at each *step*, or possible
+cut-off, and its `hull` is the steps at the corners of the ROC curve's convex hull. Costs with `shares` are fractions of
+each case's amount, such as 60% of a loan.
+"""
 
 import math
 from dataclasses import dataclass
@@ -23,7 +29,11 @@ class CutoffStability:
 
 
 def cutoff_stability(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability | None:
-    """Return None where there is no trade-off: one class only, or a mistake that costs nothing extra."""
+    """Return the nearly cheapest steps, and the cost ratios between which the cheapest step stays so.
+
+    The cheapest step is a corner of the hull, and the ratios are the break-even ones of its two edges. The result is
+    None where there is no trade-off: one class only, or a mistake that costs nothing extra.
+    """
     if sweep.has_both_classes and binary_costs.shares:
         return _by_amounts(sweep, binary_costs)
     if not (sweep.has_both_classes and binary_costs.mistakes_cost_more):
@@ -37,23 +47,25 @@ def cutoff_stability(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability
 
     # Along an edge of the hull, both ends cost the same when a miss is worth run / rise false alarms.
     rises, runs = (np.diff(flagged).tolist() for flagged in sweep.weighted(sweep.hull))
-    trades = [
+    break_even_ratios = [
         0.0,
         *(run / rise if rise else math.inf for rise, run in zip(rises, runs, strict=True)),
         math.inf,
     ]
     corner = int(np.searchsorted(sweep.hull, step))
     ratio = binary_costs.extra_for_miss / binary_costs.extra_for_false_alarm
-    return CutoffStability(near, ratio, (trades[corner], trades[corner + 1]))
+    return CutoffStability(near, ratio, (break_even_ratios[corner], break_even_ratios[corner + 1]))
 
 
 def _by_amounts(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability | None:
     """Return the nearly cheapest steps where costs turn on the amounts, so that no one ratio describes them."""
     weighted = weighted_costs(sweep, binary_costs)
     assert weighted.shares and sweep.amounts
-    own, others = (flagged[-1] for flagged in sweep.amounts)
+    positive_amount, negative_amount = (flagged[-1] for flagged in sweep.amounts)
     if_right = weighted.total(sweep.positives, 0, sweep.positives, sweep.negatives)
-    extra = cost_at(sweep, binary_costs, slice(None)) - (if_right + weighted.shares.total(own, 0, own, others))
+    extra = cost_at(sweep, binary_costs, slice(None)) - (
+        if_right + weighted.shares.total(positive_amount, 0, positive_amount, negative_amount)
+    )
     if min(extra[0], extra[-1]) <= 0:
         return None
     step = cheapest_step(sweep, binary_costs)

@@ -1,4 +1,9 @@
-"""The counts and metrics of many cut-offs at once, for a table that may have millions of lines."""
+"""The counts and metrics of many cut-offs at once, for a table that may have millions of lines.
+
+It feeds the table of every cut-off. A `Sweep` holds the running counts `tp` and `fp` at each *step*, or possible
+cut-off, and `Tallies` holds TP, FN, FP and TN as arrays over steps. "In real use" means reweighted to the user's
+prevalence.
+"""
 
 from collections.abc import Sequence
 
@@ -34,18 +39,22 @@ def _tallies(tp: Ints | Floats, fn: Ints | Floats, fp: Ints | Floats, tn: Ints |
 
 
 def metrics_at(model_result: ModelResult, metrics: Sequence[Metric], steps: Ints) -> Floats:
-    """Return proportions or their ratios as metric × (value, low, high) × step. NaN is undefined."""
+    """Return proportions or their ratios as metric × (value, low, high) × step. NaN is undefined.
+
+    Low and high are the ends of the 95% interval. All steps are worked out at once, as if the cases were independent.
+    If rows are clustered by subject, each interval is then replaced by that of a full evaluation at its cut-off.
+    """
     rows = model_result.sample.rows
     sweep = model_result.cutoff_sweep
     assert rows and sweep
     counts = counts_at(sweep, steps)
     with np.errstate(all="ignore"):
-        found = np.array([_independent(model_result, metric, counts) for metric in metrics])
+        figures = np.array([_independent(model_result, metric, counts) for metric in metrics])
     if rows.design.has_subjects:  # each cut-off has design effects of its own
         for place, cutoff in enumerate(sweep.cutoffs(steps).tolist()):
-            there = model_result.deciding(Decision.at(cutoff))
-            found[:, 1:, place] = [there.metric(metric.key).interval or (np.nan, np.nan) for metric in metrics]
-    return found
+            at_cutoff = model_result.deciding(Decision.at(cutoff))
+            figures[:, 1:, place] = [at_cutoff.metric(metric.key).interval or (np.nan, np.nan) for metric in metrics]
+    return figures
 
 
 def _independent(model_result: ModelResult, metric: Metric, counts: Tallies) -> Floats:
@@ -53,15 +62,15 @@ def _independent(model_result: ModelResult, metric: Metric, counts: Tallies) -> 
     statistic = metric.statistic
     weights = model_result.weights
     if isinstance(statistic, Proportion):
-        if weights and (mixed := proportion_at_cutoffs(model_result.uncertainty, statistic, counts, weights)):
-            return np.array([np.broadcast_to(end, counts.tp.shape) for end in mixed])
+        if weights and (reweighted := proportion_at_cutoffs(model_result.uncertainty, statistic, counts, weights)):
+            return np.array([np.broadcast_to(end, counts.tp.shape) for end in reweighted])
         part, whole = statistic.counts(counts)
         value = part / whole
         ends = np.array(model_result.uncertainty.proportion_interval(part, whole))
     else:
         assert isinstance(statistic, RatioOfProportions)
-        (a, b) = statistic.top.counts(counts)
-        (c, d) = statistic.bottom.counts(counts)
-        value = (a / b) / (c / d)
-        ends = np.where(a > 0, risk_ratio_interval(a, b, c, d), np.nan)
+        (top_part, top_whole) = statistic.top.counts(counts)
+        (bottom_part, bottom_whole) = statistic.bottom.counts(counts)
+        value = (top_part / top_whole) / (bottom_part / bottom_whole)
+        ends = np.where(top_part > 0, risk_ratio_interval(top_part, top_whole, bottom_part, bottom_whole), np.nan)
     return np.where(np.isfinite(value), [value, *ends], np.nan)

@@ -1,6 +1,11 @@
 """A sweep without one fold's cases, cut down for speed to the steps that can be the best.
 
 A *stride* is a run of `_STRIDE` consecutive steps. The counts at its two ends bound the cost of every step inside it.
+
+Cross-validating a cut-off means choosing it again without each fold. A `Sweep` holds a score's running counts `tp` and
+`fp` at each *step*, or possible cut-off, of which there may be millions. `TrainingFold` subtracts the held-out cases
+from those counts. `StepSearch` narrows the steps by branch and bound, for the goals of least cost and of Youden's
+index. To *flag* a case is to predict it positive.
 """
 
 from dataclasses import dataclass
@@ -66,9 +71,12 @@ class StepSearch:
         return np.concatenate([[0], stretch, [last]])
 
     def _promising(self, at_edges: Sweep) -> Flags | None:
-        """Flag the strides that may hold the best step, or return None if the goal gives no bound.
+        """Mark the strides that may hold the best step, or return None if the goal gives no bound.
 
-        A stride is ruled out when it would lose even if all that is worth flagging in it came first.
+        No step in a stride has fewer misses than its end, or fewer false alarms than its start. The stride is ruled out
+        if even those two together cost more than the cheapest edge of any stride. Youden's index is the same problem
+        with a miss priced at the number of negatives, and a false alarm at that of the positives. Where costs are
+        shares of each case's amount, the bound is the cost at the stride's start less all that its cases could save.
         """
         tp = at_edges.tp
         fp = at_edges.fp
