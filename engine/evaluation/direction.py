@@ -19,7 +19,7 @@ from engine.evaluation.uncertainty.significance import SIGNIFICANT, p_from_inter
 from engine.settings import ModelColumns, Settings
 
 _SUSPECT_AUC = 0.4  # between this and 0.5, a useless score is likelier than a reversed one
-_FEW_CASES = 30
+_FEW_CASES = 30  # with no more than this, even a truly reversed score may not show it clearly
 MOST_NAMED = 3  # with more reversed scores than this, the finding leaves out their AUCs
 
 
@@ -87,22 +87,26 @@ def reversed_scores(model_results: Sequence[ModelResult]) -> Finding | None:
 
 
 def looking_for_the_other(model_results: Sequence[ModelResult], settings: Settings) -> Settings:
-    """Look for the second of two classes. A score still means what it meant, so its AUC stays the same.
+    """Return settings in which the second of two classes is the positive one.
 
-    A score that ran backwards is left as it is: it was that class's all along.
+    Each score column's direction is flipped along with the class, so that its AUC stays the same. A score that seems to
+    run backwards, and was not reversed by the user, is not flipped, because it already rises with the second class.
+    Nor is a fitted model's score, or a confidence in the predicted class, since neither has a direction to set.
     """
     for result in model_results:
         columns = result.model.predictions and result.model.predictions.columns
         if columns and columns.score is not None and not (columns.is_confidence or result.model.is_fitted):
-            is_theirs = may_run_backwards(result) and not columns.lower_is_positive
-            settings = settings if is_theirs else _reversing([columns], settings)
+            rises_with_second_class = may_run_backwards(result) and not columns.lower_is_positive
+            if not rises_with_second_class:
+                settings = _reversing([columns], settings)
     return looking_for(model_results[0].sample.classes.names[1], settings)
 
 
 def _other_class(suspects: Sequence[ModelResult]) -> Remedy | None:
     """Return a remedy for a score that is another class's probability, where there are three or more classes.
 
-    There, one class's probability turned round is not another's, although its AUC looks fair.
+    Reversing would be the wrong cure there: 1 − P(B) is not P(A), even if its AUC for A looks fair. So the remedy makes
+    B the positive class or, where each class has its own score column, opens the choice of columns.
     """
     cases = suspects[0].sample.cases
     if cases is None or (cases.classes.two_way and not cases.classes.collapsed):

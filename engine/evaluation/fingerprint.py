@@ -1,8 +1,16 @@
-"""A fingerprint of the rows that chose a cut-off, by which they are known again in a changed or another file.
+"""Recognising the rows on which a cut-off was chosen, even after the file has been edited, filtered or sorted.
 
-It holds hashes of the scores of some *witness* rows, and no id. Each witness is hashed in three ways, since a file may
-have been edited, extended, filtered or sorted, and since scores as coarse as grades occur in any sample. Rows are
-known again when more witnesses are found among them than chance would put there.
+A cut-off looks too good on the rows that chose it, so those rows must not be taken as its validation. A fingerprint of
+them is therefore saved with the cut-off, and is later compared with whatever rows are being evaluated.
+
+The fingerprint holds no id, only hashes of the scores of some evenly spaced rows, called *witnesses*. Each is hashed:
+
+1. alone, which survives sorting, but proves little for a coarse score, whose values occur in any sample;
+2. with the rows just before it (a *run*), which recognises a coarse score while the rows keep their order;
+3. with its line number in the file, which survives a filter that breaks up the runs.
+
+The rows are recognised if, in any of the three ways, more witnesses are found among them than chance explains.
+A `Ranking` is one score for each row, and its `Sweep` holds the true and false positives at every cut-off.
 """
 
 import hashlib
@@ -23,7 +31,8 @@ _MOST_WITNESSES = 1024
 _RUN = 16  # consecutive rows; a power of two
 _DIGEST_BYTES = 8
 _STORED = np.dtype("<u4")
-_BEYOND_CHANCE = 1e-4
+_BEYOND_CHANCE = 1e-4  # the significance level for recognising rows
+_PLAIN_EXCESS = 0.5  # a share of witnesses found that is this far above chance needs no test
 _TOO_ALIKE = 0.9  # the share of runs that repeat, from which no rows can be told from any others
 _ODD = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, as in Fibonacci hashing
 
@@ -44,15 +53,20 @@ def fingerprint(ranking: Ranking, *, cases: Cases) -> bytes:
 
 @remembered
 def holds_rows_of(ranking: Ranking, earlier: bytes, /, *, cases: Cases) -> bool:
-    """Tell whether some of a score's rows are among those of an earlier fingerprint. In doubt, they are."""
-    witnesses, rest = divmod(len(earlier) - _DIGEST_BYTES, 3 * _STORED.itemsize)
-    if witnesses < 1 or rest or earlier.startswith(_digest(ranking.sweep)):
+    """Tell whether some of a score's rows are among those of an earlier fingerprint.
+
+    Yes is the cautious answer, so it is also given for a damaged fingerprint, and for rows too alike to tell apart.
+    """
+    witnesses, stray_bytes = divmod(len(earlier) - _DIGEST_BYTES, 3 * _STORED.itemsize)
+    is_damaged = witnesses < 1 or stray_bytes > 0
+    if is_damaged or earlier.startswith(_digest(ranking.sweep)):
         return True
     alone, in_runs, on_lines = np.frombuffer(earlier, _STORED, offset=_DIGEST_BYTES).reshape(3, witnesses)
     rows = _row_hashes(ranking, slice(None))
     size = len(rows)
 
-    # A fresh row is found about as often as a present one is repeated (Good, Biometrika 40, 1953).
+    # The chance that an unrelated witness matches one of these rows is about the share of these rows that match
+    # another of them (the Good-Turing estimate: Good, Biometrika 40, 1953).
     found, repeated = _found_and_repeated(alone, rows)
     if _beats_chance(found, witnesses, repeated, size):
         return True
@@ -68,10 +82,13 @@ def holds_rows_of(ranking: Ranking, earlier: bytes, /, *, cases: Cases) -> bool:
 
 
 def _beats_chance(found: int, witnesses: int, by_chance: int, trials: int) -> bool:
-    """Tell whether more witnesses were found than chance explains. Few rows allow no test, so most of them suffice."""
+    """Tell whether the share of witnesses found exceeds the rate of chance matches, by_chance / trials.
+
+    It takes Fisher's exact test or, since that has no power on few rows, an excess of over `_PLAIN_EXCESS`.
+    """
     share = found / witnesses
     chance = by_chance / trials
-    if share - chance > 0.5:
+    if share - chance > _PLAIN_EXCESS:
         return True
     return share > chance and fisher_p(found, witnesses, found + by_chance, witnesses + trials) < _BEYOND_CHANCE
 
@@ -86,7 +103,7 @@ def _found_and_repeated(witnesses: Hashes, hashes: Hashes) -> tuple[int, int]:
 
 
 def _digest(sweep: Sweep) -> bytes:
-    """Return a hash of the counts at each score, which no order of the rows changes."""
+    """Return a hash of the counts at evenly spaced cut-offs. It recognises the very same rows in any order."""
     stride = sweep.last_step // _MOST_WITNESSES + 1
     columns = (sweep.thresholds[::stride], sweep.tp[:0:-stride], sweep.fp[:0:-stride])
     return hashlib.blake2b(np.array(columns, "<f8").tobytes(), digest_size=_DIGEST_BYTES).digest()
@@ -94,7 +111,7 @@ def _digest(sweep: Sweep) -> bytes:
 
 def _row_hashes(ranking: Ranking, places: Ints | slice) -> Hashes:
     """Return a hash of each row's score and count. The true class is left out, since it may be corrected later."""
-    hashes = _scrambled((ranking.score[places].astype(np.float64) + 0.0).view(np.uint64))
+    hashes = _scrambled((ranking.score[places].astype(np.float64) + 0.0).view(np.uint64))  # adding 0 turns −0 into 0
     counts = ranking.rows.design.counts
     return hashes if counts is None else _combined(hashes, counts[places])
 

@@ -1,4 +1,9 @@
-"""Assigning cases to folds, for every validation. The same plan always gives the same folds."""
+"""Assigning cases to folds, to validate a fitted model or a tuned cut-off. The same plan always gives the same folds.
+
+A plan's `method` is "cv" (k-fold cross-validation, which may be repeated), "loo" (leave-one-out) or else a holdout,
+which tests one share of the cases. `truth` is each row's class, as an index. The `SampleDesign` tells whether a row has
+a count, and so stands for several identical cases, and whether rows belong to subjects, such as patients.
+"""
 
 from dataclasses import dataclass
 
@@ -11,7 +16,7 @@ from engine.data.sample_design import SampleDesign
 from engine.settings.learning import LARGEST_SEED, MOST_REPEATS, ValidationPlan
 
 NEVER_TESTED = -1  # the fold of the cases that a holdout only learns from
-MOST_ASSIGNED_SINGLY = 1_000_000  # cases, where rows stand for many
+MOST_ASSIGNED_SINGLY = 1_000_000  # up to this many cases, rows with counts are expanded and assigned case by case
 _CUTOFF_SEED = 1
 
 
@@ -19,7 +24,8 @@ _CUTOFF_SEED = 1
 class FoldAssignment:
     """The folds of one repeat, by piece, in the order of the rows.
 
-    A piece is a row or, where the row has a count, those of its cases that one fold tests.
+    A piece is a row or, where the row has a count, those of its cases that one fold tests. If row 0 has five cases, of
+    which fold 0 tests three and fold 1 two, then `rows` is [0, 0], `fold` is [0, 1] and `counts` is [3, 2].
     """
 
     rows: Ints
@@ -72,7 +78,10 @@ def assign_rows(truth: Ints, plan: ValidationPlan) -> list[Ints]:
 
 
 def assign_by_score(positives: int, negatives: int, folds: int) -> tuple[Ints, Ints]:
-    """Return the fold of each positive and of each negative case, in order of score, whatever the file's order."""
+    """Return random folds of equal size for the positive cases, and for the negative ones, to validate a cut-off.
+
+    The caller matches them to each class's cases in order of score, so the order of the file's rows has no effect.
+    """
     random = np.random.default_rng(_CUTOFF_SEED)
     return _draw_equal_folds(positives, folds, random), _draw_equal_folds(negatives, folds, random)
 
@@ -87,7 +96,7 @@ def _holdout_turns(rows: int, share: float) -> Ints:
 def _assign_subjects(truth: Ints, design: SampleDesign, plan: ValidationPlan) -> list[Ints]:
     """Assign whole subjects, each stratified by the rarest of its classes, which spreads that class over the folds."""
     _, subject_of_row = np.unique(design.subjects, return_inverse=True)
-    rarity = np.argsort(np.argsort(design.tally(truth), kind="stable"))
+    rarity = np.argsort(np.argsort(design.tally(truth), kind="stable"))  # each class's rank by size; 0 is the rarest
     strata = np.full(subject_of_row.max() + 1, len(rarity))
     np.minimum.at(strata, subject_of_row, rarity[truth])
     if len(strata) < max(2, plan.folds if plan.method == "cv" else 2):
@@ -106,6 +115,7 @@ def _assign_counted_singly(truth: Ints, counts: Ints, plan: ValidationPlan) -> l
     width = max(plan.folds, 1) + 1  # one more for NEVER_TESTED
     repeats = []
     for folds in assign_rows(truth[row_of_case], plan):
+        # Each (row, fold) pair is packed into one integer, counted, and unpacked again.
         pieces, sizes = np.unique(row_of_case * width + folds + 1, return_counts=True)
         repeats.append(FoldAssignment(pieces // width, pieces % width - 1, sizes))
     return repeats
@@ -121,7 +131,7 @@ def _divide_counts(counts: Ints, plan: ValidationPlan) -> list[FoldAssignment]:
     for _ in range(_repeat_count(plan)):
         divided = random.multinomial(counts, shares)
         rows, parts = np.nonzero(divided)
-        folds = parts + NEVER_TESTED if is_holdout else parts
+        folds = parts + NEVER_TESTED if is_holdout else parts  # a holdout's parts 0 and 1 become NEVER_TESTED and 0
         repeats.append(FoldAssignment(rows, folds, divided[rows, parts]))
     return repeats
 

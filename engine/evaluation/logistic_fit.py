@@ -1,5 +1,7 @@
 """The maximum-likelihood fit of a logistic regression, by Newton's method.
 
+It fits both the user's logistic models and the calibration intercept and slope of any model's probabilities.
+
 The regression says that logit(p) = offset + Σ coefficient × term, where p is the probability of a positive. The
 information is minus the second derivative of the log-likelihood, and its inverse is the coefficients' covariance. In
 the `einsum` subscripts, a and b run over the terms, and r over the rows.

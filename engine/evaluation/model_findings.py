@@ -1,4 +1,8 @@
-"""What the user should know about the models' numbers before trusting them. Each thing is said once."""
+"""The alarms, warnings and notes that the user should read before trusting the models' numbers.
+
+Each is a `Finding`: a code, a severity, a sentence and perhaps a `Remedy`, which is a button that changes the settings
+or opens a page. This file runs the checks on every model, and merges the findings that several models share.
+"""
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
@@ -36,8 +40,9 @@ def model_findings(model_results: Sequence[ModelResult], vocabulary: Vocabulary)
     alike: dict[Hashable, list[tuple[str, Finding]]] = {}
     for model_result in model_results:
         for finding in filter(None, _of_one(model_result)):
-            own_click = finding.remedy and callable(finding.remedy.does)
-            key = id(finding) if own_click else (finding.code, _wording(finding.text))
+            # A remedy that changes the settings may be meant for one model alone, so such findings are kept apart.
+            changes_settings = finding.remedy and callable(finding.remedy.does)
+            key = id(finding) if changes_settings else (finding.code, _wording(finding.text))
             alike.setdefault(key, []).append((decision_title(model_result), finding))
     for named in alike.values():
         yield _said_once(named, max(len(first.sample.models), len(model_results)))
@@ -51,12 +56,16 @@ def _wording(text: object) -> Hashable:
 
 
 def _said_once(named: Sequence[tuple[str, Finding]], models: int) -> Finding:
-    """Return one finding for several models' alike ones, naming the models unless it holds for them all."""
+    """Merge (model name, finding) pairs of the same wording into the first finding.
+
+    If all the `models` have exactly its text, it stays as it is. Otherwise it is prefixed with the models that do,
+    unless it already names the only one, and those whose numbers differ follow in "Likewise for …".
+    """
     finding = named[0][1]
-    same = [other for other, its in named if str(its.text) == str(finding.text)]
+    same = [name for name, candidate in named if str(candidate.text) == str(finding.text)]
     if len(same) == models:
         return finding
-    others = [other for other, _ in named if other not in same]
+    others = [name for name, _ in named if name not in same]
     is_named = len(same) == 1 and f"“{shorten(same[0])}”" in str(finding.text)
     is_named &= finding.code != "rows_skipped"  # it names the column at fault, and not who loses the rows
     text = finding.text if is_named else Text("{model:q}: {finding}", model=same, finding=finding.text)
@@ -64,6 +73,7 @@ def _said_once(named: Sequence[tuple[str, Finding]], models: int) -> Finding:
 
 
 def _of_one(model_result: ModelResult) -> Iterator[Finding | None]:
+    """Yield the outcome of each check on one model, which is None where the check finds nothing."""
     model = model_result.model
     rule = model_result.rule
     yield from model.predictions.findings if model.predictions else ()
@@ -145,7 +155,7 @@ def _right_costs_more(model_result: ModelResult) -> Finding | None:
 
 
 def _amount_unused(model_result: ModelResult) -> Finding | None:
-    """Return a note if there are amounts that no cost uses. It waits for costs, as nothing else uses amounts."""
+    """Return a note if the user typed only fixed costs, although a column holds amounts, such as the sizes of loans."""
     cases = model_result.sample.cases
     matrix = model_result.matrix
     if cases is None or not matrix.has_own_costs or matrix.shares is not None:
@@ -171,6 +181,7 @@ def _likeliest_amount(cases: Cases) -> str | None:
 
 
 def _refuses_the_good(model_results: Sequence[ModelResult]) -> Finding | None:
+    """Return an alarm if the positive class is named like a good payer, since credit metrics take it as the bad one."""
     classes = model_results[0].sample.classes
     if not classes.two_way or classes.names[0].casefold() not in _GOOD_PAYERS:
         return None

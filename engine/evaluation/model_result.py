@@ -1,4 +1,13 @@
-"""One model under one way of deciding: its matrix, and every metric of it."""
+"""One model under one way of deciding: its confusion matrix and its metrics, which the pages and reports all read.
+
+A `Decision` is what the user asked for: the model's own predicted classes (*answers*), a cut-off on its score, the
+class of least expected cost, or a *goal*, such as "cheapest", that chooses the cut-off. The `DecisionRule` is what that
+comes to on these rows, and `decide` turns it into a matrix, with true classes as rows and answers as columns.
+
+To *flag* a case is to predict it positive. A `Sweep` holds the true and false positives at every cut-off, and a *step*
+is an index into it. A *fitted* model was trained by this program. If it was cross-validated, the answers that are
+judged come from the folds' models, while the *delivered* model is the final one, fitted to all the rows.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -39,7 +48,7 @@ class ModelResult:
     rule: DecisionRule
     matrix: ConfusionMatrix
     uncertainty: Uncertainty
-    two_cutoffs: TwoCutoffs | None = None
+    two_cutoffs: TwoCutoffs | None = None  # the ends of a grey zone, if the user set one
     edges: tuple[float, ...] = ()  # of its score bands. With none, they are tenths.
     parents: tuple["ModelResult", ...] = ()  # the models that a derived one is made from
 
@@ -97,7 +106,7 @@ class ModelResult:
 
     @property
     def cutoff_sweep(self) -> Sweep | None:
-        """The sweep, where a cut-off on it can decide."""
+        """The score's sweep, or None unless there is a score and the decision is between two classes."""
         return self.model.sweep if self.sample.classes.two_way else None
 
     @property
@@ -111,7 +120,10 @@ class ModelResult:
 
     @property
     def offers_other_goals(self) -> bool:
-        """Whether goals can be tried unasked. For a fitted model, the first may mean fitting every fold again."""
+        """Whether other goals' cut-offs are quick enough to compute without the user asking for them.
+
+        A fitted model may have to refit every fold for its first goal, after which the others are quick.
+        """
         fitting = self.model.fitting
         return fitting is None or fitting.learns_cutoffs_quickly or self.rule.learnt is not None
 
@@ -147,8 +159,8 @@ class ModelResult:
     def shown(self, view: View) -> list[Metric]:
         """Return those of a view's metrics that apply. A cost is shown once costs are typed.
 
-        Where the field has no measure of performance for this model, as a laboratory has none for three classes, the
-        general ones stand in. Numbers that may be mere codes are not shown as grades.
+        Where the field of work has no measure of performance for this model, as a laboratory has none for three
+        classes, the general ones stand in. Metrics of ordered classes are hidden if numeric labels may be mere codes.
         """
         metrics = [metric for metric in shown_in(view) if self.applies(metric.key)]
         if all(metric.is_cost or metric.needs == "grades" for metric in metrics):
@@ -168,7 +180,7 @@ class ModelResult:
         return self.matrix.decided()
 
     def choosing(self, cutoff: float | None, goal: Goal | None = None) -> Decision:
-        """Return the decision by a cut-off that was chosen on these rows, by hand or for a goal, and remembers it."""
+        """Return a decision at a fixed cut-off, with a fingerprint that records that these rows chose it."""
         assert self.model.ranking and self.sample.cases
         return Decision.at(cutoff).but(goal=goal, chosen_on=fingerprint(self.model.ranking, cases=self.sample.cases))
 
@@ -194,7 +206,7 @@ def decide(
     size = len(sample.classes.names)
     rows = sample.rows
     matrix_of = partial(_matrix, sample, model, prices)
-    if rule.learnt:
+    if rule.learnt:  # each row is decided by the cut-off that its fold chose; class 0 is positive and 1 negative
         assert rows and model.ranking
         in_folds = (model.ranking.score < rule.learnt.by_row).astype(rows.truth.dtype)
         matrix = matrix_of(rows.confusion(in_folds, size), lambda: in_folds, delivered=_delivered(model, rule))

@@ -40,7 +40,7 @@ class NoResult:
 
 @dataclass(frozen=True)
 class _UsedShare:
-    """A proportion among the rows used."""
+    """A proportion's numerator (`part`) and denominator (`whole`) among the rows that did get a result."""
 
     part: int
     whole: int
@@ -55,6 +55,7 @@ def no_result(model_result: ModelResult) -> NoResult | None:
         return None
     aside = cases.set_aside
     answered = model_result.matrix.cases
+    # Every answered row is in the denominator and none in the numerator, since a class's index is never negative.
     none_used = _UsedShare(0, answered, lambda: (cases.truth >= 0, cases.truth < 0))
     all_aside = np.ones(len(aside.rows), np.bool_)
     share = _with_set_aside(model_result, aside, none_used, all_aside, all_aside)
@@ -86,22 +87,22 @@ def _worst_case(model_result: ModelResult, aside: SetAside) -> dict[str, Estimat
     def predicted_negative() -> Flags:
         return np.asarray(decided() == truth if model_result.sample.classes.two_way else decided() != counts.place)
 
-    found = {}
+    by_metric = {}
     if counts.positive is not None:
         is_positive = aside.truth == counts.place
         caught = _UsedShare(counts.tp, counts.tp + counts.fn, lambda: (truth == counts.place, decided() == truth))
         cleared = _UsedShare(counts.tn, counts.negatives, lambda: (truth != counts.place, predicted_negative()))
-        found["sensitivity"] = worst("sensitivity", caught, is_positive)
-        found["specificity"] = worst("specificity", cleared, ~is_positive)
+        by_metric["sensitivity"] = worst("sensitivity", caught, is_positive)
+        by_metric["specificity"] = worst("specificity", cleared, ~is_positive)
     right = _UsedShare(counts.right, counts.cases, lambda: (truth >= 0, decided() == truth))
-    found["accuracy"] = worst("accuracy", right, np.ones(len(aside.rows), np.bool_))
-    if weights := model_result.weights:
+    by_metric["accuracy"] = worst("accuracy", right, np.ones(len(aside.rows), np.bool_))
+    if weights := model_result.weights:  # at the user's prevalence, accuracy mixes the positives' and the negatives'
         others = _UsedShare(
             counts.right - counts.tp, counts.negatives, lambda: (truth != counts.place, decided() == truth)
         )
         of_negatives = worst("accuracy", others, aside.truth != counts.place)
-        found["accuracy"] = mixed_estimate(weights.prevalence, found["sensitivity"], of_negatives)
-    return found
+        by_metric["accuracy"] = mixed_estimate(weights.prevalence, by_metric["sensitivity"], of_negatives)
+    return by_metric
 
 
 def _with_set_aside(
@@ -109,7 +110,9 @@ def _with_set_aside(
 ) -> Estimate:
     """Return a proportion with some of the rows set aside added to it.
 
-    It is estimated as the sensitivity of a matrix whose positives are the whole, so that it respects the subjects.
+    The two masks pick the rows set aside that join its denominator and its numerator. The proportion is then recast as
+    the sensitivity of an artificial 2 × 2 matrix, with TP = part and FN = whole − part. That reuses the sensitivity's
+    interval, which allows for subjects, such as patients, that have several cases.
     """
     whole = used.whole + aside.design.take(added_to_whole).total
     part = used.part + aside.design.take(added_to_part).total

@@ -19,15 +19,19 @@ from engine.settings import Decision, Goal
 
 
 def todays_policy(results: Sequence[ModelResult]) -> ModelResult | None:
-    """Return the file's first predicted column or, among several scores, the first whose cut-off was given."""
+    """Return the model that stands for today's policy, or None if none does.
+
+    Only the file's own models count. It is the first that has a column of predicted classes or, failing that and among
+    several models, the first whose cut-off was given: neither a default nor tuned on these rows.
+    """
     sample = results[0].sample
     if sample.cases is None or not sample.classes.two_way:
         return None
-    own = [result for result in results if not (result.model.is_fitted or result.model.derivation)]
-    for result in own:
+    from_file = [result for result in results if not (result.model.is_fitted or result.model.derivation)]
+    for result in from_file:
         if result.model.predictions and result.model.predictions.columns.predicted is not None:
             return result if result.rule.by == "answers" else result.deciding(Decision())
-    given = (result for result in own if not (result.rule.is_default or result.rule.is_tuned))
+    given = (result for result in from_file if not (result.rule.is_default or result.rule.is_tuned))
     return next(given, None) if len(results) > 1 else None
 
 
@@ -42,16 +46,16 @@ def is_as_today(decision: Decision) -> bool:
 
 
 def as_many_as_today(results: Sequence[ModelResult], scored: ModelResult) -> Decision:
-    """Return the goal for one of these models, or raise a Problem that says why today's share is not known."""
+    """Return the decision that aims `scored` at today's share, or raise a Problem that says why it is not known."""
     others = [result.deciding(Decision()) if result is scored else result for result in results]
-    _share_refused_today(others, scored)
+    _share_refused_today(others, scored)  # called only for the Problem that it may raise
     return Decision.aiming("as_today")
 
 
 def matching_today(results: Sequence[ModelResult], scored: ModelResult, decision: Decision) -> ModelResult:
-    """Return one of these models under a decision that `is_as_today`, with the goal's target put in.
+    """Return `scored`, one of the results, under a decision that `is_as_today`, with today's share as its target.
 
-    Where today's share is not known, a kept cut-off stays, and a goal is marked as unmet.
+    Where that share is not known, a cut-off that the goal fixed earlier stays in force, and else the goal is unmet.
     """
     try:
         share = _share_refused_today(results, scored)

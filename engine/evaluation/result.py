@@ -1,4 +1,10 @@
-"""The evaluation: every model's outcome under the current costs and decisions."""
+"""The evaluation: every model's outcome under the current costs and decisions, which the window and reports show.
+
+`evaluate` starts from models whose rows are already counted (`Counts`), so it is quick to repeat when a cost or a
+cut-off changes. A model comes from the file's columns, is *fitted* by this program, or is *derived* from others by
+recalibrating or combining them. A *sweep* holds a score's counts at every cut-off. *Today's policy* is a lender's
+existing decisions, whose approval rate a cut-off can be asked to match. `checkpoint` reports progress and may cancel.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -44,7 +50,7 @@ class Evaluation:
     costs: Floats
     model_results: tuple[ModelResult, ...]
     uncertainty: Uncertainty
-    unmade: tuple[Finding, ...] = ()  # why each derived model that is asked for, but is not among the results, is not
+    unmade: tuple[Finding, ...] = ()  # for each derived model that could not be made, the reason
 
     @property
     def classes(self) -> Classes:
@@ -75,7 +81,8 @@ class Evaluation:
                 model_result.metric(key)
             _conclude_ahead(model_result, checkpoint)
             if model_result.cheapest_step is not None and (cut := model_result.cutoff_sweep) and cut.rows:
-                model_result.deciding(Decision.at(None)).metric("mean_cost")  # the running sums that a drag reads
+                # Asking at any one cut-off caches the running sums that dragging the cut-off will read.
+                model_result.deciding(Decision.at(None)).metric("mean_cost")
                 model_result.deciding(Decision.at(None)).metric("accuracy")
 
     def findings(self, *model_results: ModelResult) -> list[Finding]:
@@ -133,7 +140,11 @@ def settle_among(results: Sequence[ModelResult], result: ModelResult, settings: 
 def choose_uncertainty(
     design: SampleDesign, settings: Settings, shares: Floats | None, fitting: Fitting | None = None
 ) -> Uncertainty:
-    """Return the intervals and tests that suit a sample's design and a model's fitting. No other place chooses."""
+    """Return the intervals and tests that suit a sample's design and a model's fitting. No other place chooses.
+
+    They are cluster-robust where rows belong to subjects, wider for a model that was cross-validated and then refitted,
+    and absent for one judged on its training rows. `shares` is given if some costs are shares of the rows' amounts.
+    """
     kind = SubjectUncertainty if design.has_subjects else Uncertainty
     if fitting and fitting.is_trained_here:
         kind = TrainedHereUncertainty

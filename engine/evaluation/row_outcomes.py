@@ -1,4 +1,4 @@
-"""Each row of the table with its outcome, and the filters that pick some of them."""
+"""Each table row's true and predicted class, and the filters by which the user lists rows, such as the mistakes."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -17,7 +17,12 @@ LEFT_OUT = -1
 
 @dataclass(frozen=True)
 class RowFilter:
-    """Which rows of the table to list."""
+    """Which rows of the table to list.
+
+    "left_out" rows are those that the evaluation could not use, and "filtered" ones those that the user's own filter
+    removed. "cell" is one cell of the confusion matrix, "disagree" is where two models' answers differ, and "spot" is a
+    weak spot: a subgroup in which the model does badly, given by conditions on columns.
+    """
 
     kind: Literal["all", "wrong", "right", "left_out", "filtered", "cell", "disagree", "spot"] = "all"
     names: tuple[str, str] = ("", "")  # a cell's true and predicted class, or two models
@@ -30,7 +35,7 @@ class RowOutcomes:
 
     truth: Ints
     decided: Ints
-    picked: range | Ints
+    picked: range | Ints  # the indices of the rows that the filter lists
     rival: Ints | None = None  # where two models are set side by side, `decided` is the first and this the second
     counts: Ints | None = None  # 0 where the row is not used
 

@@ -1,4 +1,8 @@
-"""Whether a model saves anything, by the user's costs, over giving every case the cheapest fixed answer."""
+"""Whether a model saves anything, by the user's costs, over giving every case the cheapest fixed answer.
+
+A fixed answer needs no model: approve everyone, say. The saving is supported if its 95% interval lies above 0, and
+contradicted if it lies at or below 0. An *obstacle* is a flaw of the sample that forbids either conclusion.
+"""
 
 from dataclasses import replace
 
@@ -24,17 +28,17 @@ def saving(model_result: ModelResult) -> Conclusion[Estimate]:
     """
     matrix = model_result.matrix
     validated = held_out(model_result)
-    found = list((obstacles.of_held_out_decisions if validated else obstacles.of_decisions)(model_result))
+    in_the_way = list((obstacles.of_held_out_decisions if validated else obstacles.of_decisions)(model_result))
     cost = (validated or model_result).matrix.total_cost
     saved = Estimate(min(matrix.fixed_answer_costs) - cost)
     # A cut-off dragged by hand counts as tuned on these rows, which is an obstacle, so dragging computes no interval.
-    fitted = None if first_obstacle("saves", found) else _interval(matrix, uncertainty=model_result.uncertainty)
-    if fitted is None:
-        return conclude("saves", saved, found, supports=False)
+    in_sample = None if first_obstacle("saves", in_the_way) else _interval(matrix, uncertainty=model_result.uncertainty)
+    if in_sample is None:
+        return conclude("saves", saved, in_the_way, supports=False)
     optimism = cost - matrix.total_cost
-    low, high = (end - optimism for end in fitted)
-    evidence = saved if validated else replace(saved, interval=fitted)
-    return conclude("saves", evidence, found, supports=low > 0, contradicts=high <= 0)
+    low, high = (end - optimism for end in in_sample)
+    evidence = saved if validated else replace(saved, interval=in_sample)
+    return conclude("saves", evidence, in_the_way, supports=low > 0, contradicts=high <= 0)
 
 
 @remembered

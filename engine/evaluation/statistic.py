@@ -1,4 +1,9 @@
-"""The kinds of statistic. Each gets its value from counts, and leaves its interval to an `Uncertainty`."""
+"""The kinds of statistic behind the metrics. Each gets its value from counts, and leaves its interval to others.
+
+An `Uncertainty` looks up the interval's method by the statistic's class, which is why some subclasses here are empty.
+The counts are a `OneVsRest`: a confusion matrix with its positive class, and the model's scores. `weighted` counts are
+reweighted to a prevalence that the user gave, for which the positives and the negatives are the two *strata*.
+"""
 
 import math
 from collections.abc import Callable

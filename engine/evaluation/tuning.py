@@ -1,6 +1,11 @@
 """Cross-validated figures for a cut-off that was tuned on the rows being judged.
 
-A tuned cut-off's figures on its own rows are optimistic. These estimate what it would do on new rows.
+A tuned cut-off's figures on its own rows are optimistic. To estimate what it would do on new rows, its *goal*, such as
+"cheapest", chooses a cut-off on all the folds but one, that fold is counted at it, and the folds' counts are pooled.
+
+A `Sweep` holds the true and false positives at every cut-off, and a *step* is an index into it. Pooled counts are
+stored as a small sweep whose step 1 is the decision. A *kept* cut-off is one that a goal chose earlier, and that is now
+a fixed number. A *fitted* model was trained by this program, and a *combined* one joins two tests, its `parents`.
 """
 
 from dataclasses import replace
@@ -52,6 +57,7 @@ def validated_goal(
     step = best_step(sweep, goal, costs)
     if fitting.is_trained_here or tested.rule.learnt is None or step is None or not sweep.has_both_classes:
         return None
+    # From each true class's row of the matrix, the cases flagged at three steps: none, those predicted positive, all.
     tp, fp = (np.array([0, *answered[:2].cumsum()]) for answered in tested.matrix.counts[:2])
     pooled = Sweep(np.arange(2.0), tp, fp, weights=sweep.weights)
     folds = tested.rule.learnt.by_fold.shape[1]
@@ -79,7 +85,10 @@ def held_out(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> M
 
 
 def _held_out_combination(combined: ModelResult, checkpoint: Checkpoint) -> ModelResult | None:
-    """Return two combined tests with their cross-validated counts, if a goal tuned each cut-off that was tuned."""
+    """Return two combined tests with their cross-validated counts.
+
+    It is None if neither cut-off was tuned, or if one was tuned with no goal that the folds could repeat, as by hand.
+    """
     goals = [tuned_goal(parent) for parent in combined.parents]
     tuned = [goal for parent, goal in zip(combined.parents, goals, strict=True) if parent.rule.is_tuned]
     if not tuned or not all(tuned):

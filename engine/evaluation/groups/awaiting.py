@@ -1,4 +1,12 @@
-"""The cases of each group that have no true class yet. Their scores and answers can be followed all the same."""
+"""A group's flagged share and score distribution, counting also the cases whose true class is not known yet.
+
+Last month's loans have scores but no outcome. No accuracy can be computed for them, yet the breakdown by group can
+still show how many the model flags (predicts positive), and whether their scores have drifted.
+
+Cases with a true class are *judged*, and come as counts (`OneVsRest`). The others are *awaiting*, and come as
+`Unverified`: their table rows, with the model's score or answer for each. A `design` holds the rows' counts and their
+subjects, such as patients, and its `total` is the number of cases.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -27,9 +35,9 @@ class GroupCases:
     awaiting: Unverified | None
 
     def flagged(self) -> Estimate:
-        """Return the share of the cases that the model flags, as they were counted.
+        """Return the share of the judged and awaiting cases that the model flags, with no reweighting to a prevalence.
 
-        With subjects, its interval is as if each subject's cases were all answered alike.
+        For its interval the counts are divided by the cases per subject, as if each subject's were all answered alike.
         """
         if self.model_result.one_vs_rest.positive is None:
             return undefined(Text("it needs a positive class"))
@@ -46,17 +54,19 @@ class GroupCases:
         return Estimate(share.value, (float(low), float(high)), share.working)
 
     def scores(self) -> ScoreSample | None:
-        """Return the scores of all the cases, or None if the model has none for them."""
+        """Return the judged and the awaiting cases' scores as one distribution, or None if there are no scores."""
         model = self.judged.model if self.judged else None
         awaiting = self.awaiting
         fitting = self.model_result.model.fitting
-        # The judged scores of a refitted model come from its folds, so the delivered one's cannot be set against them.
+        # A cross-validated model's judged scores come from the folds' models, and its awaiting ones from the final
+        # model. The two are not comparable, so only the judged are used.
         if awaiting is None or awaiting.score is None or (fitting and fitting.is_refitted):
             if not (self.judged and model and model.sweep):
                 return None
             independent = self.model_result.uncertainty.independent_cases(ACCURACY, self.judged)
             return ScoreSample(model.sweep, independent / self.judged.cases)
-        if (whole := self.model_result.model.sweep) is None:
+        overall_sweep = self.model_result.model.sweep  # the whole sample's counts at every cut-off
+        if overall_sweep is None:
             return None
         scores = [awaiting.score]
         counts = [awaiting.design.weighted(np.ones(len(awaiting.rows), np.int64))]
@@ -65,10 +75,12 @@ class GroupCases:
             scores.append(steps.scores)
             counts.append(steps.positives + steps.negatives)
         score = np.concatenate(scores)
+        # Only the number of cases at each score matters, so they are all given the same dummy class.
         rows = Rows(np.zeros(len(score), np.int8), SampleDesign(len(score), np.concatenate(counts)))
-        return ScoreSample(rows.sweep(score, 1, lower_is_positive=whole.sign < 0), 1 / self._cluster_size())
+        return ScoreSample(rows.sweep(score, 1, lower_is_positive=overall_sweep.sign < 0), 1 / self._cluster_size())
 
     def _cluster_size(self) -> float:
+        """Return the mean cases per subject among the judged or among the awaiting, whichever is greater."""
         rows = self.judged.matrix.rows if self.judged else None
         return max(part.design.mean_cluster_size for part in (rows, self.awaiting) if part)
 
@@ -92,11 +104,11 @@ def awaiting_by_group(model_result: ModelResult, split: RowGrouping) -> dict[int
         return {}
     rows, groups = split.unlabelled
     unverified = unverified.among(np.isin(unverified.rows, rows))
-    codes = groups[np.searchsorted(rows, unverified.rows)]
-    order = np.argsort(codes, kind="stable")
-    found, starts = np.unique(codes[order], return_index=True)
-    each = map(unverified.among, np.split(order, starts[1:]))
-    return {code: own for code, own in zip(found.tolist(), each, strict=False) if own.design.total}
+    group_of_row = groups[np.searchsorted(rows, unverified.rows)]
+    order = np.argsort(group_of_row, kind="stable")
+    indices, starts = np.unique(group_of_row[order], return_index=True)
+    by_group = map(unverified.among, np.split(order, starts[1:]))
+    return {index: members for index, members in zip(indices.tolist(), by_group, strict=False) if members.design.total}
 
 
 def _flags(awaiting: Unverified, model_result: ModelResult) -> Flags | None:

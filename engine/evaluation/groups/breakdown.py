@@ -1,4 +1,16 @@
-"""One model's results within each group of rows, such as a site or a month."""
+"""One model's results within each group of rows, such as a site or a month, to show where or when it does worse.
+
+`split_into_groups` computes each group's metrics, and then runs three kinds of test:
+
+- A group *stands out* if its sensitivity, specificity, accuracy or AUC differs clearly from the other groups'.
+- Its *risks* (predicted probabilities) have a *fault* if they are miscalibrated in their level, slope or shape.
+- Where the groups are periods of time, a *change* is a change point in a metric, and a period's *stability* is the
+  population stability index of its scores against those of a baseline period.
+
+A `OneVsRest` holds the counts of some rows, as seen from the positive class, and `everyone` is that of all the rows. A
+*share* is a proportion, such as the sensitivity. *Awaiting* cases have no true class yet. An *obstacle* is a flaw of
+the sample that forbids a conclusion whatever its p-value, such as a model that was trained on these same rows.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -52,7 +64,7 @@ SMALL_GROUP = 30
 FEW_OF_A_CLASS = 5
 STANDS_OUT = 0.01  # stricter than usual: people try column after column, and each try is a chance of an alarm
 _MOST_SPLITS_KEPT = 16
-_MOST_CALIBRATED = 60  # groups. Each takes a fit of its own.
+_MOST_CALIBRATED = 60  # with more groups than this, calibration is not tested, since each takes a regression
 _COUNTING = Text("Counting each group")
 _NO_OUTCOME = undefined(Text("no case has its outcome yet"))
 
@@ -61,18 +73,18 @@ _NO_OUTCOME = undefined(Text("no case has its outcome yet"))
 class Group:
     """One model's metrics among the rows of one group, and the ways in which it stands out."""
 
-    part: RowGroup
+    part: RowGroup  # the value, band or period of the column that defines it
     cases: int
     cells: tuple[int, int, int, int] | None  # TP, FN, FP, TN
     estimates: dict[str, Estimate]
     small: bool
     stands_out: tuple[Difference, ...] = ()
     stability: PopulationStability | None = None
-    risks_off: Fault | None = None  # as the calibration page would find it in these rows, allowing for the groups
+    risks_off: Fault | None = None  # its clear miscalibration, after correcting for the number of groups
     risks_differ: bool = False  # its observed over expected is also clearly other than the other groups'
     risks: Ranking | None = field(default=None, compare=False)  # its probabilities, for its calibration curve
     awaiting: int = 0  # its further cases, which have no true class yet
-    flagged: Estimate = _NO_OUTCOME  # of all its cases. Its stability counts those that are awaiting too.
+    flagged: Estimate = _NO_OUTCOME  # the share predicted positive. Like `stability`, it counts the awaiting too.
 
     @property
     def name(self) -> str | None:
@@ -140,50 +152,55 @@ def split_into_groups(
     cases = model_result.sample.cases
     assert cases
     split = split_of(cases, column, settings)
-    filled = {index: places for index, places in enumerate(split.members()) if len(places)}
+    rows_by_group = {index: places for index, places in enumerate(split.members()) if len(places)}
     awaiting = awaiting_by_group(model_result, split)
     everyone = model_result.one_vs_rest
     uncertainty = model_result.uncertainty
     decided = model_result.decided()
-    of_risks = (
-        [OBSERVED_EXPECTED] if model_result.applies(OBSERVED_EXPECTED) and len(filled) <= _MOST_CALIBRATED else []
-    )
-    metrics = [*_metrics_of_any_field(model_result), *(METRICS[key] for key in of_risks)]
+    has_few_groups = len(rows_by_group) <= _MOST_CALIBRATED
+    calibration_keys = [OBSERVED_EXPECTED] if model_result.applies(OBSERVED_EXPECTED) and has_few_groups else []
+    metrics = [*_metrics_of_any_field(model_result), *(METRICS[key] for key in calibration_keys)]
     by_class = any(metric.needs in ("class_scores", "probabilities") for metric in metrics)
     shares = tested_shares(everyone)
 
+    # Count each group that has a case with a true class, and test its proportions against the other rows'.
     groups = []
     counted = []
     share_tests = []
     aucs = []
-    whole = {}
-    for done, (index, places) in enumerate(filled.items()):
+    cases_by_group = {}
+    for done, (index, places) in enumerate(rows_by_group.items()):
         part = split.parts[index]
-        checkpoint(_COUNTING, done / len(filled))
+        checkpoint(_COUNTING, done / len(rows_by_group))
         counts = count_subset(everyone, cases.classes, decided, places, by_class=by_class)
-        own = GroupCases(model_result, counts, awaiting.get(index))
-        groups.append(_with_all_cases(_group(part, counts, metrics, uncertainty), own))
+        group_cases = GroupCases(model_result, counts, awaiting.get(index))
+        groups.append(_with_all_cases(_group(part, counts, metrics, uncertainty), group_cases))
         share_tests.append([share_difference(*share, counts, everyone, uncertainty) for share in shares.items()])
         aucs.append(weighted_auc(counts, uncertainty))
-        if part.moment is not None or len(filled) <= _MOST_CALIBRATED:
+        is_period = part.moment is not None
+        if is_period or has_few_groups:  # no later step needs the counts of any other
             counted.append(counts)
-            whole[index] = own
+            cases_by_group[index] = group_cases
 
     groups = _marked(groups, share_tests, aucs, model_result)
-    if of_risks:
+    if calibration_keys:
         groups = _with_risks(groups, counted, model_result, checkpoint)
-    by_index = dict(zip(filled, groups, strict=True))
-    for index in sorted(awaiting.keys() - filled.keys()):
+
+    # Add the groups in which every case still awaits its true class.
+    by_index = dict(zip(rows_by_group, groups, strict=True))
+    for index in sorted(awaiting.keys() - rows_by_group.keys()):
         if split.parts[index].name is not None:
-            whole[index] = GroupCases(model_result, None, awaiting[index])
+            cases_by_group[index] = GroupCases(model_result, None, awaiting[index])
             estimates = {metric.key: _NO_OUTCOME for metric in metrics}
             cells = None if everyone.positive is None else (0, 0, 0, 0)
-            by_index[index] = _with_all_cases(Group(split.parts[index], 0, cells, estimates, small=False), whole[index])
+            unjudged = Group(split.parts[index], 0, cells, estimates, small=False)
+            by_index[index] = _with_all_cases(unjudged, cases_by_group[index])
+
     order = sorted(by_index)
     gaps = _gaps(groups, counted, everyone)
-    found = Groups(
+    breakdown = Groups(
         split,
-        metrics=(*(metric.key for metric in model_result.shown("groups")), *of_risks),
+        metrics=(*(metric.key for metric in model_result.shown("groups")), *calibration_keys),
         tested=(*shares, "auc") if model_result.applies("auc") else tuple(shares),
         groups=tuple(by_index[index] for index in order),
         gaps=gaps,
@@ -191,21 +208,22 @@ def split_into_groups(
         at_same_mix=tuple(key for key in shares if spans_classes(key, everyone)),
         reason=conclude("differs", None, obstacles.of_decisions(model_result), supports=False).reason,
     )
-    periods = [whole[index] for index in order[: len(found.periods)]]
+    periods = [cases_by_group[index] for index in order[: len(breakdown.periods)]]
     if not periods:
-        return found
-    members = list(filled.values())
+        return breakdown
+    members = list(rows_by_group.values())
 
     def pooled(start: int, end: int) -> OneVsRest:
+        """Count the periods from `start` up to, but not including, `end` as one set of rows."""
         checkpoint(_COUNTING)
         places = np.concatenate(members[start:end])
         return count_subset(everyone, cases.classes, decided, places)
 
-    return _over_time(found, periods, pooled, settings.bands_of(column).baseline, model_result)
+    return _over_time(breakdown, periods, pooled, settings.bands_of(column).baseline, model_result)
 
 
 def _metrics_of_any_field(model_result: ModelResult) -> list[Metric]:
-    """Return the metrics that any field shows by group, so that the JSON has the same keys in each."""
+    """Return the metrics that any field of work, such as credit, shows by group, so the JSON's keys never vary."""
     metrics = dict.fromkeys(metric for field in get_args(Vocabulary) for metric in shown_in("groups", field))
     applying = (metric for metric in metrics if model_result.applies(metric.key))
     return [metric for metric in applying if model_result.matrix.is_of_grades or metric.needs != "grades"]
@@ -233,7 +251,7 @@ def _marked(
     marked = []
     for group, tests in zip(groups, tests_by_group, strict=True):
         adjusted = [replace(test, p=next(corrected) or 0.0) for test in tests]
-        clear = [test for test in adjusted if test.p < STANDS_OUT]  # which spares a thousand groups their obstacles
+        clear = [test for test in adjusted if test.p < STANDS_OUT]  # sieved first, as finding obstacles takes time
         stands_out = tuple(test for test in clear if _is_supported("differs", test, model_result, STANDS_OUT))
         marked.append(replace(group, stands_out=stands_out))
     return marked
@@ -242,7 +260,11 @@ def _marked(
 def _with_risks(
     groups: Sequence[Group], counted: Sequence[OneVsRest], model_result: ModelResult, checkpoint: Checkpoint
 ) -> list[Group]:
-    """Return the groups with the clear fault in each one's risks. A small group is not tested."""
+    """Return the groups, each marked with its clear miscalibration if it has one. A small group is not tested.
+
+    A miscalibrated group's ratio of observed to expected positives is then tested against that of all the other rows,
+    with Bonferroni's correction, to tell a fault of this group from one that the model has everywhere.
+    """
     uncertainty = model_result.uncertainty
     faults = []
     for group, counts in zip(groups, counted, strict=True):
@@ -254,8 +276,8 @@ def _with_risks(
     marked = [replace(group, risks=ranking) for group, ranking in zip(groups, rankings, strict=True)]
     for place, fault in enumerate(corrected_faults(faults)):
         if conclude("miscalibrated", fault, in_the_way, supports=fault is not None and fault.p < CLEAR).is_supported:
-            own = risk_totals(counted[place], uncertainty)
-            apart = ratio_difference(own, everyone.less(own)) if own and everyone and len(groups) > 1 else None
+            totals = risk_totals(counted[place], uncertainty)
+            apart = ratio_difference(totals, everyone.less(totals)) if totals and everyone and len(groups) > 1 else None
             differ = apart is not None and _is_supported("differs", apart, model_result, STANDS_OUT / len(groups))
             marked[place] = replace(marked[place], risks_off=fault, risks_differ=differ)
     return marked
@@ -288,7 +310,7 @@ def _aucs_differ(difference: Estimate | None, model_result: ModelResult) -> Conc
 
 
 def _over_time(
-    found: Groups,
+    breakdown: Groups,
     periods: Sequence[GroupCases],
     pooled: Callable[[int, int], OneVsRest],
     baseline_name: str | None,
@@ -296,7 +318,7 @@ def _over_time(
 ) -> Groups:
     """Return the groups with each period's stability against the baseline, and with the changes over time."""
     uncertainty = model_result.uncertainty
-    groups = list(found.groups)
+    groups = list(breakdown.groups)
     baseline = _baseline(groups[: len(periods)], baseline_name)
     for place, of_period in enumerate(stability([period.scores() for period in periods], baseline)):
         groups[place] = replace(groups[place], stability=of_period)
@@ -309,10 +331,10 @@ def _over_time(
         if _is_supported(kind, change.difference, model_result, CHANGED):
             changes.append(replace(change, start=list(judged)[change.start]))
     return replace(
-        found,
+        breakdown,
         groups=tuple(groups),
         changes=tuple(changes),
-        baseline=groups[baseline] if "auc" in found.tested else None,
+        baseline=groups[baseline] if "auc" in breakdown.tested else None,
     )
 
 

@@ -1,4 +1,7 @@
-"""The user's criteria, judged within each group of rows."""
+"""The user's acceptance criteria, such as "sensitivity of at least 90%", judged within each group of rows.
+
+A model may pass overall and yet fail at one site or in one month. The groups come from the column `settings.group_by`.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -24,9 +27,10 @@ class GroupJudgements:
 def judge_groups(
     model_result: ModelResult, settings: Settings, checkpoint: Checkpoint = unwatched
 ) -> list[GroupJudgements]:
-    """Judge each group of the column on show. What stops a verdict on all the rows stops it on each group.
+    """Recount the model on each group's rows, and judge each criterion on that group's estimate.
 
-    The rows with no result are in no group, so a mark on their share is left out.
+    A flaw that forbids a verdict on the whole sample, such as a cut-off tuned on it, forbids one in each group too.
+    Rows where the model gave no result are in no group, so a criterion on their share is skipped.
     """
     cases = model_result.sample.cases
     criteria = [criterion for criterion in settings.criteria if criterion.metric != NO_RESULT.key]
@@ -40,7 +44,7 @@ def judge_groups(
         checkpoint(Text("Counting each group"), done / len(filled))
         counted = count_subset(model_result.one_vs_rest, cases.classes, decided, places, by_class=True)
         assert counted.model
-        # Among many classes, a group's matrix has only those that it meets.
+        # A group's matrix may lack the classes that do not occur in it, so the positive class may have another index.
         sample = replace(model_result.sample, classes=replace(cases.classes, positive=counted.positive))
         group = replace(model_result, sample=sample, model=counted.model, matrix=counted.matrix)
         judgements = [

@@ -1,4 +1,10 @@
-"""How two sets of rows differ in a metric."""
+"""Tests of whether a model does differently in one group of rows, such as a site or a month, than in the others.
+
+`group` and `everyone` are the confusion counts (`OneVsRest`) of the group and of all the rows, the group's included. A
+*share* is a proportion, such as the sensitivity, whose `counts` are its numerator (*part*) and denominator (*whole*).
+Where a subject, such as a patient, has several cases, a *design effect* is the factor by which that raises a variance,
+and a subject's *influence* is its first-order contribution to an estimate's error.
+"""
 
 import math
 from dataclasses import dataclass
@@ -69,7 +75,7 @@ def counts_by_class(key: str, group: OneVsRest, everyone: OneVsRest) -> tuple[Fl
     wholes = counts.sum(axis=1)
     if key == "accuracy":
         parts = counts.diagonal()
-    else:
+    else:  # specificity: of each negative class, the cases not predicted as the positive one, which is `group.place`
         parts = wholes - counts[:, group.place]
         parts[group.place] = wholes[group.place] = 0
     place_of = {name: place for place, name in enumerate(everyone.matrix.names)}
@@ -81,7 +87,11 @@ def counts_by_class(key: str, group: OneVsRest, everyone: OneVsRest) -> tuple[Fl
 def share_difference(
     key: str, share: Proportion, group: OneVsRest, everyone: OneVsRest, uncertainty: Uncertainty
 ) -> Difference | None:
-    """Test a group's proportion against that of all the other cases, or return None if either has no case."""
+    """Test a group's proportion against that of all the other cases, or return None if either has no case.
+
+    The test is stratified if the proportion spans several true classes, paired if both sides have much the same
+    subjects, and otherwise Fisher's.
+    """
     part, whole = share.counts(group)
     parts, wholes = share.counts(everyone)
     if not 0 < whole < wholes:
@@ -136,9 +146,10 @@ def auc_differences(groups: list[WeightedAuc | None]) -> list[Difference | None]
     usable = [group for group in groups if group]
     if len(usable) < 2:
         return [None] * len(groups)
-    weights = math.fsum(group.weight for group in usable)
-    aucs = math.fsum(group.weight * group.auc for group in usable)
-    variances = math.fsum(group.weight * group.weight * group.variance for group in usable)
+    # These are totals over all the groups. Those of "the others" follow by taking one group's term away.
+    total_weight = math.fsum(group.weight for group in usable)
+    weighted_aucs = math.fsum(group.weight * group.auc for group in usable)
+    weighted_variances = math.fsum(group.weight * group.weight * group.variance for group in usable)
     by_subject = np.bincount(
         np.concatenate([group.subjects for group in usable]),
         np.concatenate([group.weight * group.influences for group in usable]),
@@ -151,13 +162,16 @@ def auc_differences(groups: list[WeightedAuc | None]) -> list[Difference | None]
     between_groups = math.fsum(group.weight * with_others(group) for group in usable)
 
     def difference(group: WeightedAuc) -> Difference:
-        others_weight = weights - group.weight
-        others = (aucs - group.weight * group.auc) / others_weight
+        others_weight = total_weight - group.weight
+        others = (weighted_aucs - group.weight * group.auc) / others_weight
         covariance = with_others(group)
-        of_sum = max(0.0, variances + between_groups - group.weight * (group.weight * group.variance + 2 * covariance))
-        correlation = min(MOST_CORRELATED, covariance / math.sqrt(group.variance * of_sum)) if of_sum else 0.0
+        own_terms = group.weight * (group.weight * group.variance + 2 * covariance)
+        others_sum_variance = max(0.0, weighted_variances + between_groups - own_terms)
+        correlation = 0.0
+        if others_sum_variance:
+            correlation = min(MOST_CORRELATED, covariance / math.sqrt(group.variance * others_sum_variance))
         own_error = math.sqrt(group.variance) / (group.auc * (1 - group.auc))
-        others_error = math.sqrt(of_sum) / (others_weight * others * (1 - others))
+        others_error = math.sqrt(others_sum_variance) / (others_weight * others * (1 - others))
         log_odds_ratio = math.log(group.auc / (1 - group.auc) * (1 - others) / others)
         error = _of_difference(own_error, others_error, correlation)
         return Difference("auc", group.auc, others, normal_p(log_odds_ratio / error))
@@ -168,8 +182,9 @@ def auc_differences(groups: list[WeightedAuc | None]) -> list[Difference | None]
 def gap(first: Estimate, second: Estimate, correlation: float) -> Estimate:
     """Return the second estimate less the first. It lacks a value or an interval where either of them does.
 
-    Each arm of its interval is recovered from the two arms that bear on it. For proportions those are the methods of
-    Newcombe, Statistics in Medicine 17 (1998), for independent and for paired cases.
+    The distance to the lower end combines the second's distance to its lower end with the first's to its upper end, as
+    if they were standard errors, and the reverse for the upper end (the MOVER method). For proportions those are the
+    methods of Newcombe, Statistics in Medicine 17 (1998), for independent and for paired cases.
     """
     if first.value is None or second.value is None:
         return Estimate(None, None, (first if first.value is None else second).working)

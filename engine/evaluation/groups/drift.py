@@ -1,6 +1,9 @@
 """Whether and when a model's results changed over time, and how far its scores moved.
 
-A *break* divides the periods into earlier and later ones, and is a single change point in one metric.
+The rows come grouped into periods, such as months, each with its confusion counts (`OneVsRest`). A *break* is a single
+change point in one metric: it divides the periods into earlier and later ones. A *share* is a proportion, with a
+numerator (*part*) and a denominator (*whole*). *Risks* are predicted probabilities. A `Sweep` holds a score's
+cumulative counts at every cut-off (*step*), and its *tenths* are its deciles.
 """
 
 from collections.abc import Callable, Sequence
@@ -35,6 +38,7 @@ CHANGED = 0.05  # after Bonferroni's correction for every break and metric that 
 SHIFTED = 0.1  # the usual limit of a stable population
 _LARGE_SHIFT = 0.25  # the population stability index that is conventionally read as a large shift
 _BEYOND_CHANCE = 0.01  # the significance level of a shift
+_LEAST_OFFSET = 0.5  # of a change in sensitivity or specificity, that the other must move back to count as a trade-off
 _COUNTERPARTS = {"sensitivity": "specificity", "specificity": "sensitivity"}
 
 
@@ -82,8 +86,9 @@ def clearest_breaks(
 ) -> list[Change]:
     """Return each metric's clearest break, with the clearest first.
 
-    `pooled` counts a run of periods. A p-value is multiplied by the breaks and metrics tried (Bonferroni). The share
-    of positives is no measure of performance, and is corrected for its own breaks alone.
+    For each metric, the break is placed by `_clearest_break`, and the later periods are tested against the earlier.
+    `pooled(start, end)` counts a run of periods as one. A p-value is multiplied by the breaks and metrics tried
+    (Bonferroni). The share of positives is no measure of performance, and is corrected for its own breaks alone.
     """
     pooled = cache(pooled)
     end = len(periods)
@@ -98,17 +103,25 @@ def clearest_breaks(
         return share_difference(key, shares[key], pooled(start, end), pooled(0, end), uncertainty)
 
     def offset(start: int, moved: Difference) -> Difference | None:
+        """Return the opposite move in specificity that came with one in sensitivity, or the reverse, if it is large."""
         key = _COUNTERPARTS.get(moved.metric)
-        other = later_against_earlier(key, start) if key and moved.own != moved.others else None
-        return other if other and (other.others - other.own) / (moved.own - moved.others) >= 0.5 else None
+        if key is None or moved.own == moved.others:
+            return None
+        counterpart = later_against_earlier(key, start)
+        if counterpart is None:
+            return None
+        share_offset = (counterpart.others - counterpart.own) / (moved.own - moved.others)
+        return counterpart if share_offset >= _LEAST_OFFSET else None
 
     breaks = []
     for key, share in shares.items():
         if spans_classes(key, pooled(0, end)):
             counts = [counts_by_class(key, period, pooled(0, end)) for period in periods]
-            start = _clearest_break_by_class(*np.array(counts).swapaxes(0, 1))
+            parts, wholes = np.array(counts).swapaxes(0, 1)
+            start = _clearest_break_by_class(parts, wholes)
         else:
-            start = _clearest_break(*np.array([share.counts(period) for period in periods], np.float64).T)
+            parts, wholes = np.array([share.counts(period) for period in periods], np.float64).T
+            start = _clearest_break(parts, wholes)
         breaks.append((start, later_against_earlier(key, start)))
     if has_scores:
         start = _clearest_auc_break(periods)
@@ -136,7 +149,10 @@ def _observed_and_expected(period: OneVsRest) -> tuple[float, float]:
 
 
 def _clearest_break_by_class(parts: Floats, wholes: Floats) -> int:
-    """Return the clearest break in what each period has beyond its mix of classes. A period is a line of each array."""
+    """Return the clearest break in a proportion, leaving out what a changing mix of true classes explains.
+
+    The arrays are period × class. Each period's part is taken less the one expected at each class's overall rate.
+    """
     rates = parts.sum(axis=0) / np.maximum(wholes.sum(axis=0), 1)
     return _clearest_break((parts - rates * wholes).sum(axis=1), wholes.sum(axis=1))
 
@@ -184,7 +200,12 @@ def stability(periods: Sequence[ScoreSample | None], baseline: int) -> list[Popu
 def stability_of_counts(
     counts: Floats, independent: Sequence[float], baseline: int
 ) -> list[PopulationStability | None]:
-    """Return each period's stability, from the cases of period × tenth and the share of them that is independent."""
+    """Return each period's population stability index against the baseline period, with its chi-squared test.
+
+    `counts` is period × decile. For the test, a period's counts are multiplied by its `independent` share, which is
+    under 1 where a subject has several cases. With no real shift, the index is about χ² × (1 / n + 1 / n of the
+    baseline), which gives `by_chance`.
+    """
     from scipy.special import chdtrc, chdtri
 
     freedom = counts.shape[1] - 1
@@ -192,13 +213,13 @@ def stability_of_counts(
     indices = ((shares - shares[baseline]) * np.log(shares / shares[baseline])).sum(axis=1)
     counts = counts * np.array(independent)[:, None]
 
-    def p(own: Floats) -> float:
-        both = np.array([own, counts[baseline]])
+    def chi_squared_p(period: Floats) -> float:
+        both = np.array([period, counts[baseline]])
         expected = np.outer(both.sum(axis=1), both.sum(axis=0)) / both.sum()
         return float(chdtrc(freedom, ((both - expected) ** 2 / expected).sum()))
 
-    ps = holm([None if at == baseline else p(own) for at, own in enumerate(counts)])
+    p_values = holm([None if place == baseline else chi_squared_p(period) for place, period in enumerate(counts)])
     sizes = counts.sum(axis=1)
     by_chance = chdtri(freedom, _BEYOND_CHANCE / (len(counts) - 1)) * (1 / sizes + 1 / sizes[baseline])
-    each = zip(indices.tolist(), ps, by_chance.tolist(), strict=True)
-    return [None if own is None else PopulationStability(index, own, usual) for index, own, usual in each]
+    by_period = zip(indices.tolist(), p_values, by_chance.tolist(), strict=True)
+    return [None if p is None else PopulationStability(index, p, limit) for index, p, limit in by_period]

@@ -1,4 +1,9 @@
-"""Whether a group's risks are off, and whether two sets of rows differ in their observed over expected."""
+"""Tests of calibration within groups of rows, such as sites or months, for the breakdown by group.
+
+A *risk* is a predicted probability of the positive class. The positives *expected* among some rows are the sum of their
+risks, so observed / expected is 1 for a calibrated model. A `Fault` is a tested miscalibration, in the risks' level,
+slope or shape. It `matters` if it is large enough to be of practical concern, whatever its p-value.
+"""
 
 import math
 from collections.abc import Sequence
@@ -20,7 +25,7 @@ class RiskTotals:
 
     observed: float
     expected: float
-    dispersion: float  # the variance of their comparison over a Poisson count's, or 0 with no positive
+    dispersion: float  # Var(observed / expected) over what it would be for a Poisson count, or 0 with no positive
 
     def less(self, part: "RiskTotals") -> "RiskTotals":
         """Return the totals of the rows outside a part of these."""
@@ -30,12 +35,12 @@ class RiskTotals:
 def risk_totals(counts: OneVsRest, uncertainty: Uncertainty) -> RiskTotals | None:
     """Return the totals of some rows that have risks, or None where the sample cannot tell their variance."""
     assert counts.model and counts.model.ranking
-    found = recalibration(counts.model.ranking)
-    covariance = uncertainty.fit_covariance(found.ratio) if found.ratio else None
+    fits = recalibration(counts.model.ranking)
+    covariance = uncertainty.fit_covariance(fits.ratio) if fits.ratio else None  # 1 × 1, of observed / expected
     if covariance is None:
         return None
-    dispersion = covariance.item() * found.expected**2 / found.observed if found.observed else 0.0
-    return RiskTotals(found.observed, found.expected, dispersion)
+    dispersion = covariance.item() * fits.expected**2 / fits.observed if fits.observed else 0.0
+    return RiskTotals(fits.observed, fits.expected, dispersion)
 
 
 def ratio_difference(own: RiskTotals | None, others: RiskTotals | None) -> Difference | None:
@@ -56,13 +61,13 @@ def ratio_difference(own: RiskTotals | None, others: RiskTotals | None) -> Diffe
 
 
 def clearest_fault(counts: OneVsRest, uncertainty: Uncertainty) -> Fault | None:
-    """Return the surest of the faults that matter in a group's risks, as the calibration page would find them."""
+    """Return a group's fault with the smallest p-value, preferring those that matter, or None if none is testable."""
     assert counts.model and counts.model.ranking
     faults = find_faults(counts.model.ranking, uncertainty)
     return min(faults, key=lambda fault: (not fault.matters, fault.p), default=None)
 
 
 def corrected_faults(faults: Sequence[Fault | None]) -> list[Fault | None]:
-    """Return the groups' faults with Holm's correction for the number of groups."""
+    """Return the groups' faults with Holm's correction for their number. One that does not matter counts as p = 1."""
     ps = holm([None if fault is None else fault.p if fault.matters else 1.0 for fault in faults])
     return [None if fault is None or p is None else replace(fault, p=p) for fault, p in zip(faults, ps, strict=True)]

@@ -14,7 +14,12 @@ PER_CLASS = [metric for metric in METRICS.values() if metric.by_class]
 
 
 def shown_in(view: View, vocabulary: Vocabulary | None = None) -> list[Metric]:
-    """Return the metrics that a view shows, in order, in the current field unless another is named."""
+    """Return the metrics that a view (a table, such as "main" or "groups") shows, in order.
+
+    A vocabulary is a field of work, such as credit, and defaults to the current one. If `EMPHASIS` has the field's own
+    list for the view, that is used. Otherwise the metrics are those whose `places` name the view, or for "all" every
+    one that is not reserved to another field, less those that the field hides.
+    """
     vocabulary = vocabulary or current_vocabulary()
     if keys := EMPHASIS[vocabulary].get(view):
         return [METRICS[key] for key in keys]

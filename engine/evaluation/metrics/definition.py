@@ -1,4 +1,8 @@
-"""What a metric is."""
+"""The record that defines a metric, such as sensitivity or the AUC, for the window, the JSON and the reports.
+
+A metric is computed from a `OneVsRest`: a confusion matrix with the index of its positive class, if any, and the
+model's scores. Its `Statistic` gives the value, and an `Uncertainty` the 95% interval.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -13,7 +17,8 @@ from engine.evaluation.counts.margins import Margins
 from engine.evaluation.statistic import Estimate, FScore, MeanCost, OfGrades, OfMatrix, Statistic, TotalCost, undefined
 from engine.evaluation.uncertainty.independent import Uncertainty
 
-# "all" is the full list, where a metric with no place comes last. "…_classes" is for when no class is looked for.
+# A view is a table of metrics that the user sees. "all" is the full list, where a metric with no place comes last.
+# "…_classes" is the variant for when no class is the positive one.
 View = Literal[
     "all", "main", "main_classes", "compare", "compare_classes", "cutoffs", "every_cutoff", "calibration", "groups"
 ]
@@ -38,7 +43,7 @@ class Metric:
     places: Mapping[View, float] = field(default_factory=dict)  # the views that show it, and where in each
     by_class: Callable[[Margins], Floats] | None = None  # with this, it is given for each class and averaged
     short_name: Text | None = None  # for a narrow column
-    only_in: Vocabulary | None = None  # other fields do not list it
+    only_in: Vocabulary | None = None  # the one field of work, such as credit, that lists it
 
     @property
     def is_cost(self) -> bool:

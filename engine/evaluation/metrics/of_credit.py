@@ -1,4 +1,8 @@
-"""A lender's reading of the matrix: the class looked for is the bad one, and a row that is not flagged is approved."""
+"""A lender's metrics, where the positive class is the bad payer, and a case that is predicted negative is approved.
+
+Each `Proportion` takes a function from the confusion counts `t` to (numerator, denominator), and one that gives the
+reason to show when the denominator is 0.
+"""
 
 from engine.base.text import Text
 from engine.evaluation.metrics.definition import Metric

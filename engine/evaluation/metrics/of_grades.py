@@ -1,4 +1,8 @@
-"""Metrics of ordered classes, for which missing by one grade is less wrong than missing by three."""
+"""Metrics of ordered classes, for which missing by one grade is less wrong than missing by three.
+
+`matrix.distances` is how many grades apart each cell's true and predicted class are. A *working* is the formula with
+this sample's numbers put in, for the user to check. `places` gives a metric's position in each table that shows it.
+"""
 
 from functools import partial
 
@@ -10,6 +14,8 @@ from engine.evaluation.statistic import OfGrades, ShareOfGrades
 
 
 def _weighted_kappa(power: int) -> OfGrades:
+    """Return Cohen's weighted kappa, in which a disagreement weighs its distance raised to `power`."""
+
     def working(one_vs_rest: OneVsRest) -> Text:
         matrix = one_vs_rest.matrix
         observed, by_chance = disagreements(matrix.weighted_counts, matrix.distances**power)

@@ -1,4 +1,9 @@
-"""Metrics of the whole matrix, whichever class is being looked for."""
+"""Metrics of the whole confusion matrix, which do not depend on which class is the positive one.
+
+A *working* is a metric's formula with this sample's numbers put in, such as "45 / 50", for the user to check. `Margins`
+are the matrix's diagonal and its true and predicted totals. `weighted_…` counts are reweighted to the prevalence that
+the user gave, if any. `t` is a `OneVsRest` of counts, and `places` gives a metric's position in each table showing it.
+"""
 
 import math
 from collections.abc import Callable, Sequence
@@ -13,7 +18,7 @@ from engine.evaluation.counts.margins import Margins
 from engine.evaluation.metrics.definition import Metric
 from engine.evaluation.statistic import Estimate, MeanCost, OfMatrix, Proportion, TotalCost, quotient
 
-_MOST_TERMS = 6
+_MOST_TERMS = 6  # that a working spells out in a sum
 ACCURACY = Proportion(lambda t: (t.right, t.cases), lambda _: Text("there are no rows"))
 
 
@@ -51,6 +56,10 @@ def mean_of(values: Sequence[float]) -> Text:
 
 
 def _total_cost(one_vs_rest: OneVsRest) -> Estimate:
+    """Return the total cost, with a working that has one term for each cell that has cases and a cost.
+
+    A cell costs either a fixed sum for each case, or a share of its cases' amounts, such as 60% of each loan.
+    """
     matrix = one_vs_rest.matrix
     shares = np.zeros(matrix.costs.shape) if matrix.shares is None else matrix.shares
     weights = matrix.weighted_counts / np.maximum(matrix.counts, 1)

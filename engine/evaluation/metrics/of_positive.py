@@ -1,4 +1,8 @@
-"""Metrics of the class being looked for, against all the others."""
+"""Metrics of the positive class against all the others. To *flag* a case is to predict it positive.
+
+Each `Proportion` takes a function from the confusion counts `t` to (numerator, denominator), and one that gives the
+reason to show when the denominator is 0. `places` gives a metric's position in each table that shows it.
+"""
 
 import math
 
@@ -35,7 +39,7 @@ def _f1(one_vs_rest: OneVsRest) -> Estimate:
 
 
 SENSITIVITY = Proportion(lambda t: (t.tp, t.tp + t.fn), no_positives)
-# The negatives are more than TN + FP where some got a third answer.
+# The negatives are all the cases less the positives. That exceeds TN + FP if some were given neither of two classes.
 SPECIFICITY = Proportion(lambda t: (t.tn, t.cases - t.tp - t.fn), no_negatives)
 _FALSE_POSITIVE_RATE = Proportion(lambda t: (t.fp, t.cases - t.tp - t.fn), no_negatives)
 _FALSE_NEGATIVE_RATE = Proportion(lambda t: (t.fn, t.fn + t.tp), no_positives)

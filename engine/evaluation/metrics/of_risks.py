@@ -1,4 +1,8 @@
-"""Metrics of calibration: whether the probabilities of the class being looked for match what happened."""
+"""Metrics of calibration: whether the predicted probabilities of the positive class (*risks*) match what happened.
+
+`recalibration` fits all three, and this file reads their values or says why there is none. Each statistic takes two
+functions of the counts `t`: one for its value, and one for the fit whose covariance gives its interval.
+"""
 
 import math
 
@@ -19,11 +23,11 @@ def _recalibration(one_vs_rest: OneVsRest) -> Recalibration:
 
 
 def _observed_over_expected(one_vs_rest: OneVsRest) -> Estimate:
-    found = _recalibration(one_vs_rest)
-    if found.ratio is None:
+    fits = _recalibration(one_vs_rest)
+    if fits.ratio is None:
         return undefined(Text("every case was given probability 0"))
-    working = Text("{part} / {whole}", part=found.observed, whole=found.expected)
-    return Estimate(found.observed / found.expected, None, working)
+    working = Text("{part} / {whole}", part=fits.observed, whole=fits.expected)
+    return Estimate(fits.observed / fits.expected, None, working)
 
 
 def _coefficient(one_vs_rest: OneVsRest, fit: AsymptoticFit | None) -> Estimate:

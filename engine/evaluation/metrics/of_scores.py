@@ -1,4 +1,9 @@
-"""Metrics of the scores, which no cut-off changes."""
+"""Metrics of the scores, which no cut-off changes.
+
+A model's `ranking` orders the cases by their score for the positive class, and `class_rankings` has one for each class.
+A ranking's `pairs` are positives × negatives, and its `sweep` holds the true and false positives at every cut-off.
+Each function returns a value with its formula filled in, or the reason why it is undefined. Intervals are added later.
+"""
 
 import math
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A study's plan: from what the user expects and wants to show, to the number of cases that it takes.
+"""The sample size of a validation study, from the value that the user expects of a metric and what they want to show.
 
 The aim is either a *pass mark*, which the cautious end of the metric's 95% interval must reach, or a *half-width* that
 the interval must not exceed. The *power* is the chance of reaching the mark if the expected value is the true one. The
@@ -39,7 +39,7 @@ COUNTED_ON: dict[str, CountedOn] = {
 }
 _EQUAL_CLASSES = 0.5  # the prevalence of an AUC's study, unless one is given
 _LEAST_PREVALENCE = 1e-9  # of either class. A rarer one could not be found among all the people alive.
-_MOST_POINTS = 600  # of a proportion's curve: enough to show each tooth of an ordinary study
+_MOST_POINTS = 600  # of a proportion's curve: enough to show the sawtooth of power in an ordinary study
 _MOST_AUC_POINTS = 60  # its curve is smooth, and each point is dearer
 
 

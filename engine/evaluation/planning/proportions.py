@@ -13,8 +13,8 @@ from engine.base.array_types import Floats
 from engine.evaluation.planning.search import USUAL_POWER, fewest_cases
 from engine.evaluation.uncertainty.intervals import Z, clopper_pearson, wilson
 
-# The sizes under a safe one are tried a block at a time, and only so many, so that the window need not wait. That is
-# all that matter while the expected value is 0.0001 or more above the mark. Nearer, the answer may be above the fewest.
+# `cases_to_pass` walks down through the sizes in blocks, and stops after `_MOST_TRIED`, so that the window need not
+# wait. That finds the minimum if the expected value is 0.0001 or more above the mark. If not, it may give a larger one.
 _BLOCK = 500
 _MOST_TRIED = 20_000
 
@@ -64,8 +64,9 @@ def half_width_at(sizes: Floats, expected: float, *, exact: bool) -> Floats:
 def _fewest_right(sizes: Floats, mark: float, *, exact: bool) -> Floats:
     """Return, for each number of cases, the fewest right ones whose lower bound reaches the mark.
 
-    Each interval inverts a test: Wilson's the score test, and the exact one the binomial, which is at most a few
-    cases from it.
+    Wilson's interval inverts the score test, so its answer is n × mark + z √(n × mark × (1 − mark)), rounded up. The
+    exact answer is close to that, so it is found by starting two lower and counting up until, were the mark the true
+    proportion, so many right cases or more would have a chance of at most 2.5%.
     """
     by_score: Floats = np.ceil(sizes * mark + Z * np.sqrt(sizes * mark * (1 - mark)) - 1e-9)
     if not exact:

@@ -39,6 +39,6 @@ def agreement_interval(
         added[:, [0, -1], answers] += unseen
         return measure(added * class_weights[:, None])
 
-    low = np.nanquantile(drawn_with([-1, 0]), 0.025)
-    high = np.nanquantile(drawn_with([0, -1]), 0.975)
+    low = np.nanquantile(drawn_with([-1, 0]), 0.025)  # each is given the opposite grade: the worst disagreement
+    high = np.nanquantile(drawn_with([0, -1]), 0.975)  # each is given its own grade
     return min(value, float(low)), max(value, float(high))

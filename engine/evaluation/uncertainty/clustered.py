@@ -1,6 +1,15 @@
 """Intervals and tests for clustered data, where one subject, such as a patient, may have several cases.
 
-The subject is the independent unit. A *design effect* is a statistic's variance over that with independent cases.
+Treating such cases as independent would make the intervals too narrow, so here the subject is the independent unit.
+`SubjectUncertainty` keeps the formulas of `Uncertainty`, and overrides the variances that go into them:
+
+- A statistic of the confusion matrix has its counts divided by a *design effect*, which is its variance over the one
+  with independent cases (`_EFFECTS`).
+- An AUC takes Obuchowski's variance (`_BY_PLACEMENTS`).
+- A fitted estimate takes the sandwich variance, from each case's *influence*: its first-order contribution to the
+  estimate's error (`_BY_INFLUENCES`).
+
+*Tallies* are counts such as TP and FN, with one column a subject. None means too few subjects to tell a variance.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -102,6 +111,7 @@ class SubjectUncertainty(Uncertainty):
         return super().fit_covariance(fit) if fit.rows.design.weights else _fit_covariance(fit)
 
     def observed_interval(self, ranking: Ranking, calibration_bin: CalibrationBin) -> Interval:
+        """Return the interval of the share of positives in a calibration bin, by that bin's own design effect."""
         rows = ranking.sweep.rows
         assert rows
         inside = slice(*rows.ends[list(calibration_bin.steps)])
@@ -136,6 +146,7 @@ class SubjectUncertainty(Uncertainty):
         return mean_difference_interval(joint, costs, shares, possible, effect)
 
     def group_p(self, share: kinds.Proportion, group: OneVsRest, everyone: OneVsRest) -> float:
+        """Test a group's proportion against the other cases' by Fisher's test, on counts over their design effect."""
         tallies = _everyones_tallies(everyone)
         effect = effects.contrast_design_effect(share, subject_tallies(group, tallies.shape[1]), tallies)
         if effect is None:

@@ -1,7 +1,11 @@
 """Intervals of a mean cost, and of a mean difference in cost.
 
-Fixed costs take a few values, and are drawn from their posterior. Shares of amounts take as many as there are
-rows, so their interval is read from three moments. Either way the cases count for `1 / effect` of their number.
+A case costs `costs[true class, answer]`, plus `shares[true class, answer]` × its amount, such as 60% of a bad loan.
+With no shares, the cost takes only a few values, and the interval is drawn from the Dirichlet posterior of their
+counts. With shares, every row may cost something else, so a normal interval is corrected for skewness instead.
+
+`effect` is the design effect, by which the number of cases is divided where they are not independent. `JointCounts`
+counts the cases by their true class and by the answers of both of two models.
 """
 
 import math
@@ -40,7 +44,8 @@ def mean_difference_interval(
     differences = joint.row_differences(costs, shares)
     squares = differences * differences
     moments = np.array([rows.design.weighted(values).sum() for values in (differences, squares, squares * differences)])
-    # Most large cases get the same answer from both models, so the very largest would widen this for nothing.
+    # The extreme difference is taken at a size-weighted mean amount. The largest amount would widen the interval for
+    # nothing, since most large cases get the same answer from both models.
     classes, amounts = _size_weighted_amounts(rows)
     widest = float(np.ptp(costs[classes] + shares[classes] * amounts[:, None], axis=1).max())
     return _skewed_interval(moments / rows.design.total, rows.design.total / effect, -widest, widest)

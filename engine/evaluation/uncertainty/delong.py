@@ -2,6 +2,9 @@
 
 A case's *placement* is the share of the other class that it is rightly ranked against, a tie counting as half. The AUC
 is the mean placement of either class. Source: DeLong, DeLong and Clarke-Pearson, Biometrics 44 (1988).
+
+A `Ranking` is one score for each row, for one class against the rest. Its `Sweep` has a *step* for each distinct score,
+from the most positive down, with the true and false positives so far. A row may stand for several cases (`design`).
 """
 
 import math
@@ -97,7 +100,11 @@ def placements(ranking: Ranking) -> Floats:
 
 
 def ranked_cells(ranking: Ranking) -> Ints:
-    """Return each row's cell: twice the step that flags it, plus 1 for a positive. Any part of the rows keeps these."""
+    """Return a code for each row's rank and class: 2 × the step of its score, counted from 1, plus 1 for a positive.
+
+    Scores 0.9, 0.4, 0.4 of a positive, a positive and a negative give 3, 5, 4. The codes of any subset of the rows are
+    still in order, so its placements need no new sort.
+    """
     order = np.argsort(ranking.score * -ranking.sweep.sign)
     ordered = ranking.score[order]
     steps = np.empty(len(order), np.int32)

@@ -1,5 +1,8 @@
 """Design effects: how many times greater a statistic's variance is than if every case were independent.
 
+They are needed where a subject, such as a patient, has several cases. Each function works out the influences of one
+kind of statistic, and `_design_effect` compares their sum of squares by subject with that by case.
+
 The counts divided by it go through the usual methods, as in Rao and Scott, Biometrics 48 (1992). With one case a
 subject it is 1, and where a subject's cases are identical it is about their number. A case's *influence* is what it
 adds to the statistic, to first order. *Tallies* are the counts, such as TP and FN, that `subject_sums.TALLIES` names.
@@ -33,7 +36,9 @@ _MOST_CLASSES_DIFFERENTIATED = 200
 _STEP = 1e-7  # of the cases, for a derivative: small beside one case in a million, and large beside rounding
 _JACCARD_INDEX = Proportion(lambda t: (t.tp, t.tp + t.fn + t.fp), lambda _: Text("there are no rows"))
 _UNIT = dict(zip(TALLIES, np.eye(len(TALLIES)), strict=True))
-# Put through a proportion's counts, these give the weights with which it adds up the tallies.
+# The tallies are (tp, fn, fp, tn, third_answers, right), and each case is in just one of the first five. Here each is a
+# unit vector, so `share.counts(_TALLY_WEIGHTS)` gives the coefficients of a proportion's numerator and denominator. For
+# the sensitivity, they are (1, 0, 0, 0, 0, 0) and (1, 1, 0, 0, 0, 0).
 _TALLY_WEIGHTS = SimpleNamespace(**_UNIT, cases=1 - _UNIT["right"])
 
 
@@ -205,8 +210,8 @@ def contrast_design_effect(share: Proportion, group: Floats, everyone: Floats) -
         rate = float(parts.sum()) / whole
         influences += sign * (parts - rate * wholes) / whole
         independent += rate * (1 - rate) / whole
-        extremes.append((max(rate, 1 - rate) / whole, squares / whole))
-        sizes.append((whole**2 / squares, whole))
+        extremes.append((max(rate, 1 - rate) / whole, squares / whole))  # the largest influence, and the cluster size
+        sizes.append((whole**2 / squares, whole))  # the effective number of subjects, and the cases
     largest, cluster_size = max(extremes)
     clustered = float(np.sum(np.square(influences)))
     return _design_effect(clustered, independent, largest, cluster_size, small_sample_correction(*min(sizes)))

@@ -1,6 +1,8 @@
 """95% intervals from seeded draws of the Dirichlet posterior of some counts.
 
-This is the Bayesian bootstrap of Rubin, Annals of Statistics 9 (1981), with a prior that weighs a case or two.
+This is the Bayesian bootstrap of Rubin, Annals of Statistics 9 (1981), with a prior that weighs a case or two. It
+serves the metrics that have no good closed-form interval, such as F1, kappa and cost. A Dirichlet draw is made as one
+gamma draw for each count. `Margins` are a confusion matrix's diagonal (`right`) and its true and predicted totals.
 """
 
 from collections.abc import Callable
@@ -104,10 +106,10 @@ def _drawn_mean(values: tuple[float, ...], weights: tuple[float, ...], mean: flo
     totals = np.zeros(draws)
     sums = np.zeros(draws)
     for start in range(0, len(weights), _FEWEST_DRAWS):
-        some = slice(start, start + _FEWEST_DRAWS)
-        cases = random.standard_gamma(weights[some], (draws, len(weights[some])))
+        block = slice(start, start + _FEWEST_DRAWS)  # of the values, so that memory stays bounded
+        cases = random.standard_gamma(weights[block], (draws, len(weights[block])))
         totals += np.einsum("dv->d", cases)  # quicker than `sum` along so short an axis
-        sums += np.einsum("dv,v->d", cases, values[some])
+        sums += np.einsum("dv,v->d", cases, values[block])
     unseen = random.standard_gamma(UNSEEN_CASES, draws)
     low, _ = _middle_of((sums + unseen * extremes[0]) / (totals + unseen), mean)
     _, high = _middle_of((sums + unseen * extremes[1]) / (totals + unseen), mean)

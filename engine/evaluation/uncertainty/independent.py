@@ -1,6 +1,14 @@
 """The intervals and tests for cases that are independent of each other.
 
-`Uncertainty` is also the base class for other designs. Its `design_effect` is 1 here, and subclasses override it.
+Every metric gets its 95% interval from `Uncertainty.estimate`, which looks up a method by the kind of statistic in
+`methods`. The `methods_on_…` texts are the sentences that describe them in a report's Methods section.
+
+`Uncertainty` is also the base class for clustered and cross-validated samples. Counts are divided by a *design effect*,
+the factor by which dependence raises a variance, before they go into a formula. It is 1 here.
+
+A `OneVsRest` is a confusion matrix with its positive class and the model's scores, and a `Ranking` orders the cases by
+a score. A matrix has `weights` if the user gave a real prevalence, and a statistic that this changes gets its interval
+from `reweighted`. *Grades* are ordered classes.
 """
 
 import math

@@ -1,5 +1,8 @@
 """Intervals of a mean over two classes that were sampled apart, and are mixed at a given prevalence.
 
+A case-control study fixes how many positives it takes, so accuracy or precision in real use must be rebuilt from each
+class's own rate: accuracy = prevalence × sensitivity + (1 − prevalence) × specificity.
+
 Each part has its usual interval. These are combined by the method of variance estimates recovery (MOVER), which keeps
 their asymmetry: Zou and Donner, Statistics in Medicine 27 (2008). Every function takes numbers or arrays.
 """

@@ -1,6 +1,8 @@
 """Obuchowski's variance of an AUC whose cases come in subjects. With one case a subject it is DeLong's.
 
-Source: Obuchowski, Biometrics 53 (1997).
+A subject is a cluster of cases, such as one patient's lesions. A case's *placement* is the share of the other class
+that it is rightly ranked against, and its *influence* on the AUC is (placement − AUC) / the size of its class. The
+influences are added up within each subject before they are squared. Source: Obuchowski, Biometrics 53 (1997).
 """
 
 from collections.abc import Sequence
@@ -46,6 +48,7 @@ def auc_covariances(rankings: Sequence[Ranking]) -> Floats | None:
         + cross_products(of_negatives) * with_negatives / (with_negatives - 1)
         + (across + across.T) * with_either / (with_either - 1)
     )
+    # Each class's effective number of subjects, (Σ m)² / Σ m², and its cases. The class with fewer sets the widening.
     sizes = [(float(cases.sum() ** 2 / (cases**2).sum()), float(cases.sum())) for cases in (positives, negatives)]
     correction = t_quantile_correction(*min(sizes))
     return None if correction is None else np.asarray(covariances * correction)

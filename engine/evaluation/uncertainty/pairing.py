@@ -1,5 +1,8 @@
 """Two groups of cases that share subjects: how their estimates vary together, and a paired test of a proportion.
 
+When the same patients are tested at two visits, say, comparing the visits as independent groups would misjudge the
+error of their difference. `group` and `everyone` are the confusion counts of one group and of all the rows.
+
 A subject's influence is its first-order contribution to an estimate's error. The sum of the squared influences
 estimates the variance, and the sum of their products across two groups estimates the covariance.
 """
@@ -17,7 +20,7 @@ from engine.evaluation.uncertainty.significance import normal_p
 from engine.evaluation.uncertainty.subject_sums import TALLIES, subject_tallies
 
 MOST_CORRELATED = 0.99  # caps the correlation of AUCs that share subjects, so that their difference keeps some error
-_MOST_UNMATCHED = 0.2  # of the cases of both sides, for a paired test
+_MOST_UNMATCHED = 0.2  # a paired test allows this share of all the cases to lack a partner from the same subject
 
 
 def subject_influences(statistic: kinds.Statistic, group: OneVsRest, size: int) -> Floats | None:
@@ -65,7 +68,8 @@ def correlation(statistic: kinds.Statistic, first: OneVsRest, second: OneVsRest,
 def paired_p(share: kinds.Proportion, group: OneVsRest, everyone: OneVsRest) -> float | None:
     """Test a group's proportion against that of the other cases, or return None unless the same subjects make both.
 
-    With one case a subject on each side, it is McNemar's test with the continuity correction.
+    It is a z-test of the difference, whose variance comes from each subject's influence on it. With one case a subject
+    on each side, it is McNemar's test with the continuity correction.
     """
     rows = everyone.matrix.rows
     _, whole = share.counts(group)

@@ -1,6 +1,7 @@
 """Intervals of a ranking that need no estimate of its variance: an AUC's where DeLong's fails, and that of KS.
 
-Each takes the numbers of independent cases, which need not be whole.
+KS is the Kolmogorov-Smirnov statistic: the widest gap between the two classes' cumulative distributions of the score.
+Each function takes the numbers of independent cases, which need not be whole.
 """
 
 import math
@@ -16,7 +17,8 @@ _HALVINGS = 45
 def delong_fails(auc: float, variance: float, rarer_cases: float) -> bool:
     """Tell whether too few cases are ranked out of order, or are of the rarer class, to estimate the AUC's variance.
 
-    An AUC under 0.5 is read only as a sign that the score runs backwards, so there DeLong's gives way later.
+    DeLong's needs 10 cases of the rarer class, and the equivalent of 3 of them ranked wholly out of order. An AUC under
+    0.5 is read only as a sign that the score runs backwards, so there the limits are a looser 6 and 1.
     """
     if variance == 0:
         return True
