@@ -2,6 +2,12 @@
 
 A case is verified if its true class is known. The truth is "uneven" if the share of verified cases depends on the
 model's answer or score, as when only those who test positive get a biopsy.
+
+Sensitivity and specificity on the verified cases alone are then biased, so reports warn of it and give corrected
+figures. To detect it, the cases are split in two, by answer or at a score, and the two sides' verified shares are
+compared. To "flag" a case is to predict it positive. A `Sweep` holds the counts flagged at each cut-off, or step, from
+the strictest. A `design` counts the cases that rows stand for. A derived model is made from others, as "A and B" is
+from two tests.
 """
 
 from collections.abc import Iterator, Sequence
@@ -24,10 +30,12 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.statistic import Estimate
 from engine.evaluation.uncertainty.significance import fisher_p
 
-_SIGNIFICANT = 0.01  # shared among the models, and among the splits of each
-_UNEVEN = 0.9  # the smaller share with a true class, over the larger. Nearer 1, a sensitivity of 90% moves under 1%.
+_SIGNIFICANT = 0.01  # the level of the test, before it is divided by the numbers of models and of splits
+# A split matters only if one side's verified share is under this fraction of the other's. A smaller gap would move a
+# sensitivity of 90% by less than one point.
+_UNEVEN = 0.9
 _SPLIT_AT = (0.01, 0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97, 0.99)  # quantiles of a score
-_DRAWS = 4_000
+_DRAWS = 4_000  # from the posteriors, for the corrected intervals
 _SEED = 1
 
 
@@ -68,7 +76,7 @@ class UnevenTruth:
 
     split: Split  # the most uneven one
     flagged_by_answers: int | None  # the unverified cases that the model's own answers flag
-    sweep: Sweep | None  # of the unverified cases' scores, which all count as negatives
+    sweep: Sweep | None  # of the unverified cases. They are entered as negatives, so its `fp` counts those flagged.
     splits_by_score: tuple[Split, ...]
     unverified: Unverified
 
@@ -135,6 +143,7 @@ def unverified_of(model: ModelCounts, *, cases: Cases) -> Unverified | None:
 
 @remembered
 def _uneven_truth(model: ModelCounts, *, cases: Cases) -> UnevenTruth | None:
+    """Look for uneven truth, and if it shows, look again without the rows that are too recent to have an outcome."""
     verified, unverified = _answered(model, cases)
     # Reading dates is slow, so they are only looked for once something needs explaining.
     if unverified is None or _find_uneven(verified, cases, unverified) is None:
@@ -159,6 +168,10 @@ def _answered(model: ModelCounts, cases: Cases) -> tuple[_Verified, Unverified |
 
 
 def _find_uneven(verified: _Verified, cases: Cases, unverified: Unverified) -> UnevenTruth | None:
+    """Split the cases by each answer and at several scores, and return the evidence if a split is uneven.
+
+    A split by answer is preferred to one by score. It is None if none is uneven.
+    """
     everyone = Side(cases.design.total, unverified.design.total)
     by_answer = []
     flagged = None
@@ -178,7 +191,7 @@ def _find_uneven(verified: _Verified, cases: Cases, unverified: Unverified) -> U
 
 
 def _splits_by_score(verified: Sweep, unverified: Sweep, everyone: Side) -> Iterator[Split]:
-    """Yield splits at quantiles of the verified cases' scores, and where the two kinds of case begin and end."""
+    """Yield splits at quantiles of the verified scores, at the least positive unverified and most positive verified."""
     flagged = verified.tp + verified.fp
     steps = np.searchsorted(flagged, np.array(_SPLIT_AT) * everyone.verified)
     cutoffs = (*verified.cutoffs(steps).tolist(), unverified.cutoff(unverified.last_step), verified.cutoff(1))
@@ -188,15 +201,16 @@ def _splits_by_score(verified: Sweep, unverified: Sweep, everyone: Side) -> Iter
 
 
 def _most_uneven(splits: Sequence[Split], cases: Cases) -> Split | None:
-    """Return the split whose sides differ most surely in the share with a true class, if both clearly and by much.
+    """Return the split with the smallest p-value, if its sides' verified shares differ significantly and by much.
 
-    The test is Fisher's, with Bonferroni's correction. With subjects, each is taken to be verified or not as a whole.
+    The test is Fisher's, with Bonferroni's correction. A subject is taken to be verified or not as a whole, so the
+    counts are divided by the mean number of cases in a subject.
     """
-    effect = cases.design.mean_cluster_size
+    subject_size = cases.design.mean_cluster_size
 
     def p(split: Split) -> float:
         sides = (split.inside, split.outside)
-        a, b, c, d = (round(count / effect) for side in sides for count in (side.verified, side.unverified))
+        a, b, c, d = (round(count / subject_size) for side in sides for count in (side.verified, side.unverified))
         if not (a + b and c + d):
             return 1.0
         smaller, larger = sorted(side.share for side in sides)
@@ -208,6 +222,7 @@ def _most_uneven(splits: Sequence[Split], cases: Cases) -> Split | None:
 
 
 def _unverified_flagged(model_result: ModelResult, uneven: UnevenTruth) -> int | None:
+    """Return how many unverified cases the decision in use flags, or None if it cannot be applied to them."""
     rule = model_result.rule
     if rule.by == "cutoff" and uneven.sweep:
         return int(uneven.sweep.fp[uneven.sweep.step_at(rule.cutoff)])
@@ -215,7 +230,10 @@ def _unverified_flagged(model_result: ModelResult, uneven: UnevenTruth) -> int |
 
 
 def _is_uneven_within(flagged: Side, others: Side, uneven: UnevenTruth, model_result: ModelResult) -> bool:
-    """Tell whether the truth is missing unevenly on one side of the cut-off, which the correction rules out."""
+    """Tell whether the truth is missing unevenly on one side of the cut-off, which the correction rules out.
+
+    Each split by score divides either the flagged cases or the others in two, and those two parts are compared.
+    """
     within = []
     for split in uneven.splits_by_score:
         if split.inside.cases < flagged.cases:
@@ -231,6 +249,9 @@ def _follows_one_test(flagged: Side, others: Side, uneven: UnevenTruth, combined
 
     Where only A's positives get a biopsy, the negatives of "A and B" are verified if A was positive, and so are
     unlike the rest. The correction rules that out.
+
+    The `settling` class is the answer that either test can force alone: negative for "and", and positive for "or". The
+    cases with that answer are split by whether each test gave it.
     """
     cases = combined.sample.cases
     derivation = combined.model.derivation
@@ -249,6 +270,10 @@ def _begg_greenes(model_result: ModelResult, flagged: Side, others: Side) -> Cor
     """Weigh each answer's share of positives by all the cases with that answer.
 
     The intervals come from seeded draws of the three shares' Jeffreys posteriors, which hold with an empty cell.
+
+    The three shares are P(flagged) among all the cases, and P(positive | flagged) and P(positive | not flagged) among
+    the verified. Their products give the four cells as shares of all the cases. Clustered counts are divided by the
+    larger design effect of the two predictive values, and have no interval if either effect is unknown.
     """
     counts = model_result.one_vs_rest
     uncertainty = model_result.uncertainty

@@ -1,4 +1,11 @@
-"""Phrases for costs, classes, cut-offs and decision rules, which findings, tabs and reports share."""
+"""Phrases for costs, classes, cut-offs and decision rules, which findings, tabs and reports share.
+
+A `ModelResult` is one model under one decision `rule`, which is `by` its own answers, a cut-off on its score, or the
+least expected cost. To "flag" a case is to predict it positive. A `place` is a class's index, and of two classes 0 is
+the positive one. A `Sweep` holds a score's counts at every cut-off. Its `sign` is −1 where low scores are positive, and
+its `scale` describes scores that the file gives as grades ("++") or measuring limits (">500"). The vocabulary is the
+user's field, such as credit, whose words are used. A negative cost is a profit.
+"""
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text
@@ -9,7 +16,7 @@ from engine.evaluation.cutoffs.rounding import short_cutoff
 from engine.evaluation.model_result import ModelResult
 from engine.settings import Decision, Goal
 
-_MOST_TYPED_DIGITS = 6
+_MOST_TYPED_DIGITS = 6  # a cut-off with more significant digits is taken to be calculated, and not typed
 
 
 def cost_or_profit(cost: float) -> Text:
@@ -39,6 +46,7 @@ def price(matrix: ConfusionMatrix, true: int, predicted: int) -> Number | Text:
 
 
 def cases_title(model_result: ModelResult) -> Text:
+    """Return the heading for counts: "Cases" where a row may stand for several, and otherwise "Rows"."""
     return Text("Cases") if model_result.is_counted else Text("Rows")
 
 
@@ -51,7 +59,12 @@ def class_title(model_result: ModelResult, place: int) -> str:
 
 
 def score_title(model_result: ModelResult) -> str:
-    """Return the name that a score's results carry: the score's own, where its model is named for the answers."""
+    """Return the name under which the results of a model's score, such as its AUC, are shown.
+
+    A model with the columns `predicted` and `risk` is named "predicted", but its AUC is that of "risk". So the score
+    column's name is used where the model is named after its predicted column, unless the model was fitted here, the
+    score is only a confidence in the answer, or another model has the same score.
+    """
     model = model_result.model
     columns = model.predictions and model.predictions.columns
     if not columns or columns.score is None or columns.is_confidence or model.is_fitted:
@@ -72,7 +85,7 @@ def positive_title(model_result: ModelResult) -> str:
 
 
 def is_stated_by_complement(goal: Goal) -> bool:
-    """Tell whether the field states a goal by one less its target: a lender's approval rate, or bad rate."""
+    """Tell whether a goal is stated as 1 − its target, as lenders do: flagging 20% is approving 80%."""
     return current_vocabulary() == "credit" and goal.kind in ("flag_share", "as_today", "npv")
 
 
@@ -115,14 +128,20 @@ def shown_score(sweep: Sweep, score: float | None) -> Number | Text | str:
 
 
 def shown_cutoff(model_result: ModelResult, cutoff: float | None) -> Number | Text | str:
-    """Return a cut-off as a grade, a limit, the number that the user gave, or the shortest that flags the same."""
+    """Return a cut-off as it should be printed.
+
+    A grade or a measuring limit is given in the file's words. The cut-off in use keeps its digits if it was typed,
+    carried over from other rows, or learnt in training. Any other is the shortest number that flags the same cases.
+    """
     rule = model_result.rule
     sweep = model_result.model.sweep
     if sweep and not isinstance(shown := shown_score(sweep, cutoff), Number):
         return shown
-    typed = cutoff is not None and cutoff == rule.cutoff == float(f"{cutoff:.{_MOST_TYPED_DIGITS}g}") and not rule.goal
-    kept = (rule.kept_from or rule.learnt_for) is not None and cutoff == rule.cutoff
-    return Number(cutoff if typed or kept or sweep is None else short_cutoff(sweep, cutoff), "exact")
+    is_typed = (
+        cutoff is not None and cutoff == rule.cutoff == float(f"{cutoff:.{_MOST_TYPED_DIGITS}g}") and not rule.goal
+    )
+    is_from_other_rows = (rule.kept_from or rule.learnt_for) is not None and cutoff == rule.cutoff
+    return Number(cutoff if is_typed or is_from_other_rows or sweep is None else short_cutoff(sweep, cutoff), "exact")
 
 
 def describe_cutoff(model_result: ModelResult, cutoff: float | None) -> Text:
@@ -198,7 +217,10 @@ def prevalence_note(model_result: ModelResult) -> Text | None:
 
 
 def cheapest_learnt(model_result: ModelResult) -> Text:
-    """Give a fitted model's cheapest cut-off. The pooled scores of its folds would give one that suits no model."""
+    """Say which cut-off a fitted model's training rows find cheapest, and what choosing so costs on the test rows.
+
+    It is not read from the pooled scores of the cross-validation folds, since those come from different fits.
+    """
     cheapest = model_result.deciding(Decision.aiming("cheapest"))
     return Text(
         "On the training rows, the cheapest choice is {rule}. On the rows tested, choosing so {would}.",

@@ -1,7 +1,13 @@
-"""The intervals of figures at another prevalence.
+"""95% intervals for metrics that are reweighted from the sample's prevalence to the one that the user expects.
 
-The prevalence is taken as known, and the positives and the negatives as two separate samples, or strata. So the
-evidence is the cases that were counted, however large the population is.
+A study of 50 positives and 50 negatives overstates precision if only 10% are positive in real use. The classes are then
+weighted (`ClassWeights`), and the usual binomial intervals no longer hold. Here the prevalence is taken as known, and
+the positives and the negatives as two separate samples, or strata. Each stratum gets its own interval, and `mixture`
+combines the two by the method of variance estimates recovery (MOVER).
+
+A `Bounded` is (value, low, high). A `Proportion` is a metric whose `counts` turns tallies (TP, FN, FP, TN) into its
+numerator and denominator. `OneVsRest` is a confusion matrix seen as one class against the rest. A stratum's design
+effect is the factor by which clustering in subjects inflates its variance, so its counts are divided by it.
 """
 
 from __future__ import annotations
@@ -28,6 +34,7 @@ if TYPE_CHECKING:
     from engine.evaluation.uncertainty.independent import Uncertainty
 
 METHOD = Text("positives and negatives as separate samples")
+_NO_WIDTH = 1e-12  # an interval narrower than this is only rounding error
 
 # Made-up tallies of one class's own cases, of the other classes' and of both, with every possible cell filled. Put
 # through a proportion, they show what it always is in a stratum, such as a precision of 1 among the positives.
@@ -36,7 +43,7 @@ _OTHERS = Tallies(tp=0, fn=0, fp=7, tn=11, right=11, cases=18)
 _BOTH = Tallies(tp=2, fn=3, fp=7, tn=11, right=13, cases=23)
 # F1 = 2 J / (1 + J), so its interval is that of the proportion J, transformed.
 _JACCARD_INDEX = Proportion(lambda t: (t.tp, t.tp + t.fn + t.fp), lambda _: Text("there are no rows"))
-_RIGHT_BY_STRATUM = (
+_RIGHT_BY_STRATUM = (  # the sensitivity and the specificity
     Proportion(lambda t: (t.tp, t.tp + t.fn), _JACCARD_INDEX.if_none),
     Proportion(lambda t: (t.tn, t.cases - t.tp - t.fn), _JACCARD_INDEX.if_none),
 )
@@ -53,7 +60,10 @@ class _Stratum:
 
 
 def depends_on_mix(statistic: Statistic, one_vs_rest: OneVsRest) -> bool:
-    """Tell whether a matrix has class weights that change this statistic of its counts."""
+    """Tell whether a matrix has class weights that change this statistic of its counts.
+
+    They change a proportion only if both strata can be in its denominator: precision, but not sensitivity.
+    """
     if one_vs_rest.matrix.weights is None:
         return False
     if isinstance(statistic, Proportion):
@@ -65,6 +75,9 @@ def interval(uncertainty: Uncertainty, statistic: Statistic, one_vs_rest: OneVsR
     """Return the interval of a statistic that `depends_on_mix`.
 
     It is None where the subjects are too few to tell, or the value is just the prevalence that was given.
+
+    A statistic of the whole matrix, such as kappa, uses posterior draws. A proportion is a mixture of its value in the
+    two strata, F1 is transformed from the Jaccard index, and a cost is a mixture of the strata's mean costs.
     """
     matrix = one_vs_rest.matrix
     weights = matrix.weights
@@ -87,7 +100,7 @@ def interval(uncertainty: Uncertainty, statistic: Statistic, one_vs_rest: OneVsR
         mean = mixture(share_of_positives(weights.prevalence, *shares), *_mean_costs(matrix, effects))
         cases = matrix.weighted_cases if isinstance(statistic, kinds.TotalCost) else 1
         _, low, high = (end * cases for end in mean)
-    if isinstance(statistic, Proportion) and high - low < 1e-12:
+    if isinstance(statistic, Proportion) and high - low < _NO_WIDTH:
         return None
     return min(float(low), value), max(float(high), value)
 
@@ -126,6 +139,9 @@ def fit_covariance(fit: AsymptoticFit, *, uncertainty: Uncertainty) -> Floats | 
 
     The number of cases in each stratum is fixed, so the weighted influences are centred within it. Among a part of
     the sample that number does vary, and they are centred only in so far as the part fills the stratum.
+
+    The fit is an estimate, such as a calibration slope, whose `influence` gives each row's first-order effect on it. A
+    stratum's mean is subtracted 1 − √(1 − f) times, where f is the share of the stratum that these rows hold.
     """
     rows = fit.rows
     weights = rows.design.weights
@@ -137,15 +153,19 @@ def fit_covariance(fit: AsymptoticFit, *, uncertainty: Uncertainty) -> Floats | 
     for members, size in zip((is_positive, ~is_positive), weights.sizes, strict=True):
         design = rows.design.take(members)
         if design.total:
-            own = influences[:, members]
-            mean = design.weighted(own).sum(axis=1, keepdims=True) / design.total
+            of_stratum = influences[:, members]
+            mean = design.weighted(of_stratum).sum(axis=1, keepdims=True) / design.total
             centring = 1 - np.sqrt(max(0.0, 1 - design.total / size))
-            influences[:, members] = (own - centring * mean) * np.sqrt(size / (size - 1))
+            influences[:, members] = (of_stratum - centring * mean) * np.sqrt(size / (size - 1))
     return uncertainty.covariance_of_sums(rows, influences)
 
 
 def _possible(one_vs_rest: OneVsRest) -> tuple[Tallies, Tallies]:
-    """Return the made-up tallies of the two strata, as seen from any class."""
+    """Return the made-up tallies of the two strata, as seen from the class that `one_vs_rest` calls positive.
+
+    If that is not the class whose prevalence was given, its cases lie in the second stratum: alone where only two
+    classes occur, and otherwise mixed with other classes' cases.
+    """
     matrix = one_vs_rest.matrix
     assert matrix.weights
     if one_vs_rest.positive == matrix.weights.place:
@@ -157,23 +177,28 @@ def _possible(one_vs_rest: OneVsRest) -> tuple[Tallies, Tallies]:
 def _design_effects(matrix: ConfusionMatrix, *, uncertainty: Uncertainty) -> tuple[float, ...] | None:
     """Return each stratum's design effect, which is that of its share of right answers, or None if one has none.
 
-    A group tends to hold all of a subject's cases or none, so there they count as all alike.
+    If the matrix counts only a part of the sample, such as one site, the effect is at least the mean size of a subject,
+    since such a part tends to hold all of a subject's cases or none.
     """
     assert matrix.weights
     counted = OneVsRest(matrix.as_sampled, matrix.weights.place)
     is_part = matrix.cases < sum(matrix.weights.sizes)
-    least = matrix.rows.design.mean_cluster_size if matrix.rows and is_part else 1.0
+    least_effect = matrix.rows.design.mean_cluster_size if matrix.rows and is_part else 1.0
     effects = []
     for share, stratum in zip(_RIGHT_BY_STRATUM, matrix.strata, strict=True):
         effect = uncertainty.design_effect(share, counted) if stratum.cases else 1.0
         if effect is None:
             return None
-        effects.append(max(effect, least))
+        effects.append(max(effect, least_effect))
     return tuple(effects)
 
 
 def _proportion(uncertainty: Uncertainty, share: Proportion, strata: Sequence[_Stratum], prevalence: float) -> Bounded:
-    """Return a proportion as a mixture of what it is among the positives and the negatives of its denominator."""
+    """Return a proportion as a mixture of what it is among the positives and the negatives of its denominator.
+
+    Bayes' rule gives the positives' share of the denominator at the prevalence, which is the mixture's weight. Within a
+    stratum the proportion is either fixed by definition at 0 or 1, as the made-up tallies reveal, or is counted.
+    """
     in_denominator = []
     within = []
     for stratum in strata:
@@ -190,7 +215,11 @@ def _proportion(uncertainty: Uncertainty, share: Proportion, strata: Sequence[_S
 
 
 def _share_of_stratum(uncertainty: Uncertainty, stratum: _Stratum, cases: Any, *, is_all: bool) -> Bounded:
-    """Return the share of the whole sample's stratum that some cases are. With `is_all`, the matrix has no other."""
+    """Return `cases` as a share of the whole sample's stratum, with its interval.
+
+    `is_all` says that `cases` is by definition every case that the matrix has of the stratum. If the matrix also holds
+    the whole stratum, the share is exactly 1.
+    """
     if is_all and np.all(cases == stratum.size):
         return Bounded.exactly(1.0)
     return _counted_share(uncertainty, cases, stratum.size, stratum.effect)
@@ -218,7 +247,12 @@ def _mean_costs(matrix: ConfusionMatrix, effects: tuple[float, ...]) -> list[Bou
 
 @remembered
 def _draws(matrix: ConfusionMatrix, effects: tuple[float, ...]) -> Margins | None:
-    """Return plausible matrices at the prevalence: each stratum is drawn from its own posterior, and then weighted."""
+    """Return plausible matrices at the prevalence: each stratum is drawn from its own posterior, and then weighted.
+
+    A draw holds each class's right, true and predicted totals, from a Dirichlet posterior of the cells. The stratum's
+    cases outside this matrix are drawn as one more gamma variate, and the two together are scaled to the stratum's
+    weighted size. It is None if a stratum cannot be drawn.
+    """
     weights = matrix.weights
     assert weights
     drawn: list[Floats] = []

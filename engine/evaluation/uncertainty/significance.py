@@ -1,4 +1,4 @@
-"""Exact tests, and the correction for making several of them."""
+"""The p-values behind comparisons of models and groups: normal, McNemar's, Fisher's, and Holm's correction."""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +9,8 @@ from engine.base.array_types import Floats, Ints
 from engine.evaluation.uncertainty.intervals import Z
 
 SIGNIFICANT = 0.05
-_NEARLY_NORMAL = 1e6  # a variance. Listing every table would take seconds among billions of cases.
+# Above this variance Fisher's test is approximated, since listing every table would take seconds.
+_NEARLY_NORMAL = 1e6
 
 
 def normal_p(z: float) -> float:
@@ -18,9 +19,10 @@ def normal_p(z: float) -> float:
 
 
 def p_from_interval(value: float, interval: tuple[float, float], null: float = 0.0) -> float:
-    """Return 2 Φ(−z × distance / reach), where both run from the value: to `null`, and to the interval's end that way.
+    """Return the two-sided p-value against `null` that a 95% interval implies.
 
-    So p is under 0.05 just when the 95% interval leaves `null` out.
+    The standard error is taken as the distance from the value to the interval's end on the side of `null`, over 1.96
+    (`Z`). So p is under 0.05 just when the interval leaves `null` out.
     """
     reach = value - interval[0] if value >= null else interval[1] - value
     return normal_p(Z * (value - null) / reach) if reach > 0 else float(value == null)
@@ -67,7 +69,7 @@ def fisher_p(part: int, whole: int, all_parts: int, all_wholes: int) -> float:
 def holm_in_families(ps: Sequence[float | None], families: Sequence[str]) -> list[float | None]:
     """Return p-values with Holm's correction made in each family of tests apart, given each test's family."""
     corrected = {
-        family: holm([p if own == family else None for p, own in zip(ps, families, strict=True)])
+        family: holm([p if its_family == family else None for p, its_family in zip(ps, families, strict=True)])
         for family in set(families)
     }
     return [corrected[family][place] for place, family in enumerate(families)]
@@ -79,9 +81,9 @@ def holm(ps: Sequence[float | None]) -> list[float | None]:
     The i-th smallest of k is multiplied by k − i + 1, and raised to the largest before it. Source: Holm, Scandinavian
     Journal of Statistics 6 (1979).
     """
-    made = sorted((p, place) for place, p in enumerate(ps) if p is not None)
+    ascending = sorted((p, place) for place, p in enumerate(ps) if p is not None)
     corrected: list[float | None] = [None] * len(ps)
     highest = 0.0
-    for earlier, (p, place) in enumerate(made):
-        corrected[place] = highest = max(highest, min(1.0, p * (len(made) - earlier)))
+    for earlier, (p, place) in enumerate(ascending):
+        corrected[place] = highest = max(highest, min(1.0, p * (len(ascending) - earlier)))
     return corrected

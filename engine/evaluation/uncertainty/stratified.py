@@ -10,6 +10,9 @@ stratum holds the rows that should have it at one rate: those of one true class,
 Were the events unrelated to the rows chosen, their number in each stratum would be hypergeometric (Cochran, Mantel
 and Haenszel's test). Far out, where a search looks, a normal curve understates that tail, so it is read from a
 Poisson curve with the same variance and skewness.
+
+The search for weak spots and the comparison of groups use these tests. A design effect is the factor by which
+clustering in subjects inflates a variance, and is 1 for independent cases.
 """
 
 from dataclasses import dataclass
@@ -20,13 +23,19 @@ import numpy as np
 from engine.base.array_types import Floats
 
 _LEAST_SKEW = 0.2  # the Poisson curve needs some, and more of it only makes a p-value larger
-_NEXT_TO_NOTHING = 1e-12
-_MOST_ODDS = 1000.0
+_NEXT_TO_NOTHING = 1e-12  # keeps divisors above 0
+_MOST_ODDS = 1000.0  # the common odds ratio is clipped to this and its inverse, so that no fitted cell is empty
+_LEAST_SPREAD = 1e-4  # strata whose log odds have a smaller standard deviation show no trend to test
 
 
 @dataclass(frozen=True, eq=False)
 class Stratified:
-    """Some event's counts in each stratum, which is the last axis: among each candidate's rows, and among all."""
+    """Some event's counts in each stratum, which is the last axis: among each candidate's rows, and among all.
+
+    With `events` [4, 9], `cases` [20, 30], `all_events` [10, 20] and `all_cases` [200, 100], the candidate has 4 events
+    in its 20 cases of the first stratum, where all the rows, its own included, have 10 in 200. The first two arrays may
+    have a line for each of many candidates.
+    """
 
     events: Floats
     cases: Floats
@@ -63,7 +72,7 @@ class Stratified:
         return np.asarray(ad / np.maximum(bc, _NEXT_TO_NOTHING))
 
     def excess_z(self) -> Floats:
-        """Return the excess of events in standard deviations, which is a quick sieve."""
+        """Return the Cochran-Mantel-Haenszel z statistic, which is quick enough to discard most candidates by."""
         return np.asarray(self._excesses.sum(axis=-1) / np.sqrt(self._variances.sum(axis=-1) + _NEXT_TO_NOTHING))
 
     def excess_log_p(self, design_effect: float = 1) -> Floats:
@@ -72,7 +81,7 @@ class Stratified:
         return _log_tail(self._excesses.sum(axis=-1), self._variances.sum(axis=-1), third_moment, design_effect)
 
     def flatness_z(self) -> Floats:
-        """Return roughly how much less the events follow the strata here, in standard deviations, as a quick sieve."""
+        """Return a quick z statistic that is high where the candidate's excess events lie in the low-risk strata."""
         weights = self._lowness(self._variances)
         spread = np.sqrt(self._variances.sum(axis=-1) + _NEXT_TO_NOTHING)
         return np.asarray((weights * self._excesses).sum(axis=-1) / spread)
@@ -95,13 +104,17 @@ class Stratified:
         return self._lowness(self._at_common_odds[1])
 
     def auc(self, events: Floats) -> Floats:
-        """Return the AUC of the strata's order among a candidate's cases, had they these events."""
+        """Return the AUC that a candidate would have with these events in each stratum, scoring a case by its stratum.
+
+        An event wins against each non-event of a lower stratum, and wins half against each one of its own.
+        """
         non_events = self.cases - events
         pairs_won = (events * (np.cumsum(non_events, axis=-1) - non_events / 2)).sum(axis=-1)
         return np.asarray(pairs_won / np.maximum(events.sum(axis=-1) * non_events.sum(axis=-1), _NEXT_TO_NOTHING))
 
     @cached_property
     def _excesses(self) -> Floats:
+        """The events in each stratum, less their hypergeometric mean."""
         return self.events - self.cases * self.rates
 
     @cached_property
@@ -112,7 +125,11 @@ class Stratified:
 
     @cached_property
     def _at_common_odds(self) -> tuple[Floats, Floats]:
-        """The events in each stratum that would give the common odds ratio (a quadratic's root), and their variance."""
+        """The candidate's events in each stratum if every stratum had the common odds ratio, and their variance.
+
+        The fitted count a is the root of a d = odds × b c, a quadratic once the margins of the 2 × 2 table are fixed.
+        Its variance is 1 / (1/a + 1/b + 1/c + 1/d), times n / (n − 1).
+        """
         odds = self.odds_ratio.clip(1 / _MOST_ODDS, _MOST_ODDS)[..., None]
         linear = self.all_cases - (1 - odds) * (self.cases + self.all_events)
         constant = odds * self.cases * self.all_events
@@ -129,7 +146,7 @@ class Stratified:
         shares = variances / np.maximum(variances.sum(axis=-1, keepdims=True), _NEXT_TO_NOTHING)
         centred = (shares * log_odds).sum(axis=-1, keepdims=True) - log_odds
         spread = np.sqrt((shares * centred**2).sum(axis=-1, keepdims=True))
-        return np.where(spread > 1e-4, centred / np.maximum(spread, 1e-4), 0.0)
+        return np.where(spread > _LEAST_SPREAD, centred / np.maximum(spread, _LEAST_SPREAD), 0.0)
 
 
 def _log_tail(excess: Floats, variance: Floats, third_moment: Floats, design_effect: float) -> Floats:

@@ -2,6 +2,12 @@
 
 A subject is a cluster of cases, such as one patient's samples. The sweep holds the counts at every cut-off, one step
 for each distinct score. The sums are kept for every step, so that moving the cut-off never passes over the rows.
+
+A matrix's `cut` is the (sweep, step) that it was read from. Without one, the sums are counted from the rows. A step
+flags, or predicts positive, the cases up to its score, and `rows.running` sums a value over the rows flagged at each
+step. A row may stand for several cases, which `design.weighted` multiplies in. A case costs a fixed sum for its cell of
+the matrix, plus any `shares` of its own amount of money. A "third answer" is a negative case, in a problem of two
+classes, that was answered as neither of them.
 """
 
 from collections.abc import Sequence
@@ -16,13 +22,16 @@ from engine.evaluation.counts.rows import Rows
 from engine.evaluation.counts.sweep import SortedRows
 
 TALLIES = ("tp", "fn", "fp", "tn", "third_answers", "right")
-_CELLS = 5  # the first tallies, of which each case is in one
+_CELLS = 5  # each case is in exactly one of the first five tallies; "right" overlaps them
 # This turns (TP, FP, positives, negatives) into (TP, FN, FP, TN).
 _CELLS_FROM_SWEEP = np.array([[1, 0, 0, 0], [-1, 0, 1, 0], [0, 1, 0, 0], [0, -1, 0, 1]])
 
 
 def cross_products(by_subject: Floats) -> Floats:
-    """Return the sum over the subjects of the product of each two lines, given one column a subject."""
+    """Return the sum over the subjects of the product of each two lines, given one column a subject.
+
+    That is X Xᵀ, for a matrix X with a line for each quantity.
+    """
     return np.asarray(np.einsum("as,bs->ab", by_subject, by_subject))
 
 
@@ -59,6 +68,7 @@ def tally_products(matrix: ConfusionMatrix, positive: int | None) -> Floats:
     one_vs_rest = OneVsRest(matrix, positive)
     if matrix.cut is None:
         return cross_products(subject_tallies(one_vs_rest))
+    # `weights` has a line for each tally, with a 1 for each cell of the 2 × 2 matrix that counts towards it.
     truth, answers = np.divmod(np.arange(4), 2)
     weights = np.vstack([np.eye(_CELLS)[_cells(one_vs_rest, truth, answers)].T, truth == answers])
     return np.asarray(weights @ _cell_products(matrix) @ weights.T)
@@ -77,7 +87,11 @@ def squared_sums(matrix: ConfusionMatrix, values: Floats, shares: Floats | None 
 
 
 def squared_cost_sums(matrix: ConfusionMatrix) -> float:
-    """Return Σ (a subject's cost − its number of cases × the mean cost)²."""
+    """Return Σ (a subject's cost − its number of cases × the mean cost)².
+
+    Where costs depend on the amounts and there is a `cut`, the square is expanded into running sums. Its last term uses
+    Σ size² = `mean_cluster_size` × cases, since that mean is taken over the cases.
+    """
     mean = matrix.total_cost / matrix.cases
     if matrix.cut is None or matrix.shares is None:
         return squared_sums(matrix, matrix.costs - mean, matrix.shares)
@@ -91,10 +105,10 @@ def squared_cost_sums(matrix: ConfusionMatrix) -> float:
 def _cells(one_vs_rest: OneVsRest, truth: Ints, answers: Ints) -> Ints:
     """Return the place among the TALLIES of each row's cell, as `OneVsRest` counts them."""
     place = one_vs_rest.positive or 0
-    cells = 2 * (truth != place) + (answers != place)
+    cells = 2 * (truth != place) + (answers != place)  # 0 is TP, 1 is FN, 2 is FP and 3 is TN
     if one_vs_rest.matrix.two_way and place < 2:
         is_third_answer = (cells == 3) & (answers != truth)
-        cells += is_third_answer
+        cells += is_third_answer  # moves those rows from TN to 4
     return np.asarray(cells)
 
 
@@ -120,6 +134,8 @@ def _running_products(rows: SortedRows) -> list[Floats]:
     """Return, at each step, the sums over the subjects of TP², TP FP, FP², TP P, TP N, FP P and FP N.
 
     P and N are all of a subject's positive and negative cases. Each sum is built from what flagging a row adds to it.
+
+    Flagging w more positives of a subject with TP already flagged adds (TP + w)² − TP² = w (2 TP + w), and so on.
     """
     subjects = rows.design.subjects
     positives = rows.design.weighted(1.0 * rows.positive)
@@ -137,7 +153,11 @@ def _running_products(rows: SortedRows) -> list[Floats]:
 
 @remembered_up_to(1)
 def _running_costs(rows: SortedRows, costs: BinaryCosts) -> tuple[Floats, Floats]:
-    """Return, at each step, the sums over the subjects of their cost², and of their cost × their number of cases."""
+    """Return, at each step, the sums over the subjects of their cost², and of their cost × their number of cases.
+
+    With no one flagged, each positive costs a miss and each negative a correct rejection (`clear`). Flagging a row
+    moves its subject's cost from `before` by `change`, which adds change × (2 before + change) to the squares.
+    """
     assert costs.shares
     design = rows.design
     subjects = design.subjects
@@ -156,13 +176,17 @@ def _running_costs(rows: SortedRows, costs: BinaryCosts) -> tuple[Floats, Floats
 
 
 def _earlier_sums(subjects: Ints, columns: Sequence[Floats]) -> list[Floats]:
-    """Return, for each row of each column, the sum over the earlier rows of the same subject."""
+    """Return, for each row of each column, the sum over the earlier rows of the same subject.
+
+    Subjects [0, 1, 0, 0] with values [5, 7, 2, 1] give [0, 0, 5, 7]. One cumulative sum is taken with the rows sorted
+    by subject. Each row's own value and the totals of the subjects before its own are then subtracted.
+    """
     order = np.argsort(subjects * len(subjects) + np.arange(len(subjects)))
-    found = []
+    sums = []
     for values in columns:
         running = np.empty(len(values))
         running[order] = np.cumsum(values[order])
         totals = np.bincount(subjects, values)
         of_earlier_subjects = np.cumsum(totals) - totals
-        found.append(running - values - of_earlier_subjects[subjects])
-    return found
+        sums.append(running - values - of_earlier_subjects[subjects])
+    return sums

@@ -1,7 +1,12 @@
-"""The candidates for a weak spot: every condition on a column, and every pair of conditions.
+"""Lists and counts the subgroups that might be weak spots, which are the rows on which a model does clearly worse.
 
-They are all counted at once, from a table of cases by bin and outcome for each column and each pair of columns. A
-column's first `simple` choices of bins are single conditions. The rest are ranges, which count as two conditions.
+Each column has been cut into bins (`Binned`), and `codes` has each row's bin. A "choice" is a set of bins, such as `age
+< 40`, and `picks` is the matrix of choices × bins that says which bins each has. A column's first `simple` choices are
+single conditions. The rest are ranges, such as `40 <= age < 60`, which count as two conditions.
+
+A candidate is one choice, or two single conditions on different columns. So that no candidate needs its own pass over
+the rows, the cases are tallied once by bin and outcome, for each column and each pair of columns. An outcome is a code
+below `kinds` for what happened to a row, such as "a positive with a low score, answered wrongly".
 """
 
 import math
@@ -25,13 +30,14 @@ SEARCHING = Text("Searching for weak spots")
 class Candidate:
     """A set of rows that may be a weak spot: one choice of bins in each of one or two columns."""
 
-    choices: tuple[tuple[Binned, int], ...]
+    choices: tuple[tuple[Binned, int], ...]  # each column, with the index of its choice
 
     @property
     def conditions(self) -> tuple[Condition, ...]:
         return tuple(condition for column, choice in self.choices for condition in column.conditions[choice])
 
     def flags(self) -> Flags:
+        """Return whether each row meets all the conditions."""
         return np.asarray(np.logical_and.reduce([column.flags(choice) for column, choice in self.choices]))
 
 
@@ -39,7 +45,8 @@ def candidate_counts(columns: Sequence[Binned]) -> tuple[int, int]:
     """Return how many candidates there are with one condition, and how many with two."""
     simple = [column.simple for column in columns]
     ranges = sum(len(column.conditions) - column.simple for column in columns)
-    return sum(simple), ranges + (sum(simple) ** 2 - sum(count**2 for count in simple)) // 2
+    pairs_across_columns = (sum(simple) ** 2 - sum(count**2 for count in simple)) // 2
+    return sum(simple), ranges + pairs_across_columns
 
 
 class BinTallies:
@@ -52,11 +59,12 @@ class BinTallies:
         self._cases = self._count(rows, slice(None))
 
     def remove(self, rows: Rows, places: Ints) -> None:
-        """Take away the cases of some rows, given those rows and their places."""
+        """Subtract the rows of a weak spot that has been found. `places` has their indexes among all the rows."""
         self._cases -= self._count(rows, places)
 
     def by_candidate(self) -> Floats:
         """Return the cases, with a line for each candidate and a column for each kind of outcome."""
+        # Each choice adds up the bins that it picks. Axes: a and b are bins, c and d choices, and k kinds of outcome.
         if len(self.columns) == 1:
             cases = np.einsum("ca,ak->kc", 1.0 * self.columns[0].picks, self._cases)
         else:
@@ -70,6 +78,7 @@ class BinTallies:
         return Candidate(tuple(zip(self.columns, choices, strict=True)))
 
     def _count(self, rows: Rows, places: Ints | slice) -> Floats:
+        """Count the cases by bin (or two bins) and outcome, through each row's flat index into that table."""
         cells = self.columns[0].codes[places].astype(np.min_scalar_type(math.prod(self._shape)))
         for codes, size in zip((*(c.codes for c in self.columns[1:]), self._outcomes), self._shape[1:], strict=True):
             cells *= size
@@ -80,6 +89,7 @@ class BinTallies:
 def pair_tallies(
     columns: Sequence[Binned], rows: Rows, outcomes: Ints, kinds: int, checkpoint: Checkpoint
 ) -> Iterator[BinTallies]:
+    """Yield the tallies of each pair of columns, and report the progress to `checkpoint`."""
     pairs = list(combinations(columns, 2))
     for done, pair in enumerate(pairs):
         checkpoint(SEARCHING, done / len(pairs))

@@ -3,6 +3,10 @@
 A kind is a combination of a true class, a band of the score, and whether the answer was right. A stratum joins the
 kinds that are equally hard: those with a similar score, or those of one true class. A yardstick is one such division
 into strata. Rows are compared only with the other rows of their stratum.
+
+A weak spot is a subgroup on which a model does clearly worse. Without strata, any subgroup that merely holds many
+borderline scores, or many cases of a hard class, would look like one. The search first screens every candidate subgroup
+with a few coarse kinds, which is quick, and then confirms the best with many fine ones.
 """
 
 import math
@@ -19,7 +23,11 @@ _MOST_SCREENED = 8  # bands or classes, when all the candidates are screened
 
 
 class Strata:
-    """A division of the kinds of case into strata, in the order of their codes."""
+    """A division of the kinds of case into strata, in the order of their codes.
+
+    `codes` labels each kind's stratum. With [0, 1, 0], `sums` turns the kinds' values [5, 7, 2] into [7, 7], and
+    `of_kinds` has each kind's index among the strata.
+    """
 
     def __init__(self, codes: Ints) -> None:
         self._order = np.argsort(codes, kind="stable")
@@ -35,13 +43,13 @@ class Strata:
 class Outcomes:
     """Each row's kind of case, and what is known of each kind."""
 
-    codes: Ints
-    truth: Ints
-    wrong: Flags
+    codes: Ints  # each row's kind, as an index into the next three arrays
+    truth: Ints  # each kind's true class
+    wrong: Flags  # whether each kind is a mistake
     prices: Floats  # what an average case of each kind costs beyond the right answer
     by_score: Strata | None
     by_class: Strata | None
-    two_way: bool
+    two_way: bool  # there are two true classes: 0 is the positive one, and 1 the negative
 
     @property
     def is_ranked(self) -> bool:
@@ -70,6 +78,9 @@ def outcomes_of(model_result: ModelResult, decided: Ints, losses: Floats) -> tup
 
     A probability claims to account for each row's risk, so it is the only yardstick. Any other score makes no claim
     about a group's mix of classes, so there a weak spot must also do worse class by class.
+
+    `decided` has each row's predicted class, and `losses` what that costs beyond the right answer. With two classes the
+    bands are of the score. With more, they are of the score for the predicted class, and only for confirming.
     """
     rows = model_result.sample.rows
     assert rows
@@ -85,14 +96,15 @@ def outcomes_of(model_result: ModelResult, decided: Ints, losses: Floats) -> tup
         _, bands = _score_bands(rows, _confidence(model_result, decided), ~wrong, flagged=np.ones_like(wrong))
 
     def in_kinds(truth: Ints, bands: Ints | None) -> Outcomes:
+        """Pack each row's (class, band, wrong) into one integer, number those that occur, and unpack each of them."""
         width = 1 if bands is None else int(bands.max()) + 1
         combined = 2 * (truth.astype(np.int64) * width + (0 if bands is None else bands)) + wrong
-        is_met = np.bincount(combined) > 0
-        codes = (np.cumsum(is_met) - 1)[combined]
-        strata, is_wrong = np.divmod(np.flatnonzero(is_met), 2)
-        classes, own_bands = np.divmod(strata, width)
+        occurs = np.bincount(combined) > 0
+        codes = (np.cumsum(occurs) - 1)[combined]
+        strata, is_wrong = np.divmod(np.flatnonzero(occurs), 2)
+        classes, band_of_kind = np.divmod(strata, width)
         prices = np.bincount(codes, rows.design.weighted(losses)) / np.maximum(rows.design.tally(codes), 1)
-        by_score = None if bands is None else Strata(own_bands)
+        by_score = None if bands is None else Strata(band_of_kind)
         by_class = None if is_risk and by_score else Strata(classes)
         return Outcomes(codes, classes, is_wrong > 0, prices, by_score, by_class, two_way)
 
@@ -109,29 +121,32 @@ def _confidence(model_result: ModelResult, decided: Ints) -> Floats:
 
 
 def _score_bands(rows: Rows, score: Floats, event: Flags, *, flagged: Flags) -> tuple[Ints, Ints]:
-    """Return each row's band among a few, and among many, of a score that rises with the chance of an event.
+    """Return each row's coarse band and its fine band, of a score that rises with the chance of `event`.
 
-    The many are about √cases, with equal shares of the events and non-events together. One edge lies where as many
-    cases are above as were `flagged`, which is the cut-off.
+    1. Weight the rows so that the events and the non-events each total 1, and cut at about √cases weighted quantiles.
+    2. Add an edge at the cut-off, which is the score that has as many cases at or above it as were `flagged`.
+    3. Pool neighbouring bands until the event's rate rises from each to the next. These are the fine bands.
+    4. Merge those into about `_MOST_SCREENED` coarse bands of equal weight, never across the cut-off.
     """
     cases = rows.design.weighted(np.ones(len(score)))
     events = float(cases[event].sum())
     weights = cases / np.where(event, max(events, 1), max(rows.design.total - events, 1))
     order = np.argsort(score)
     running = np.cumsum(weights[order])
-    count = min(_MOST_BANDS, max(2, math.isqrt(rows.design.total)))
-    edges = score[order[np.searchsorted(running, running[-1] * np.arange(1, count) / count)]]
+    band_count = min(_MOST_BANDS, max(2, math.isqrt(rows.design.total)))
+    edges = score[order[np.searchsorted(running, running[-1] * np.arange(1, band_count) / band_count)]]
     below_cutoff = np.searchsorted(np.cumsum(cases[order]), cases[~flagged].sum(), "right")
     cutoff = score[order[min(int(below_cutoff), len(order) - 1)]]
     edges = np.unique(np.append(edges, cutoff))
     bands = np.searchsorted(edges, score, "right")
 
+    # Pool the bands until their rates rise, and then merge the pools by where the middle of each one's weight lies.
     size = len(edges) + 1
     is_above = np.append(False, edges >= cutoff)
     pooled = _rising(1.0 * np.bincount(bands, cases * event, size), 1.0 * np.bincount(bands, cases, size), is_above)
     shares = np.bincount(pooled, np.bincount(bands, weights, size)) / running[-1]
-    few = (_MOST_SCREENED * (np.cumsum(shares) - shares / 2)).astype(np.int64)[pooled] + is_above
-    return few[bands], pooled[bands]
+    coarse = (_MOST_SCREENED * (np.cumsum(shares) - shares / 2)).astype(np.int64)[pooled] + is_above
+    return coarse[bands], pooled[bands]
 
 
 def _rising(events: Floats, cases: Floats, is_above: Flags) -> Ints:
@@ -146,14 +161,18 @@ def _rising(events: Floats, cases: Floats, is_above: Flags) -> Ints:
         while len(starts) > 1 and is_above[starts[-2]] == is_above[band]:
             earlier = slice(starts[-2], starts[-1])
             later = slice(starts[-1], band + 1)
-            if events[earlier].sum() * cases[later].sum() < events[later].sum() * cases[earlier].sum():
+            rate_rises = events[earlier].sum() * cases[later].sum() < events[later].sum() * cases[earlier].sum()
+            if rate_rises:
                 break
             starts.pop()
     return np.searchsorted(starts, np.arange(len(cases)), "right") - 1
 
 
 def _class_runs(rows: Rows, wrong: Flags) -> Ints:
-    """Return each row's true class or, of very many, its run of classes with like rates of mistakes."""
+    """Return each row's true class or, with more than `_MOST_SCREENED` classes, its group of classes.
+
+    The classes are sorted by error rate, and cut into that many groups with about equal numbers of cases.
+    """
     cases = rows.design.tally(rows.truth)
     if len(cases) <= _MOST_SCREENED:
         return rows.truth

@@ -5,6 +5,13 @@ a few coarse strata. The best of those are confirmed in fine strata, allowing fo
 
 A candidate counts only if its p-value stays under 5% once multiplied by the number of tries (Bonferroni). Half of that
 5% goes to the single conditions and half to the far more numerous pairs.
+
+A weak spot is a subgroup on which a model does clearly worse, and a candidate is a subgroup picked by one or two
+conditions, such as `age < 40` and `site = B`. Cases are counted by "kind": true class, band of the score, and right or
+wrong. `here` has a candidate's cases of each kind, and `whole` those of all the rows still searched. Rows are compared
+only within strata of equally hard kinds. A "way" to be weak (more mistakes, misses or false alarms, or a worse ranking)
+is a list of tests that must all be significant. So a way's p is the largest of its tests', and a candidate's is the
+smallest of its ways'.
 """
 
 import math
@@ -26,7 +33,7 @@ from engine.evaluation.weak_spots.weaknesses import Weakness, WorseRanking, weak
 
 ALPHA = 0.05
 MOST_SPOTS = 5
-MOST_PAIRED = 30  # columns: those that say most by themselves
+MOST_PAIRED = 30  # only this many columns, those with the highest z on their own, are tried in pairs
 _LARGEST = 0.7  # of the cases. Beyond that, it is the other rows that are unusual.
 _MOST_CONFIRMED = 20  # in each round
 _FOR_SIMPLICITY = 2.0  # added to a pair's log p when candidates are ordered, to favour single conditions
@@ -59,49 +66,57 @@ class Search:
         self._uncertainty = uncertainty
         self._screening = weaknesses(screened)
         self._confirming = weaknesses(confirmed)
+        # The logs of the Bonferroni factors for one condition and for two. The 2 gives each half of ALPHA.
         self._log_tries = [math.log(2 * len(self._confirming) * max(count, 1)) for count in candidate_counts(columns)]
         self._least_z = -NormalDist().inv_cdf(ALPHA * math.exp(-min(self._log_tries))) - _SIEVE_SLACK
 
     def spots(self, checkpoint: Checkpoint) -> Iterator[ConfirmedSpot]:
         """Yield the weak spots, the surest first."""
         rows = self._rows
-        left = np.ones(len(rows.truth), np.bool_)
-        tables = self._tables(self._screened.tally(rows, left), checkpoint)
+        remaining = np.ones(len(rows.truth), np.bool_)
+        tables = self._tables(self._screened.tally(rows, remaining), checkpoint)
         for _ in range(MOST_SPOTS):
             checkpoint(SEARCHING)
-            candidates = self._most_hopeful(tables, self._screened.tally(rows, left))
-            whole = self._confirmed.tally(rows, left)
-            found = next(filter(None, (self._confirm(candidate, left, whole) for candidate in candidates)), None)
-            if found is None:
+            candidates = self._most_hopeful(tables, self._screened.tally(rows, remaining))
+            whole = self._confirmed.tally(rows, remaining)
+            spot = next(filter(None, (self._confirm(candidate, remaining, whole) for candidate in candidates)), None)
+            if spot is None:
                 return
-            places = np.flatnonzero(found.flags & left)
+            places = np.flatnonzero(spot.flags & remaining)
             new_rows = rows.take(places)
-            is_mostly_new = 2 * new_rows.design.total > rows.design.weighted(1.0 * found.flags).sum()
-            if is_mostly_new:
-                yield found
-            left[places] = False
+            is_mostly_new = 2 * new_rows.design.total > rows.design.weighted(1.0 * spot.flags).sum()
+            if is_mostly_new:  # otherwise it mainly repeats the rows of earlier spots
+                yield spot
+            remaining[places] = False
             for table in tables:
                 table.remove(new_rows, places)
 
     def smallest_seen(self, design_effect: float) -> tuple[int, float] | None:
-        """Return the fewest cases with which a pair of conditions would likely show, and their rate of mistakes.
+        """Return the size of the smallest weak spot that the search would likely detect, and its error rate.
 
-        It is None if even half of the cases, with twelve times the odds of a mistake, would not.
+        This power calculation tells the user what an empty result rules out. It imagines subgroups of growing size,
+        with the sample's mix of strata and 3 times the odds of a mistake. It returns the first that would be
+        significant, as a pair of conditions, with a power of 80%. Failing that it tries 6 and 12 times the odds, and
+        then gives None.
         """
         by_kind = self._confirmed.tally(self._rows, np.ones(len(self._rows.truth), np.bool_))
         whole = self._confirming[0][0].table(by_kind, by_kind)
         total = whole.cases.sum()
         sizes = np.geomspace(FEWEST_CASES, max(FEWEST_CASES, total / 2), 200)[:, None]
         cases = sizes * whole.cases / total
-        for times in (3, 6, 12):  # the odds of a mistake
-            worse = times * whole.rates / (1 + (times - 1) * whole.rates)
-            spread = math.sqrt(design_effect) * np.sqrt((cases * worse * (1 - worse)).sum(axis=1, keepdims=True))
-            wrong = cases * worse - _POWER_Z * spread * whole.events / whole.events.sum()
+        for odds_ratio in (3, 6, 12):  # the odds of a mistake
+            raised_rates = odds_ratio * whole.rates / (1 + (odds_ratio - 1) * whole.rates)
+            spread = math.sqrt(design_effect) * np.sqrt(
+                (cases * raised_rates * (1 - raised_rates)).sum(axis=1, keepdims=True)
+            )
+            wrong = cases * raised_rates - _POWER_Z * spread * whole.events / whole.events.sum()
             all_wrong = wrong + (whole.cases - cases) * whole.rates
             log_p = Stratified(wrong, cases, all_wrong, whole.cases).excess_log_p(design_effect)
-            seen = log_p + max(self._log_tries) < math.log(ALPHA)
-            if seen.any():
-                return round(float(f"{sizes[seen][0, 0]:.2g}")), float((worse * whole.cases).sum() / total)
+            is_detected = log_p + max(self._log_tries) < math.log(ALPHA)
+            if is_detected.any():
+                return round(float(f"{sizes[is_detected][0, 0]:.2g}")), float(
+                    (raised_rates * whole.cases).sum() / total
+                )
         return None
 
     def _tables(self, whole: Floats, checkpoint: Checkpoint) -> list[BinTallies]:
@@ -133,12 +148,14 @@ class Search:
         hopeful = np.flatnonzero(has_fair_size & (self._z(here, whole) > self._least_z))
         if not len(hopeful):
             return None
-        is_pair = hopeful >= (tallies.columns[0].simple if len(tallies.columns) == 1 else 0)
+        # A table of one column lists its single conditions first, and then its ranges, which count as pairs.
+        single_conditions = tallies.columns[0].simple if len(tallies.columns) == 1 else 0
+        is_pair = hopeful >= single_conditions
         by_way = [np.max([test.log_p(here[hopeful], whole) for test in tests], axis=0) for tests in self._screening]
-        logs = np.min(by_way, axis=0) + np.where(is_pair, self._log_tries[1], self._log_tries[0])
-        order = logs + _FOR_SIMPLICITY * is_pair
-        best = int(np.argmin(order))
-        return float(order[best]), float(logs[best]), tallies.candidate(int(hopeful[best]))
+        corrected_log_ps = np.min(by_way, axis=0) + np.where(is_pair, self._log_tries[1], self._log_tries[0])
+        sort_keys = corrected_log_ps + _FOR_SIMPLICITY * is_pair
+        best = int(np.argmin(sort_keys))
+        return float(sort_keys[best]), float(corrected_log_ps[best]), tallies.candidate(int(hopeful[best]))
 
     def _confirm(self, candidate: Candidate, left: Flags, whole: Floats) -> ConfirmedSpot | None:
         """Test a candidate in the many strata, with its design effect, among the rows `left`. None if it fails."""
@@ -148,18 +165,21 @@ class Search:
         limit = math.log(ALPHA) - log_tries
 
         def log_p(test: Weakness) -> float:
+            """Return the test's log p with its design effect, or 0 (p = 1) if it fails even without one."""
             if test.log_p(here, whole) >= limit:
                 return 0.0
             table = test.table(here, whole)
             shares = (table.cases / np.maximum(table.all_cases, 1))[test.strata.of_kinds]
             codes = self._confirmed.codes
+            # A row's influence is its residual × (1 if in the candidate, less the candidate's share of its stratum).
             effect = self._design_effect(left * (flags - shares[codes]) * test.residuals(here, whole)[codes])
             return float(test.log_p(here, whole, effect)) if effect else 0.0
 
         logs = {tests[0]: max(map(log_p, tests)) for tests in self._confirming}
-        of_ranking = [isinstance(test, WorseRanking) for test, log in logs.items() if log < limit]
-        if not of_ranking:
+        significant = [test for test, log in logs.items() if log < limit]
+        if not significant:
             return None
+        of_ranking = [isinstance(test, WorseRanking) for test in significant]
         p = math.exp(min(logs.values()) + log_tries)
         return ConfirmedSpot(candidate, flags, p, errs_more=not all(of_ranking), ranks_worse=any(of_ranking))
 

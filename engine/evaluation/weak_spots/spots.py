@@ -2,6 +2,11 @@
 
 A weak spot is a set of rows, picked by one or two conditions on the file's columns, where the model makes significantly
 more mistakes, or ranks the cases worse, than in comparable rows.
+
+This is the entry point: it bins the columns, runs `Search`, and works out the figures that the window and reports show
+for each spot, such as "`age < 40`: 31% wrong, against 12% elsewhere". Cases are counted by "kind": true class, band of
+the score, and right or wrong. Comparable rows are those of one stratum, which is a band of the score or a true class. A
+row's loss is what its answer costs beyond the right answer.
 """
 
 from dataclasses import dataclass, replace
@@ -39,7 +44,7 @@ _MOST_OUTCOMES = 4  # right or wrong, or the four cells
 class ClassMistakes:
     """A weak spot's mistakes among the cases of one true class."""
 
-    place: int
+    place: int  # the index of the class
     wrong: int
     cases: int
     elsewhere: float | None  # the class's error rate outside the spot
@@ -78,10 +83,10 @@ class WeakSpot:
 
     @property
     def worst_class(self) -> ClassMistakes:
-        return max(self.by_class, key=lambda own: own.extra)
+        return max(self.by_class, key=lambda of_class: of_class.extra)
 
     def mistakes_among(self, true_class: int) -> int:
-        return sum(own.wrong for own in self.by_class if own.place == true_class)
+        return sum(of_class.wrong for of_class in self.by_class if of_class.place == true_class)
 
 
 @dataclass(frozen=True)
@@ -127,18 +132,20 @@ def weak_spots(model_result: ModelResult, settings: Settings, checkpoint: Checkp
     """Return the conditions under which a model does clearly worse. A matrix is searched only once.
 
     A spot is some of these very rows, so its figures are at the sample's own share of positives.
+
+    If the evaluation has a flaw (an obstacle) that rules out such a claim, the spots are dropped and the reason given.
     """
-    found = _search(
+    result = _search(
         model_result.as_sampled.matrix,
         settings.interval,
         model_result=model_result.as_sampled,
         month_first=settings.preparation.month_first,
         checkpoint=checkpoint,
     )
-    conclusion = conclude("weak_spot", found.spots, obstacles.of_decisions(model_result), supports=bool(found.spots))
+    conclusion = conclude("weak_spot", result.spots, obstacles.of_decisions(model_result), supports=bool(result.spots))
     if conclusion.reason:
-        found = replace(found, spots=(), smallest_seen=None)
-    return replace(found, verdict=conclusion.verdict, reason=conclusion.reason)
+        result = replace(result, spots=(), smallest_seen=None)
+    return replace(result, verdict=conclusion.verdict, reason=conclusion.reason)
 
 
 @remembered
@@ -156,7 +163,11 @@ def _columns(cases: Cases, *, month_first: bool, checkpoint: Checkpoint) -> list
 def _search(
     matrix: ConfusionMatrix, interval: str, *, model_result: ModelResult, month_first: bool, checkpoint: Checkpoint
 ) -> WeakSpots:
-    """Search a model's mistakes. The matrix and the method of its intervals are all that the result can differ by."""
+    """Run the search, and return its spots with the highest extra cost first.
+
+    Nothing is sought if every answer is right or every one wrong. The result is cached by the matrix and by `interval`,
+    the method of the intervals, which is a parameter for that reason alone.
+    """
     cases = model_result.sample.cases
     rows = model_result.sample.rows
     columns = _columns(cases, month_first=month_first, checkpoint=checkpoint) if cases else []
@@ -170,7 +181,7 @@ def _search(
     losses = rows.costs(decided, matrix.costs, matrix.shares) - rows.costs(rows.truth, matrix.costs, matrix.shares)
     screened, outcomes = outcomes_of(model_result, decided, losses)
     search = Search(columns, rows, screened, outcomes, model_result.uncertainty)
-    described = (_spot(model_result, found, outcomes, decided, losses) for found in search.spots(checkpoint))
+    described = (_spot(model_result, confirmed, outcomes, decided, losses) for confirmed in search.spots(checkpoint))
     spots = [spot for spot in described if spot.errs_more or spot.ranking]
     spots.sort(key=lambda spot: -spot.extra_cost)
     effect = model_result.uncertainty.design_effect(ACCURACY, model_result.one_vs_rest)
@@ -180,24 +191,28 @@ def _search(
 
 
 def _tells_outcomes(column: Binned, wrong: Flags) -> bool:
-    """Tell whether a column gives the outcome away, as one that marks each answer right or wrong does."""
+    """Tell whether a column gives the outcome away, as one that marks each answer right or wrong does.
+
+    It does if at most four bins hold rows, and each holds only right answers or only wrong ones. A column with more
+    choices of bins than four values could give is passed at once, without counting.
+    """
     if len(column.conditions) > 3 * _MOST_OUTCOMES:
         return False
-    met = np.bincount(2 * column.codes + wrong, minlength=2 * column.bins).reshape(-1, 2) > 0
-    return bool(met.sum() <= _MOST_OUTCOMES and not met.all(axis=1).any())
+    occurs = np.bincount(2 * column.codes + wrong, minlength=2 * column.bins).reshape(-1, 2) > 0
+    return bool(occurs.sum() <= _MOST_OUTCOMES and not occurs.all(axis=1).any())
 
 
 def _spot(
-    model_result: ModelResult, found: ConfirmedSpot, outcomes: Outcomes, decided: Ints, losses: Floats
+    model_result: ModelResult, confirmed: ConfirmedSpot, outcomes: Outcomes, decided: Ints, losses: Floats
 ) -> WeakSpot:
     """Describe a confirmed candidate: its mistakes and their cost against the other rows', stratum by stratum."""
     matrix = model_result.matrix
     rows = model_result.sample.rows
     assert rows
     strata = outcomes.yardsticks[0]
-    here = outcomes.tally(rows, found.flags)
-    everyone = np.ones_like(found.flags)
-    whole = outcomes.tally(rows, everyone)
+    in_spot = outcomes.tally(rows, confirmed.flags)
+    everyone = np.ones_like(confirmed.flags)
+    in_all = outcomes.tally(rows, everyone)
 
     def counted(flags: Flags) -> OneVsRest:
         return count_subset(model_result.one_vs_rest, model_result.sample.classes, decided, np.flatnonzero(flags))
@@ -206,37 +221,40 @@ def _spot(
         return METRICS[key].estimate(counts, model_result.uncertainty)
 
     def surplus(of_spot: Floats, of_all: Floats) -> float:
-        table = Stratified(strata.sums(of_spot), strata.sums(here), strata.sums(of_all), strata.sums(whole))
+        """Return the spot's total beyond what the other rows' rate in each stratum would give it."""
+        table = Stratified(strata.sums(of_spot), strata.sums(in_spot), strata.sums(of_all), strata.sums(in_all))
         return float(table.surplus.sum())
 
     def lost(among: Flags) -> Floats:
+        """Return the total loss of each kind of case, among some rows."""
         return np.bincount(outcomes.codes, rows.design.weighted(losses * among)).astype(np.float64)
 
     classes = []
-    for place in np.unique(outcomes.truth[here > 0]).tolist():
+    for place in np.unique(outcomes.truth[in_spot > 0]).tolist():
         is_of_class = outcomes.truth == place
         is_mistake = is_of_class & outcomes.wrong
-        others = (whole - here)[is_of_class].sum()
-        of_others = float((whole - here)[is_mistake].sum() / others) if others else None
-        counts = round(here[is_mistake].sum()), round(here[is_of_class].sum())
-        classes.append(ClassMistakes(place, *counts, of_others, surplus(here * is_mistake, whole * is_mistake)))
+        others = (in_all - in_spot)[is_of_class].sum()
+        of_others = float((in_all - in_spot)[is_mistake].sum() / others) if others else None
+        counts = round(in_spot[is_mistake].sum()), round(in_spot[is_of_class].sum())
+        classes.append(ClassMistakes(place, *counts, of_others, surplus(in_spot * is_mistake, in_all * is_mistake)))
 
-    spot = counted(found.flags)
+    spot = counted(confirmed.flags)
     mistakes = spot.cases - spot.right
-    extra_mistakes = surplus(here * outcomes.wrong, whole * outcomes.wrong)
-    extra_cost = surplus(lost(found.flags), lost(everyone))
+    extra_mistakes = surplus(in_spot * outcomes.wrong, in_all * outcomes.wrong)
+    extra_cost = surplus(lost(confirmed.flags), lost(everyone))
     rate = estimate("error_rate", spot)
     elsewhere = (matrix.cases - matrix.right - mistakes) / (matrix.cases - spot.cases)
     lowest_rate = rate.interval[0] if rate.interval else rate.value or 0
     worst = max(classes, key=lambda of_class: of_class.extra)
     in_worst_class = ranking = None
-    if lowest_rate <= elsewhere and worst.extra > 0 and not outcomes.is_ranked:
-        in_worst_class = estimate("error_rate", counted(found.flags & (rows.truth == worst.place)))
-    if found.ranks_worse:
-        positives = ranking_test(outcomes).table(here, whole)
+    overall_rate_hides_it = lowest_rate <= elsewhere and worst.extra > 0
+    if overall_rate_hides_it and not outcomes.is_ranked:
+        in_worst_class = estimate("error_rate", counted(confirmed.flags & (rows.truth == worst.place)))
+    if confirmed.ranks_worse:
+        positives = ranking_test(outcomes).table(in_spot, in_all)
         ranking = WeakRanking(estimate("auc", spot), float(positives.auc(positives.expected)))
     return WeakSpot(
-        conditions=found.candidate.conditions,
+        conditions=confirmed.candidate.conditions,
         cases=spot.cases,
         mistakes=mistakes,
         error_rate=rate,
@@ -244,10 +262,10 @@ def _spot(
         extra_mistakes=extra_mistakes,
         extra_cost=extra_cost,
         by_class=tuple(classes),
-        p=found.p,
+        p=confirmed.p,
         in_worst_class=in_worst_class,
         expected=(mistakes - extra_mistakes) / spot.cases if outcomes.is_ranked else None,
         # The search prices a mistake at its kind's mean. At their own amounts, these may cost no more than others.
-        errs_more=found.errs_more and extra_cost > 0,
+        errs_more=confirmed.errs_more and extra_cost > 0,
         ranking=ranking,
     )

@@ -1,4 +1,11 @@
-"""The ways in which some rows can be weak: more mistakes, or a worse ranking, than their strata account for."""
+"""The tests by which a candidate subgroup is a weak spot: it has more mistakes, or a worse ranking, than like rows.
+
+Cases are counted by "kind": true class, band of the score, and right or wrong. `Outcomes` describes the kinds, and its
+`prices` are what a case of each costs beyond the right answer. Rows are compared only within strata of equally hard
+kinds: one band of the score, or one true class. `Stratified` does the Mantel-Haenszel arithmetic, and its `surplus` is
+the amount beyond what the other rows of the stratum would give. A design effect is the factor by which clustering in
+subjects inflates a variance.
+"""
 
 from dataclasses import dataclass
 
@@ -21,7 +28,7 @@ class Weakness:
 
     outcomes: Outcomes
     strata: Strata
-    event: Floats | Flags  # of each kind
+    event: Floats | Flags  # whether each kind of case is the thing counted, such as a miss
 
     def table(self, here: Floats, whole: Floats, values: Floats | Flags | None = None) -> Stratified:
         """Return the strata's counts of the event, or their sums of some other value that each kind has."""
@@ -49,14 +56,21 @@ class MoreMistakes(Weakness):
         return self.table(here, whole).excess_z()
 
     def log_p(self, here: Floats, whole: Floats, design_effect: float = 1) -> Floats:
+        """Return the log p-value of the excess of events, or 0 for a candidate that is not clearly worse.
+
+        To be clearly worse, its odds ratio must reach `_CLEARLY_WORSE`, and its extra loss over all mistakes must be
+        positive and over half of that from this event alone. Where the strata are classes, its mean loss per case must
+        also exceed that of all the rows.
+        """
         table = self.table(here, whole)
         prices = self.outcomes.prices
         extra_loss = self.table(here, whole, prices).surplus.sum(axis=-1)
-        by_event = self.table(here, whole, prices * self.event).surplus.sum(axis=-1)
+        loss_by_event = self.table(here, whole, prices * self.event).surplus.sum(axis=-1)
         # More misses that come with as many fewer false alarms are a lower score, and no weakness.
-        is_worse = (table.odds_ratio >= _CLEARLY_WORSE) & (extra_loss > np.maximum(0, by_event / 2))
+        is_worse = (table.odds_ratio >= _CLEARLY_WORSE) & (extra_loss > np.maximum(0, loss_by_event / 2))
         if self.strata is self.outcomes.by_class:
-            is_worse &= (here * prices).sum(axis=-1) * whole.sum() > here.sum(axis=-1) * (whole * prices).sum()
+            above_mean_loss = (here * prices).sum(axis=-1) * whole.sum() > here.sum(axis=-1) * (whole * prices).sum()
+            is_worse &= above_mean_loss
         return np.where(is_worse, table.excess_log_p(design_effect), 0.0)
 
 
@@ -67,6 +81,11 @@ class WorseRanking(Weakness):
         return self.table(here, whole).flatness_z()
 
     def log_p(self, here: Floats, whole: Floats, design_effect: float = 1) -> Floats:
+        """Return the log p-value that positives rise less with the score here, or 0 if that is not clearly so.
+
+        The candidate needs enough cases of both classes, and an expected AUC (at the other rows' rates in each band)
+        above 0.5. Its odds of misranking a pair, (1 − AUC) / AUC, must be over `_CLEARLY_WORSE` times those expected.
+        """
         table = self.table(here, whole)
         auc = table.auc(table.events)
         expected = table.auc(table.expected)
@@ -80,7 +99,11 @@ class WorseRanking(Weakness):
 
 
 def weaknesses(outcomes: Outcomes) -> list[list[Weakness]]:
-    """List the ways to be weak, each as the tests that must all find it."""
+    """List the ways to be weak, each as the tests that must all be significant.
+
+    Each sort of mistake (any, a miss, a false alarm) is one way, with a test for each division into strata
+    (`yardsticks`). A worse ranking is one more, where a score ranks two classes.
+    """
     ways: list[list[Weakness]] = [
         [MoreMistakes(outcomes, strata, mistake) for strata in outcomes.yardsticks] for mistake in outcomes.mistakes
     ]
