@@ -1,4 +1,9 @@
-"""What a reader must know before trusting a tree's validated numbers."""
+"""What a reader must know before trusting a tree's validated numbers.
+
+A finding is a note or a warning shown beside the results, and its remedy is a button that changes the settings. An edit
+is a split of the decision tree that the user chose by hand. The methods of validation named here are "training" (on the
+training rows), "test" (on a test file) and "loo" (leave-one-out).
+"""
 
 from collections.abc import Iterator
 
@@ -58,19 +63,23 @@ def stale_edits(settings: TreeSettings, tree: Tree) -> Iterator[Finding]:
 
 
 def unseen_values(validation: Validation[TreeFolds]) -> Iterator[Finding]:
-    """Yield a finding if tested rows stopped at a node that never saw their value."""
+    """Yield a finding if tested rows stopped at a node that never saw their value.
+
+    Those are the rows that ended at a node that is no leaf. In the folds of a pruned tree (one with `smoothing`) they
+    are reported only above the share _MANY_UNSEEN. It is a warning if a test file has that many, and else a note.
+    """
     batches = validation.first_repeat
     grown = [batch.answers.grown for batch in batches]
-    asked = np.concatenate([trees.nodes.attribute[trees.reached] for trees in grown])
+    stopped_by = np.concatenate([trees.nodes.attribute[trees.reached] for trees in grown])
     cases = np.concatenate([batch.cases for batch in batches])
-    unseen = int(cases[asked != LEAF].sum())
+    unseen = int(cases[stopped_by != LEAF].sum())
     from_file = validation.plan.method == "test"
     are_many = unseen > _MANY_UNSEEN * cases.sum()
     # A few always do in the folds of a pruned tree, which says nothing about the file.
     is_usual = bool(grown[0].nodes.smoothing) and not from_file and not are_many
     if unseen and not is_usual:
         attributes = batches[0].answers.encoded.attributes
-        names = [attributes[place].name for place in np.unique(asked[asked != LEAF])]
+        names = [attributes[place].name for place in np.unique(stopped_by[stopped_by != LEAF])]
         yield unseen_finding(unseen, names, Severity.WARNING if from_file and are_many else Severity.NOTE)
 
 

@@ -1,4 +1,13 @@
-"""A tree with its validation, as the user's costs, depth and cut-off leave it."""
+"""A tree with its validation, as the user's costs, depth and cut-off leave it.
+
+This is what the window and the report know of a fitted decision tree. Growing is slow, so the grown tree and those of
+the folds are kept, and the cheap steps are applied to them here: weighting the classes to the prevalence of real use,
+pruning for the costs of mistakes, cutting at the depth that the user chose, and deciding by a cut-off.
+
+`kept` are earlier trees to compare with. A goal is a rule that chooses a cut-off, such as a least sensitivity. An edit
+is a split chosen by hand. `methods` and `cautions` yield sentences for a paper's methods section, and `obstacles` the
+reasons why no conclusion may be drawn from the validated figures.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -26,9 +35,9 @@ from engine.models.validation import FoldBatch, Validation
 from engine.models.validation_result import FoldScore, ValidationResult
 from engine.settings import TreeSettings
 
-_FEWEST_TO_JUDGE = 30  # tested cases
-_MOST_ROWS_GROWN_AGAIN = 5_000  # in every fold, for a goal that the user did not ask for
-_CLEAR_GAP = 0.05  # in accuracy
+_FEWEST_TO_JUDGE = 30  # tested cases, below which no overfitting is claimed
+_MOST_ROWS_GROWN_AGAIN = 5_000  # up to this many rows, growing every fold's tree again counts as quick
+_CLEAR_GAP = 0.05  # training accuracy must pass the validated one by more than this to count as overfitting
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -108,10 +117,12 @@ class FittedTree(FittedModel):
 
     @property
     def learns_cutoffs_quickly(self) -> bool:
+        """Whether each fold's cut-off is quick to choose. That takes whole trees, which ID3's folds must grow again."""
         return self.validation.batches[0].answers.grow_whole is None or self.rows_used <= _MOST_ROWS_GROWN_AGAIN
 
     @cached_property
     def delivered(self) -> TreeFolds:
+        """The final tree's answers for its own training rows, in the form of one fold."""
         final = _trimmed(self.grown, self.settings, self.costs)
         reached = final.nodes.reach(self.data.encoded, self.data.rows)
         return TreeFolds(replace(final, reached=reached), self.data.encoded, self.costs)
@@ -165,9 +176,9 @@ class FittedTree(FittedModel):
             yield Obstacle(Flaw.TUNED_HERE, Text("these rows chose the tree's size"))
 
     def methods(self) -> Iterator[Text]:
-        for own, columns in zip((self, *self.kept), self.answer_columns, strict=True):
-            yield own._how_grown(str(columns.predicted))
-            if own.settings.edits:
+        for fitted, columns in zip((self, *self.kept), self.answer_columns, strict=True):
+            yield fitted._how_grown(str(columns.predicted))
+            if fitted.settings.edits:
                 yield Text("Some of its splits were chosen by hand.")
         if self.tree.nodes.weights is not None:
             yield Text("Its leaves' probabilities were reweighted to the prevalence of real use.")
@@ -188,6 +199,7 @@ class FittedTree(FittedModel):
         return self.settings.chosen_depth is not None and not self.is_trained_here
 
     def _training_loss(self, costs: AnswerCosts) -> float:
+        """Return the mean cost of the leaves' answers over the training cases."""
         nodes = self.tree.nodes
         return float(np.sum(nodes.losses(self.tree.answers, costs)[nodes.is_leaf])) / self.data.cases
 
@@ -212,6 +224,7 @@ def _weighted(trees: GrownTrees, weights: Floats | None) -> GrownTrees:
 
 
 def _trimmed(trees: GrownTrees, settings: TreeSettings, costs: AnswerCosts | None) -> GrownTrees:
+    """Prune trees for the costs, and cut them at the chosen depth."""
     trees = prune_for_cost(trees, costs)
     # An edit may go deeper than the chosen depth, so an edited tree was limited as it grew.
     if settings.edits or settings.chosen_depth is None:
@@ -220,6 +233,7 @@ def _trimmed(trees: GrownTrees, settings: TreeSettings, costs: AnswerCosts | Non
 
 
 def _limits(settings: TreeSettings, min_leaf: int) -> Iterator[Text]:
+    """Yield the sentences that state the limits under which the tree was grown."""
     if settings.depth_limit is not None:
         yield Text("Its depth was limited to {n}.", n=settings.depth_limit)
     if min_leaf > 1:

@@ -2,6 +2,11 @@
 
 An open node is one that may still be split. Followed rows are test rows that are sent down a tree as it grows,
 without being counted in it. An edit is a split or a leaf that the user chose by hand.
+
+These are decision trees, and a sample is the training rows of one, such as a cross-validation fold's. A level is the
+nodes of one depth. Each turn counts their cases by class, chooses each node's question (an attribute and, for a number,
+a threshold), and moves the rows into the children. It ends when a level has only leaves. The trees are ID3's, with a
+branch for each category, unless `rules.binary` asks for two-way splits.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -24,6 +29,7 @@ Route = tuple[tuple[int, int], ...]
 """The way to a node: (attribute, branch) at each step."""
 
 _MOST_COUNTS = 60_000_000  # nodes × classes
+_MOST_KEYS_A_ROW = 8  # with more possible keys than this for each row, they are sorted instead of tallied
 _ROWS_FOR_THREADS = range(30_000, 2_000_000)  # fewer gain nothing, and more would take too much memory at once
 
 
@@ -32,7 +38,8 @@ class GrowthRules:
     binary: bool = False  # two branches a split, to be pruned afterwards
     max_depth: int | None = None
     min_leaf: int = 1
-    # An attribute or LEAF, and any threshold. These override the limits.
+    # The edits: for the node at each route, the attribute to ask about (or LEAF) and any threshold that was typed.
+    # They override the limits.
     by_hand: Mapping[Route, tuple[int, float | None]] = field(default_factory=dict)
 
 
@@ -75,7 +82,18 @@ def grow(
 
 
 class _Growth:
-    """The state of growing. Within a level, nodes are numbered from 0; `start` is the first one's number in all."""
+    """The state of growing. Within a level, nodes are numbered from 0; `start` is the first one's number in all.
+
+    - By node of the current level: `parent` and `branch`, the parent's branch that leads to it.
+    - By training row still in play, with all the samples end to end: `rows` (its place in the table), `node`, `truth`
+    (its class) and `weights` (how many cases it stands for, or None for one each).
+    - By followed row: `followed` (its place in the table) and `reached` (its node so far, by its number in all).
+    `moving` indexes those that have not stopped.
+    - By finished level: `levels` (the arrays of `Nodes`, and `ways`), `joins` (the values that follow another value's
+    branch) and `amounts` (the sums at stake, such as loans, as node × class).
+
+    `routes` has the route of each node of the level that lies on the way to an edit.
+    """
 
     def __init__(
         self,
@@ -139,12 +157,12 @@ class _Growth:
         asked = Questions.none(nodes)
         if is_open.any():
             asked = asked.updated(np.flatnonzero(is_open), self._best_questions(self._level(is_open, counts)))
-        for node, (wanted, threshold) in by_hand.items():
-            if wanted != LEAF:
+        for node, (attribute, threshold) in by_hand.items():
+            if attribute != LEAF:
                 level = self._level(np.arange(nodes) == node, counts)
-                own = ask(self.data.encoded, level, wanted, threshold, binary=self.rules.binary)
-                asked = asked.updated(np.array([node]), own)
-        asked.ways[list(self.routes)] = np.nan
+                edited_question = ask(self.data.encoded, level, attribute, threshold, binary=self.rules.binary)
+                asked = asked.updated(np.array([node]), edited_question)
+        asked.ways[list(self.routes)] = np.nan  # which keeps pruning from removing an edit, or the way to it
         return asked
 
     def _record(self, asked: Questions, counts: Ints) -> None:
@@ -184,8 +202,10 @@ class _Growth:
     def _best_questions(self, level: OpenNodes) -> Questions:
         splits = []
         rules = self.rules
-        each = in_parallel if len(level.rows) in _ROWS_FOR_THREADS else map
-        for split in each(lambda c: split_of(level, c, rules.min_leaf, binary=rules.binary), self.data.encoded.columns):
+        map_columns = in_parallel if len(level.rows) in _ROWS_FOR_THREADS else map
+        for split in map_columns(
+            lambda column: split_of(level, column, rules.min_leaf, binary=rules.binary), self.data.encoded.columns
+        ):
             self.check_cancelled()
             splits.append(split)
         return best_questions(self.data.encoded, level, splits, binary=rules.binary)
@@ -202,11 +222,12 @@ class _Growth:
         self._keep_rows_of(attribute != LEAF)
         parent, branch, self.node = _group(self.node, branches(self.rows, self.node))
 
+        # A followed row stops at a leaf, or where no training row took its branch.
         moving = self.moving[attribute[self.reached[self.moving] - self.start] != LEAF]
         node = self.reached[moving] - self.start
-        child, found = find_children((parent << BRANCH_BITS) + branch, node, branches(self.followed[moving], node))
-        self.moving = moving[found]
-        self.reached[self.moving] = child[found] + next_start
+        child, has_child = find_children((parent << BRANCH_BITS) + branch, node, branches(self.followed[moving], node))
+        self.moving = moving[has_child]
+        self.reached[self.moving] = child[has_child] + next_start
 
         self._extend_routes(attribute, parent, branch)
         self.parent = (parent + self.start).astype(np.int32)
@@ -216,9 +237,9 @@ class _Growth:
     def _extend_routes(self, attribute: Ints, parent: Ints, branch: Ints) -> None:
         """Keep the route to each new node that lies on the way to an edit."""
         routes = {
-            child: (*route, (int(attribute[above]), int(branch[child])))
-            for above, route in self.routes.items()
-            for child in np.flatnonzero(parent == above).tolist()
+            child: (*route, (int(attribute[node]), int(branch[child])))
+            for node, route in self.routes.items()
+            for child in np.flatnonzero(parent == node).tolist()
         }
         self.routes = {
             child: route
@@ -237,7 +258,7 @@ def _group(node: Ints, branch: Ints) -> tuple[Ints, Ints, Ints]:
     """Return the (node, branch) pairs that occur, in order, and each row's place among them."""
     width = int(branch.max()) + 1
     keys = node * width + branch
-    if keys.max() > 8 * len(keys):
+    if keys.max() > _MOST_KEYS_A_ROW * len(keys):
         present, places = np.unique(keys, return_inverse=True)
     else:
         occurs = np.bincount(keys) > 0

@@ -1,4 +1,11 @@
-"""Both kinds of tree as a learner, which grows the trees of many folds at once."""
+"""The decision tree as a learner: the object that validation asks to fit a model to each fold and to test it.
+
+There are two kinds of tree. ID3 gives each category a branch and is not pruned. The pruned tree (`rules.binary`) has
+two-way splits. The trees of many folds are grown at once, in one set of nodes whose first are the roots.
+
+A sample is the training rows of one tree. `grown.reached` is the node at which each tested row ended. A sweep holds the
+true and false positives at every cut-off of a class's probability, and serves to choose a cut-off.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -72,10 +79,12 @@ class TreeLearner:
     def test_folds(
         self, samples: Sequence[Sample], tested: Sequence[Ints], check_cancelled: Callable[[], None]
     ) -> TreeFolds:
+        """Grow a tree for each sample, and send its tested rows down it. ID3 grows only the paths that they take."""
         grown = grow_and_prune(self.data, samples, self.rules, check_cancelled, tested)
         return TreeFolds(grown, self.data.encoded, grow_whole=None if self.rules.binary else self._grow_whole)
 
     def test_final(self, other: LabelledRows) -> TreeFolds:
+        """Send the rows of `other`, a test file or the training rows again, down the tree of all the rows."""
         encoded = self.data.encoded
         if other is not self.data:
             require_columns(other.table, [attribute.name for attribute in encoded.attributes])
@@ -89,7 +98,11 @@ class TreeLearner:
 
 
 def growth_rules(settings: TreeSettings, data: TrainingData) -> GrowthRules:
-    """Return the limits on growth. A chosen depth is one only for an edited tree, whose edits may go beyond it."""
+    """Return the limits on growth, and the splits that the user chose by hand (the edits).
+
+    `max_depth` always limits growth. `chosen_depth`, picked from the error at each depth, is usually applied by cutting
+    the grown tree. That would cut off deeper edits, so for an edited tree it limits growth instead.
+    """
     depths = [settings.max_depth, settings.chosen_depth if settings.edits else None]
     depth = min((depth for depth in depths if depth is not None), default=None)
     routes = routes_of(settings.edits, data.encoded.attributes)

@@ -1,4 +1,19 @@
-"""Trees as flat arrays, level by level, so that neither size nor depth costs Python objects or recursion."""
+"""Trees as flat arrays, level by level, so that neither size nor depth costs Python objects or recursion.
+
+This is how a decision tree is stored, walked, cut back and made to answer. A node is an index into every array. A tree
+that asks "attribute 3 <= 40?" once, of two classes, is:
+
+    node  parent  branch  depth  attribute  threshold  counts
+    0     -1      0       0      3          40         [6, 4]
+    1     0       1       1      LEAF       NaN        [5, 0]
+    2     0       2       1      LEAF       NaN        [1, 4]
+
+A number's branch is 1 up to the threshold and 2 above it. A category's is its code, and a missing value's is 0
+(MISSING). Where several values share a branch, `joins` lists (node, value, branch) for all but the one that names it.
+
+With the user's `costs`, a case costs `fixed[true class, answer]`, plus `shares[true class, answer]` of its amount,
+which is a sum at stake such as a loan. A sweep holds the true and false positives at every cut-off of a score.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -117,7 +132,10 @@ class Nodes:
         return path[::-1]
 
     def reach(self, encoded: EncodedTable, rows: Ints) -> Ints:
-        """Return the node at which each row ends: a leaf, or one that never saw its value."""
+        """Return the node at which each row ends: a leaf, or one that never saw its value.
+
+        All the rows start at node 0 and go down one level a turn. `moving` holds those that have not stopped.
+        """
         keys = (self.parent.astype(np.int64) << BRANCH_BITS) + self.branch
         reached = np.zeros(len(rows), np.int64)
         moving = np.arange(len(rows))
@@ -141,48 +159,59 @@ class Nodes:
         return nodes
 
     def collapsed(self, leaves: Flags) -> tuple["Nodes", Ints]:
-        """Return the tree with some nodes made leaves and, for each old node, the new one in which its rows end."""
+        """Return the tree with some nodes made leaves and, for each old node, the new one in which its rows end.
+
+        A node is kept if its parent is kept and still splits. The rows of a dropped node end in its nearest kept
+        ancestor. The kept nodes are numbered afresh, in the same order.
+        """
         leaves = leaves | self.is_leaf
         kept = np.ones(len(self), np.bool_)
         stands_for = np.arange(len(self))
         for level in self.levels[1:]:
-            above = self.parent[level]
-            kept[level] = kept[above] & ~leaves[above]
-            stands_for[level] = np.where(kept[level], stands_for[level], stands_for[above])
-        number = np.cumsum(kept) - 1
-        asked = (kept & ~leaves)[self.joins.node]
+            parents = self.parent[level]
+            kept[level] = kept[parents] & ~leaves[parents]
+            stands_for[level] = np.where(kept[level], stands_for[level], stands_for[parents])
+        new_number = np.cumsum(kept) - 1
+        is_join_kept = (kept & ~leaves)[self.joins.node]
         nodes = Nodes(
-            np.where(self.parent < 0, -1, number[self.parent])[kept].astype(self.parent.dtype),
+            np.where(self.parent < 0, -1, new_number[self.parent])[kept].astype(self.parent.dtype),
             self.branch[kept],
             self.depth[kept],
             np.where(leaves, LEAF, self.attribute)[kept],
             np.where(leaves, np.nan, self.threshold)[kept],
             self.counts[kept],
-            Joins(number[self.joins.node[asked]], self.joins.value[asked], self.joins.branch[asked]),
+            Joins(
+                new_number[self.joins.node[is_join_kept]],
+                self.joins.value[is_join_kept],
+                self.joins.branch[is_join_kept],
+            ),
             self.smoothing,
             None if self.amounts is None else self.amounts[kept],
             self.weights,
         )
-        return nodes, number[stands_for]
+        return nodes, new_number[stands_for]
 
     def expected_costs(self, nodes: Ints, costs: AnswerCosts | None) -> Floats:
         """Return what each answer would cost on all of a node's cases, as node × answer.
 
         Without costs it is minus the cases that the answer gets right, which ranks the answers alike.
+
+        Each class's cases, smoothed and weighted as in `probabilities`, are multiplied by the cost of the answer for
+        that class. A case's amount is its class's mean at the node, or the node's mean if the class has no case there.
         """
         counts = self.counts[nodes]
         sizes = self.sizes[nodes, None]
-        known = slice(self.counts.shape[1])
+        trained_classes = slice(self.counts.shape[1])
         cases = self._smoothed[nodes] * sizes if self.smoothing else counts.astype(float)
         if self.weights is not None:
             cases *= self.weights
         if costs is None:
             return -cases
-        expected = cases @ costs.fixed[known, known]
+        expected = cases @ costs.fixed[trained_classes, trained_classes]
         if costs.shares is not None and self.amounts is not None:
             amounts = self.amounts[nodes]
-            means = np.where(counts, amounts / np.maximum(counts, 1), amounts.sum(axis=1, keepdims=True) / sizes)
-            expected += (cases * means) @ costs.shares[known, known]
+            mean_amounts = np.where(counts, amounts / np.maximum(counts, 1), amounts.sum(axis=1, keepdims=True) / sizes)
+            expected += (cases * mean_amounts) @ costs.shares[trained_classes, trained_classes]
         return expected
 
     def losses(self, answers: Ints, costs: AnswerCosts) -> Floats:
@@ -196,33 +225,44 @@ class Nodes:
         return losses
 
     def answers(self, first_seen: Ints, costs: AnswerCosts | None, cutoff: Cutoff | None = None) -> Ints:
-        """Return each node's likeliest class, or its cheapest. `first_seen` ranks the classes for each root."""
+        """Return each node's likeliest class, or its cheapest. `first_seen` ranks the classes for each root.
+
+        It is root × class, and holds the first training row of each class, which breaks the last ties.
+        """
         step = max(1, _CELLS_AT_ONCE // self.counts.shape[1])
         parts = (np.arange(start, min(start + step, len(self))) for start in range(0, len(self), step))
         return np.concatenate([self._answers(nodes, first_seen, costs, cutoff) for nodes in parts])
 
-    def _answers(self, asked: Ints, first_seen: Ints, costs: AnswerCosts | None, cutoff: Cutoff | None) -> Ints:
-        """Answer for some nodes. A tie goes up the ancestors, which may narrow it, and last to the class seen first."""
-        answers = np.empty(len(asked), np.int16)
-        undecided = np.arange(len(asked))
-        tied = np.ones((len(asked), self.counts.shape[1]), np.bool_)
+    def _answers(self, judged_at: Ints, first_seen: Ints, costs: AnswerCosts | None, cutoff: Cutoff | None) -> Ints:
+        """Give each of some nodes the class of least expected cost, among the classes that a cut-off allows.
+
+        A node that reaches the cut-off may answer only the positive class, and any other node only the rest. Classes
+        that tie are compared again at the parent, and so on up. At the root, the class seen first wins.
+        """
+        answers = np.empty(len(judged_at), np.int16)
+        undecided = np.arange(len(judged_at))
+        is_candidate = np.ones((len(judged_at), self.counts.shape[1]), np.bool_)
         if cutoff is not None:
-            reaches = cutoff.least[self.roots[asked]] if isinstance(cutoff.least, np.ndarray) else cutoff.least
-            flagged = self.probabilities(asked)[:, cutoff.positive] >= reaches
-            tied &= flagged[:, None] == (np.arange(tied.shape[1]) == cutoff.positive)
+            least_probability = (
+                cutoff.least[self.roots[judged_at]] if isinstance(cutoff.least, np.ndarray) else cutoff.least
+            )
+            flagged = self.probabilities(judged_at)[:, cutoff.positive] >= least_probability
+            is_candidate &= flagged[:, None] == (np.arange(is_candidate.shape[1]) == cutoff.positive)
         while len(undecided):
-            loss = self.expected_costs(asked, costs)
-            least = np.where(tied, loss, np.inf).min(axis=1, keepdims=True)
-            tied &= loss <= least + 1e-12 * np.abs(least)
-            answers[undecided] = tied.argmax(axis=1)
-            still = tied.sum(axis=1) > 1
-            at_root = self.parent[asked] < 0
-            last = still & at_root
-            answers[undecided[last]] = np.where(tied[last], first_seen[asked[last]], np.inf).argmin(axis=1)
-            still &= ~at_root
-            undecided = undecided[still]
-            asked = self.parent[asked[still]]
-            tied = tied[still]
+            loss = self.expected_costs(judged_at, costs)
+            least = np.where(is_candidate, loss, np.inf).min(axis=1, keepdims=True)
+            is_candidate &= loss <= least + 1e-12 * np.abs(least)
+            answers[undecided] = is_candidate.argmax(axis=1)
+            is_tied = is_candidate.sum(axis=1) > 1
+            at_root = self.parent[judged_at] < 0
+            is_tied_at_root = is_tied & at_root
+            answers[undecided[is_tied_at_root]] = np.where(
+                is_candidate[is_tied_at_root], first_seen[judged_at[is_tied_at_root]], np.inf
+            ).argmin(axis=1)
+            is_tied &= ~at_root
+            undecided = undecided[is_tied]
+            judged_at = self.parent[judged_at[is_tied]]
+            is_candidate = is_candidate[is_tied]
         return answers
 
     @cached_property
@@ -233,6 +273,7 @@ class Nodes:
 
     @cached_property
     def _first_child(self) -> Ints:
+        """Where each node's children start. They end where the next node's start, since `parent` is sorted."""
         return np.searchsorted(self.parent, np.arange(len(self) + 1))
 
 

@@ -1,4 +1,10 @@
-"""What each node asks: the attribute that scores best, or the one that the user chose."""
+"""What each node asks: the attribute that scores best, or the one that the user chose.
+
+A decision tree is grown one level (the nodes of one depth) at a time. Each attribute offers its `BestSplits`: for every
+node, the information `gain` (-inf if it cannot split), the codes `below` and `above` a number's cut, the cases on the
+`left`, and `ways`, which is log2 of the splits tried. This file picks one attribute a node, and turns its cut into a
+threshold. `Joins` lists (node, value, branch) for each value that follows another's branch.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -39,7 +45,10 @@ def split_of(level: OpenNodes, column: EncodedColumn, min_leaf: int, *, binary: 
 
 
 def split_at(level: OpenNodes, column: EncodedColumn, threshold: float) -> BestSplits:
-    """Return a number's split at a threshold that the user typed. Missing values get a branch of their own."""
+    """Return a number's split at a threshold that the user typed. Missing values get a branch of their own.
+
+    The column is recoded as two categories, at most and above, and split by those. `level` has one node.
+    """
     side = np.minimum(column.codes, AT_MOST) + (column.numbers[column.codes] > threshold)
     split = level.split(replace(column, attribute=replace(column.attribute, categories=("<=", ">")), codes=side), 1)
     return split._replace(ways=np.zeros(1), left=tally(side[level.rows], level.weights, ABOVE)[[AT_MOST]])
@@ -56,15 +65,19 @@ class GainRatios(NamedTuple):
     @classmethod
     def of(cls, splits: Sequence[BestSplits], sizes: Ints) -> "GainRatios":
         chance = np.array([split.ways for split in splits]) / sizes
-        net = np.array([split.gain for split in splits]) - chance
-        left = np.clip(np.array([split.left for split in splits]), 0.5, sizes - 0.5) / sizes
-        split_entropy = -left * np.log2(left) - (1 - left) * np.log2(1 - left)
-        mean = np.maximum(net, 0).sum(axis=0) / np.maximum((net > EQUAL).sum(axis=0), 1)
-        return cls(chance, split_entropy, net / split_entropy, net >= mean - EQUAL)
+        net_gain = np.array([split.gain for split in splits]) - chance
+        # Half a case is kept on each side, so that the logarithms are finite.
+        left_share = np.clip(np.array([split.left for split in splits]), 0.5, sizes - 0.5) / sizes
+        split_entropy = -left_share * np.log2(left_share) - (1 - left_share) * np.log2(1 - left_share)
+        mean_positive_gain = np.maximum(net_gain, 0).sum(axis=0) / np.maximum((net_gain > EQUAL).sum(axis=0), 1)
+        return cls(chance, split_entropy, net_gain / split_entropy, net_gain >= mean_positive_gain - EQUAL)
 
 
 def best_questions(encoded: EncodedTable, level: OpenNodes, splits: Sequence[BestSplits], *, binary: bool) -> Questions:
-    """Return each node's best split, by gain ratio if splits are binary and else by gain."""
+    """Return each node's best split, by gain ratio if splits are binary and else by gain.
+
+    Of equals, the first attribute wins. A node that no attribute can split is a leaf.
+    """
     merits = gains = np.array([split.gain for split in splits])
     if binary:
         ratios = GainRatios.of(splits, level.sizes)
@@ -78,28 +91,36 @@ def best_questions(encoded: EncodedTable, level: OpenNodes, splits: Sequence[Bes
 def ask(encoded: EncodedTable, level: OpenNodes, place: int, threshold: float | None, *, binary: bool) -> Questions:
     """Return one node's question about a chosen attribute. The node stays a leaf if that does not divide its rows."""
     column = encoded.columns[place]
-    typed = threshold if column.attribute.categories is None else None
-    split = split_of(level, column, 1, binary=binary) if typed is None else split_at(level, column, typed)
+    typed_threshold = threshold if column.attribute.categories is None else None
+    split = (
+        split_of(level, column, 1, binary=binary)
+        if typed_threshold is None
+        else split_at(level, column, typed_threshold)
+    )
     if split.gain[0] == -np.inf:
         return Questions.none(1)
     asked = questions(encoded, np.array([place]), {place: split})
-    return asked if typed is None else asked._replace(threshold=np.array([typed]))
+    return asked if typed_threshold is None else asked._replace(threshold=np.array([typed_threshold]))
 
 
 def questions(encoded: EncodedTable, attribute: Ints, splits: Mapping[int, BestSplits]) -> Questions:
-    """Return the thresholds and groups of values that go with the attribute that each node asks about."""
+    """Return the thresholds and groups of values that go with the attribute that each node asks about.
+
+    `splits` is by the attribute's place among the columns. A threshold lies halfway between the numbers on either side
+    of the cut.
+    """
     below, above = np.full((2, len(attribute)), np.nan)
     ways = np.zeros(len(attribute))
     joins = [NO_JOINS]
     for place in np.unique(attribute[attribute != LEAF]).tolist():
         split = splits[place]
         numbers = encoded.columns[place].numbers
-        at = np.flatnonzero(attribute == place)
+        asking_nodes = np.flatnonzero(attribute == place)
         if split.below is not None and split.above is not None:
-            below[at] = numbers[split.below[at]]
-            above[at] = numbers[split.above[at]]
+            below[asking_nodes] = numbers[split.below[asking_nodes]]
+            above[asking_nodes] = numbers[split.above[asking_nodes]]
         if split.ways is not None:
-            ways[at] = split.ways[at]
+            ways[asking_nodes] = split.ways[asking_nodes]
         if split.joins is not None:
             joins.append(Joins(*np.array(split.joins)[:, attribute[split.joins.node] == place]))
     return Questions(attribute, np.where(np.isnan(below), np.nan, midpoints(below, above)), ways, _merged(joins))

@@ -1,4 +1,11 @@
-"""A tree read as if-then rules."""
+"""A tree read as if-then rules.
+
+Each leaf of a decision tree gives one rule, whose conditions are the branches on the way to it, such as "30 < age <= 40
+and smoker = yes". The window and the report put them into words.
+
+A branch is known by the coded values that follow it: 0 (MISSING), a category's place counted from 1 or, for a number,
+AT_MOST or ABOVE the threshold. An infinite threshold only parts the numbers from the missing values.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,7 +17,7 @@ from engine.models.tree.tree import Tree
 
 
 class BranchCondition(NamedTuple):
-    """Some categories, or a range of numbers (above < value <= at_most), or neither."""
+    """What an attribute must be: one of some categories, in a range (above < value <= at_most), or missing."""
 
     attribute: str
     categories: tuple[str, ...] = ()

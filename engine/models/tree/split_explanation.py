@@ -1,4 +1,9 @@
-"""Why a node splits as it does: its rows, their entropy, and what each attribute would gain."""
+"""Why a node splits as it does: its rows, their entropy, and what each attribute would gain.
+
+This is the working shown for the node of a decision tree that the user selects. The tree keeps only its winning splits,
+so every attribute is scored again here. ID3 ranks them by information gain, and a pruned tree by gain ratio. An edit is
+a split that the user chose by hand, to which the limit on a leaf's size does not apply.
+"""
 
 from dataclasses import dataclass
 
@@ -36,26 +41,26 @@ class ClassCounts:
 
 @dataclass(frozen=True)
 class GainRatio:
-    """How a pruned tree weighs a split. See `GainRatios`."""
+    """How a pruned tree weighs a split, as C4.5 does."""
 
-    chance: float
-    split_entropy: float
-    ratio: float
-    eligible: bool
-    price: float  # in bits
+    chance: float  # the gain that trying many splits finds by luck: log2(splits tried) / cases
+    split_entropy: float  # of the two branches' sizes
+    ratio: float  # (gain - chance) / split entropy
+    eligible: bool  # gain - chance is at least the mean over the attributes for which it is above 0
+    price: float  # the bits that it takes to state the split, which it must save to survive pruning
 
 
 @dataclass(frozen=True, eq=False)
 class CandidateSplit:
     """The best split of a node on one attribute."""
 
-    place: int
+    place: int  # of the attribute, among the tree's
     attribute: Attribute
     gain: float
     threshold: float  # NaN for categories
-    divides: bool
+    divides: bool  # it makes two branches or more, whatever their sizes
     allowed: bool  # it divides the rows, into branches no smaller than the user's limit
-    joins: Joins
+    joins: Joins  # the values that follow another value's branch
     weighed: GainRatio | None  # None for ID3
 
     @property
@@ -98,7 +103,10 @@ class SplitExplanation:
         return column.attribute.name, float(np.nanmin(values)), float(np.nanmax(values))
 
     def branches(self, candidate: CandidateSplit, most: int) -> tuple[dict[BranchCondition, ClassCounts], int]:
-        """Return the first branches that a candidate would make, and how many it would make in all."""
+        """Return the first branches that a candidate would make, and how many it would make in all.
+
+        Up to `most` are given, each as its condition and its cases by class. That of missing values comes last.
+        """
         data = self.fitted.data
         size = len(self.rows)
         joins = candidate.joins
@@ -107,6 +115,7 @@ class SplitExplanation:
         taken = joined(joins, np.zeros(size, np.int64), branches_taken(data.encoded, self.rows, asked, threshold))
         present = np.flatnonzero(np.bincount(taken))
         shown = (np.roll(present, -1) if present[0] == MISSING else present)[:most]
+        # The branches that are not shown are tallied together in one last place, which is then dropped.
         places = np.full(present[-1] + 1, len(shown))
         places[shown] = np.arange(len(shown))
         classes = len(data.classes)
@@ -138,10 +147,10 @@ def explain_split(fitted: FittedTree, node: int) -> SplitExplanation:
     rules = growth_rules(fitted.settings, fitted.data)
     min_leaf = 1 if edit else rules.min_leaf
     splits = [split_of(level, column, min_leaf, binary=rules.binary) for column in encoded.columns]
-    typed = {}
+    typed_thresholds = {}
     if edit and edit.threshold is not None and not np.isnan(tree.nodes.threshold[node]):
         place = int(tree.nodes.attribute[node])
-        typed[place] = edit.threshold
+        typed_thresholds[place] = edit.threshold
         splits[place] = split_at(level, encoded.columns[place], edit.threshold)
     weighed = _gain_ratios(level, splits) if rules.binary else {}
     candidates = []
@@ -155,7 +164,7 @@ def explain_split(fitted: FittedTree, node: int) -> SplitExplanation:
             place=place,
             attribute=column.attribute,
             gain=gain if gain > EQUAL else 0.0,
-            threshold=typed.get(place, float(asked.threshold[0])),
+            threshold=typed_thresholds.get(place, float(asked.threshold[0])),
             divides=_divides(split),
             allowed=allowed,
             joins=asked.joins,

@@ -1,4 +1,12 @@
-"""A finished tree: what it asks, what it answers, and how it reads a table that it has not seen."""
+"""A finished tree: what it asks, what it answers, and how it reads a table that it has not seen.
+
+The decision tree's `nodes` are parallel arrays in order of depth, and a node is an index into them, with the root at 0.
+`nodes.counts` has the training cases as node × class, and `nodes.bits` each node's cases × entropy.
+
+A step names a branch in words, such as ("age", "<="), ("smoker", "yes") or, for missing values, ("age", None). An edit
+is a split or a leaf that the user chose by hand, at the node that a path of steps leads to. A route is that path in
+codes: (the attribute's place, the branch) at each step.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -96,16 +104,16 @@ class Tree:
 
     def shares(self, nodes: Ints) -> Floats:
         """Return the training share, at some nodes, of the class looked for or, with none, of the node's answer."""
-        of = self.answers[nodes] if self.positive is None else self.positive
-        return np.asarray(self.nodes.counts[nodes, of] / self.nodes.sizes[nodes])
+        class_shown = self.answers[nodes] if self.positive is None else self.positive
+        return np.asarray(self.nodes.counts[nodes, class_shown] / self.nodes.sizes[nodes])
 
     def cost_against_next_best(self, nodes: Ints, costs: AnswerCosts) -> tuple[Floats, Ints, Floats]:
         """Return the expected cost of each node's answer, the cheapest other answer, and that one's expected cost."""
         expected = self.nodes.expected_costs(nodes, costs)
-        each = np.arange(len(nodes))
-        own = expected[each, self.answers[nodes]]
-        expected[each, self.answers[nodes]] = np.inf
-        return own, expected.argmin(axis=1), expected.min(axis=1)
+        places = np.arange(len(nodes))
+        of_answer = expected[places, self.answers[nodes]]
+        expected[places, self.answers[nodes]] = np.inf
+        return of_answer, expected.argmin(axis=1), expected.min(axis=1)
 
     def split_attribute(self, node: int) -> Attribute | None:
         """Return the attribute that a node asks about, or None for a leaf."""
@@ -202,7 +210,10 @@ def unseen_finding(rows: int, names: list[str], severity: Severity) -> Finding:
 
 
 def routes_of(edits: Sequence[Edit], attributes: Sequence[Attribute]) -> dict[Route, tuple[int, float | None]]:
-    """Return edits in codes. One that names an attribute or a category that is gone is passed over."""
+    """Return, by each edit's route, the attribute to ask about (or LEAF) and any threshold.
+
+    An edit that names an attribute or a category that is gone is passed over.
+    """
     places = {attribute.name: place for place, attribute in enumerate(attributes)}
 
     def coded(step: Step) -> tuple[int, int]:
