@@ -2,7 +2,9 @@
 # Tries the two zip files in dist/ as a lab would: from a read-only folder with spaces and accents in its name, as an
 # ordinary user, with no Python on the path and no network. The Windows one runs under Wine. See docs/bundles.md.
 # Run it as root, after build_both.sh. Logs, screenshots and reports are left in build/bundle-checks/.
+# Name one system to check it alone: check_bundles.sh linux
 set -euo pipefail
+systems=${*:-linux windows}
 here=$(cd "$(dirname "$0")" && pwd)
 root=$(cd "$here/../.." && pwd)
 source "$here/wine.sh"
@@ -14,7 +16,7 @@ out="$lab/relatórios novos"
 failed=0
 
 clean_up() {
-    in_the_lab WINEPREFIX="$lab/wine" TMPDIR="$lab/home" "$WINESERVER" --kill || true
+    [[ $systems != *windows* ]] || in_the_lab WINEPREFIX="$lab/wine" TMPDIR="$lab/home" "$WINESERVER" --kill || true
     kill "${xvfb:-}" 2>/dev/null || true
     rm -rf "$results"
     mkdir -p "$results"
@@ -51,7 +53,7 @@ self_check() {
 
 links_are_whole() { [ -n "$(find "$stick/linux" -type l)" ] && [ -z "$(find "$stick/linux" -xtype l)" ]; }
 has_subsystem() { objdump --private-headers "$stick/windows/Gabarito/$1" | grep "^Subsystem.*Windows $2" >/dev/null; }
-no_preferences() { [ -z "$(find "$lab/home" "$lab/wine/drive_c/users/nobody" -iname 'gabarito*')" ]; }
+no_preferences() { [ -z "$(find "$lab/home" "$lab/wine" -iname 'gabarito*')" ]; }
 evaluates() { "$1_command" evaluate "$2/analysis.gabarito" --json --language en >"$out/$2-in-$1.json"; }
 
 refuses() {
@@ -81,12 +83,12 @@ starts_and_opens_a_file() {
 }
 
 trap clean_up EXIT
-mkdir -p "$stick" "$out" "$lab/home"
-for system in linux windows; do
+mkdir -p "$stick" "$out" "$lab/home" "$lab/wine"
+for system in $systems; do
     unzip -q "$root"/dist/Gabarito-*-$system-*.zip -d "$stick/$system"
 done
 chmod -R a-w "$stick"
-cp --archive "$WINEPREFIX" "$lab/wine"
+[[ $systems != *windows* ]] || cp --archive "$WINEPREFIX/." "$lab/wine"
 chown -R --no-dereference nobody:nogroup "$out" "$lab/home" "$lab/wine"
 chmod 755 "$lab"
 Xvfb "$display" -screen 0 1366x768x24 -nolisten tcp -noreset &
@@ -95,19 +97,23 @@ sleep 2
 kill -0 $xvfb || { echo "Set GABARITO_DISPLAY to a display that is free." >&2; exit 1; }
 
 declare -A self_checks
-for system in linux windows; do
+for system in $systems; do
     "${system}_window" --self-check $system >"$out/$system-output.txt" 2>&1 &
     self_checks[$system]=$!
 done
-check "linux: the zip file keeps its links" links_are_whole
-check "windows: Gabarito.exe opens no console" has_subsystem Gabarito.exe GUI
-check "windows: gabarito-cli.exe has a console" has_subsystem gabarito-cli.exe CUI
-for system in linux windows; do check "$system: self-check" self_check $system; done
+if [[ $systems = *linux* ]]; then
+    check "linux: the zip file keeps its links" links_are_whole
+fi
+if [[ $systems = *windows* ]]; then
+    check "windows: Gabarito.exe opens no console" has_subsystem Gabarito.exe GUI
+    check "windows: gabarito-cli.exe has a console" has_subsystem gabarito-cli.exe CUI
+fi
+for system in $systems; do check "$system: self-check" self_check $system; done
 check "the self-checks left no preferences" no_preferences
-for system in linux windows; do
+for system in $systems; do
     check "$system: starts with no arguments, opens a file and quits" starts_and_opens_a_file $system
     check "$system: the command line refuses a missing file" refuses $system
-    for saver in linux windows; do check "$system: opens the analysis saved on $saver" evaluates $system $saver; done
+    for saver in $systems; do check "$system: opens the analysis saved on $saver" evaluates $system $saver; done
 done
 check "the same numbers everywhere" python3 "$here/same_numbers.py" "$out"/*-in-*.json
 
