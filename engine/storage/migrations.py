@@ -88,6 +88,10 @@ def _from_version_2(settings: Json) -> None:
             settings.setdefault(_FIRST_TREES, []).append([place, rules, first_reading])
 
 
+def _from_version_3(settings: Json) -> None:
+    """Nothing changes: version 4 only adds settings, which take their defaults."""
+
+
 def _gather_by_model(settings: Json) -> None:
     """Make one record a model of the lists of decisions, grey zones and score edges."""
     records: dict[str, Json] = {}
@@ -98,4 +102,4 @@ def _gather_by_model(settings: Json) -> None:
 
 
 _FIRST_TREES = "first_trees"  # what only the table can settle, which is left for after the decoding
-_MIGRATIONS: dict[int, Callable[[Json], None]] = {1: _from_version_1, 2: _from_version_2}
+_MIGRATIONS: dict[int, Callable[[Json], None]] = {1: _from_version_1, 2: _from_version_2, 3: _from_version_3}
