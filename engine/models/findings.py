@@ -1,4 +1,12 @@
-"""What is wrong with the rows that any model learns from and is tested on: leaks, copies and training rows."""
+"""What is wrong with the rows that any model learns from and is tested on: leaks, copies and training rows.
+
+Each makes a fitted model look better than it will be on new cases. A leak is a column that was filled in once the true
+class was known. Copies are rows that are equal more often than chance explains. Training rows are rows of a test file
+that the model also learnt from. `Separation` holds the copies and the training rows that were found.
+
+A finding is a note, a warning or an alarm shown beside the results, and a remedy is its button, which changes the
+settings. The user dismisses a leak by naming the column in `no_leak`, and the copies by setting `no_copies`.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -94,8 +102,10 @@ def _training_rows_warning(separation: Separation) -> Finding:
 
 
 def _remedy(label: Text, **changes: object) -> Remedy:
+    """Return a button that sets some fields of the settings of the model being fitted."""
     return Remedy(label, partial(_changing, lambda learning: learning.but(**changes)))
 
 
 def _changing(change: Callable[[LearningSettings], LearningSettings], settings: Settings) -> Settings:
+    """Apply a change to the settings of the model being fitted, if there is one."""
     return settings.with_learning(settings.learning and change(settings.learning))

@@ -1,4 +1,13 @@
-"""A model that Gabarito fitted, with its validation: all that the rest of the program may know of it."""
+"""A model that Gabarito fitted, with its validation: all that the rest of the program may know of it.
+
+A decision tree and a logistic regression both extend `FittedModel`. There is one final model, fitted to all the rows
+and *delivered* for new cases. Its figures come from a validation, whose method is "cv" (cross-validation), "loo"
+(leave-one-out), "holdout", "test" (a test file, or rows picked by a condition) or "training". The validated answers are
+added to the table as columns, and are then evaluated like those of any model in the user's file.
+
+A sweep holds the true and false positives at every cut-off of a score, and a goal is a rule that chooses one, such as
+the least cost. A leak is a column that gives away the true class. Copies are equal rows, which share a fold.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -28,7 +37,7 @@ class FittedModel:
     settings: LearningSettings
     data: LabelledRows
     model: Model  # fitted to all of `data`
-    validated: ValidationResult[Any]
+    validated: ValidationResult[Any]  # the answers for the tested rows, and their scores by fold
     attributes: tuple[str, ...]  # the columns that it was offered
     findings: tuple[Finding, ...] = ()
     kept: tuple["FittedModel", ...] = ()  # earlier models to compare with, tested on the same folds
@@ -151,4 +160,4 @@ class FittedModel:
 
     @cached_property
     def _validated_table(self) -> ValidatedTable:
-        return validated_table([(own.settings, own.validated) for own in (self, *self.kept)])
+        return validated_table([(fitted.settings, fitted.validated) for fitted in (self, *self.kept)])

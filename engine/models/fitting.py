@@ -15,7 +15,12 @@ def fit_model(
     checkpoint: Checkpoint,
     prevalence: Prevalence | None = None,
 ) -> FittedModel:
-    """Fit and validate the model that the settings ask for. A learner may reuse what still holds of `previous`."""
+    """Fit and validate the model that the settings ask for. A learner may reuse what still holds of `previous`.
+
+    `test` is the test file, if any, and `previous` the model of the last analysis. `checkpoint` reports progress and
+    lets the user cancel. With a `prevalence`, the probabilities are adjusted to that share of a class in real use. Each
+    learner is imported only when it is needed.
+    """
     learning = settings.learning
     match learning:
         case TreeSettings():

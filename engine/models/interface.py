@@ -1,4 +1,9 @@
-"""What every model is: a `Learner` fits it, and the `Model` predicts for any table and describes itself."""
+"""What every model is: a `Learner` fits it, and the `Model` predicts for any table and describes itself.
+
+These protocols let one piece of code validate, and one decide new cases with, a tree, a regression or a cut-off alike.
+A class's code is its place in `classes`. A sample is the rows that one model is fitted to, such as a fold's training
+rows. A sweep holds the true and false positives at every cut-off of a score, and serves to choose a cut-off.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -24,17 +29,18 @@ class Answers:
     """A model's answers for the rows of a table, which needs no true class. Each array has one value a row."""
 
     table: Table
-    rows: Ints  # all but those that sum up the others
+    rows: Ints  # the places in the table of the rows answered: all but any row of totals
     classes: tuple[str, ...]
     predicted: Ints  # a place among the classes, or UNDECIDED
-    class_scores: Mapping[int, Floats] = field(default_factory=dict)  # NaN where a row has none
-    lower_is_positive: bool = False
+    class_scores: Mapping[int, Floats] = field(default_factory=dict)  # by class code; NaN where a row has none
+    lower_is_positive: bool = False  # a low score points to the class
     findings: tuple[Finding, ...] = ()
     # Each column that the answers need, with the rows of the table at which the model cannot use its cell.
     gaps: Mapping[str, Ints] = field(default_factory=dict)
-    scale: Scale | None = None  # of a lone score that is not plain numbers
+    scale: Scale | None = None  # how a lone score was read, if it is not plain numbers but has values such as <5
     reached: Ints | None = None  # the part of the model that answered, if it has parts, as a tree has nodes
-    origin: "Answers | None" = None  # a fitted model's own answers, where these are in an evaluation's classes
+    # Where these answers were renumbered to an evaluation's classes, the fitted model's answers before that.
+    origin: "Answers | None" = None
 
     @property
     def totals(self) -> dict[str, int]:
@@ -102,7 +108,7 @@ class Learner(Protocol[Tested_co]):
 
 @dataclass(frozen=True, eq=False)
 class PlainFoldAnswers:
-    """Each fold's model, with its `Answers`."""
+    """The simplest `FoldAnswers`: each fold's model, with its `Answers` for the rows that tested it."""
 
     data: LabelledRows
     models: tuple[Model, ...]

@@ -1,4 +1,16 @@
-"""The rows that a model learns from or is tested on: their classes, and what each row stands for."""
+"""The rows that a model learns from or is tested on: their classes, and what each row stands for.
+
+Every learner starts from these. The target is the column of true classes. A row is one case unless the user's `Setup`
+names a column of counts. It may also name the subject (such as a patient with several rows) and an amount at stake, and
+the `design` holds these three by row. A row with no class, or an unusable count, is left out:
+
+    target  count      classes  ("sick", "well")
+    sick    3          rows     [0, 2]
+            1          truth    [0, -1, 1]
+    well    5          cases    8
+
+A `Problem` is a refusal shown to the user. Its second argument, "tree", is where in the window it can be mended.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +29,8 @@ from engine.data.roles import MOST_CLASSES
 from engine.data.sample_design import SampleDesign
 from engine.data.table import Column, Table, name_key
 from engine.settings import Setup
+
+_MOST_CASES_ALL_DIFFERENT = 5  # with more cases than this, each of its own class, the target is taken for an identifier
 
 
 class Sample(NamedTuple):
@@ -39,9 +53,9 @@ class LabelledRows:
     """A table with its true classes. Rows are places in the table, and cases are what is counted."""
 
     table: Table
-    setup: Setup  # see `learning_setup`
+    setup: Setup  # only its rules for labels, and its columns of counts, subjects and amounts
     design: SampleDesign  # by row of the table
-    target: Labels
+    target: Labels  # the true column in codes, one for each label. Several spellings may be one label.
     classes: tuple[str, ...]  # in the order first seen; for a test file, the model's and then any new ones
     spellings: tuple[str, ...]  # each of the model's classes as its file has it, before any renaming
     left_out: LeftOut
@@ -95,28 +109,34 @@ def read_labels(table: Table, target: str, setup: Setup) -> tuple[Labels, Sample
 
 
 def read_training_rows(table: Table, target: str, setup: Setup) -> LabelledRows:
-    """Read the rows to learn from, or raise a Problem if the target has no classes that can be learnt."""
+    """Read the rows to learn from, or raise a Problem if the target has no classes that can be learnt.
+
+    The classes are the labels that the used rows have, numbered in the order in which they first appear.
+    """
     column = table.column(target)
     _check_target(column, setup)
     labels, design, left_out = read_labels(table, target, setup)
     rows = left_out.used_rows()
     codes = labels.codes()[rows]
     present, first_rows = np.unique(codes, return_index=True)
-    used = present[np.argsort(first_rows)].tolist()
+    labels_in_order = present[np.argsort(first_rows)].tolist()
     class_of_label = np.full(len(labels.names), -1, np.int16)
-    class_of_label[used] = np.arange(len(used))
+    class_of_label[labels_in_order] = np.arange(len(labels_in_order))
     truth = np.full(len(table), -1, np.int16)
     truth[rows] = class_of_label[codes]
     spelling_of_label = dict(zip(labels.spelling_codes[0].tolist(), column.spellings.values, strict=True))
-    classes = tuple(labels.names[code] for code in used)
-    spellings = tuple(spelling_of_label[code] for code in used)
+    classes = tuple(labels.names[code] for code in labels_in_order)
+    spellings = tuple(spelling_of_label[code] for code in labels_in_order)
     data = LabelledRows(table, setup, design, labels, classes, spellings, left_out, rows, truth)
     _check_classes(data)
     return data
 
 
 def read_test_rows(test: Table, training: LabelledRows) -> LabelledRows:
-    """Read a test file, with its classes numbered as the training rows' are."""
+    """Read a test file, with its classes numbered as the training rows' are.
+
+    A class that the training rows lack gets a number after theirs.
+    """
     target = training.target_name
     if test.find(target) is None:
         text = Text(
@@ -127,8 +147,8 @@ def read_test_rows(test: Table, training: LabelledRows) -> LabelledRows:
         )
         raise Problem(text, "tree")
     # A test file may well list its cases one a row, and name no subjects.
-    lacking = (role for role in ("count", "subject") if not test.find(getattr(training.setup, role) or ""))
-    setup = training.setup.but(**dict.fromkeys(lacking))
+    lacking_roles = (role for role in ("count", "subject") if not test.find(getattr(training.setup, role) or ""))
+    setup = training.setup.but(**dict.fromkeys(lacking_roles))
     labels, design, left_out = read_labels(test, target, setup)
     rows = left_out.used_rows()
     if not len(rows):
@@ -139,13 +159,13 @@ def read_test_rows(test: Table, training: LabelledRows) -> LabelledRows:
         )
         raise Problem(text, "tree")
     codes = labels.codes()[rows]
-    places = {labels.find(name): place for place, name in enumerate(training.classes)}
-    new = [code for code in np.unique(codes).tolist() if code not in places]
-    places |= {code: place for place, code in enumerate(new, len(training.classes))}
-    class_of_label = np.array([places.get(code, -1) for code in range(len(labels.names))])
+    class_by_code = {labels.find(name): place for place, name in enumerate(training.classes)}
+    new_codes = [code for code in np.unique(codes).tolist() if code not in class_by_code]
+    class_by_code |= {code: place for place, code in enumerate(new_codes, len(training.classes))}
+    class_of_label = np.array([class_by_code.get(code, -1) for code in range(len(labels.names))])
     truth = np.full(len(test), -1)
     truth[rows] = class_of_label[codes]
-    classes = (*training.classes, *(labels.names[code] for code in new))
+    classes = (*training.classes, *(labels.names[code] for code in new_codes))
     return LabelledRows(test, setup, design, labels, classes, training.spellings, left_out, rows, truth)
 
 
@@ -174,7 +194,7 @@ def _check_classes(data: LabelledRows) -> None:
             target=target,
             label=data.classes[0],
         )
-    elif len(data.classes) == data.cases > 5:
+    elif len(data.classes) == data.cases > _MOST_CASES_ALL_DIFFERENT:
         text = Text(
             "{target:q} is different on every row, like an identifier, so it has no classes to learn. "
             "Choose another column as the target.",

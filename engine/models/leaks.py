@@ -3,6 +3,9 @@
 Two signs of such target leakage are sought. One is a runs test: with the cases sorted by the column, the class
 switches between neighbours far less often than by chance. The other is a column that is filled in for one class
 alone. The thresholds below are heuristics.
+
+A model that is offered such a column gets an alarm. Each column comes as `codes`: 0 for a missing value, and from 1 the
+category or the number's rank. `numbers` gives the number of each code, or is None for categories.
 """
 
 from dataclasses import dataclass
@@ -14,9 +17,10 @@ from engine.base.remembered import remembered
 from engine.models.copies import find_copies
 from engine.models.labelled_rows import AttributeCodes, LabelledRows
 
-_MOST_CASES = 30_000  # that are looked at
-_SWITCHES_LEFT = 0.04  # of those that chance gives, which comes to about 1% of the cases in the wrong class
-_FEWEST_SWITCHES = 25  # by chance, which takes 50 cases of two equal classes
+_MOST_CASES = 30_000  # a larger table is sampled, for speed
+# A leak has at most this share of the switches that chance gives. That is about 1% of the cases in the wrong class.
+_SWITCHES_LEFT = 0.04
+_FEWEST_SWITCHES = 25  # the runs test needs chance to give this many, which takes 50 cases of two equal classes
 _STRAYS = 0.03  # other classes may have the column filled in this many times as often as the one class
 _LEAST_FILLED = 0.1  # the share of that one class that must have the column filled in
 _LEAST_NOT_ZERO = 0.5  # the same, where zeros are taken as blanks
@@ -39,17 +43,21 @@ def find_leaks(data: LabelledRows) -> tuple[Leak, ...]:
     rows = _independent_cases(data)
     truth = data.truth[rows].astype(np.int64)
     leaks = []
-    for whole in data.attribute_codes():
-        attribute = whole._replace(codes=whole.codes[rows])
-        if (only := _filled_for(attribute, truth)) is not None:
-            leaks.append(Leak(attribute.name, data.classes[only]))
+    for whole_column in data.attribute_codes():
+        attribute = whole_column._replace(codes=whole_column.codes[rows])
+        if (only_class := _filled_for(attribute, truth)) is not None:
+            leaks.append(Leak(attribute.name, data.classes[only_class]))
         elif _gives_away(attribute, truth):
             leaks.append(Leak(attribute.name))
     return tuple(leaks)
 
 
 def _independent_cases(data: LabelledRows) -> Ints:
-    """Return the row of each of some cases, shuffled. A subject or a group of copies gives one case of each class."""
+    """Return the table row of each of up to _MOST_CASES cases, in random order, so that the file's order is no sign.
+
+    A subject or a group of copies gives only its first row of each class. Otherwise cases are drawn without
+    replacement, so a row that counts several cases may come several times.
+    """
     random = np.random.default_rng(0)
     design = data.design.take(data.rows)
     copies = find_copies(data)
@@ -66,18 +74,22 @@ def _gives_away(attribute: AttributeCodes, truth: Ints) -> bool:
     """Tell whether the class hardly ever switches from one case to the next, once they are sorted by the column.
 
     Categories have no order, so only neighbours of the same category count. A number may switch once a class.
+
+    By chance, two neighbours differ with probability 1 - Σ share², over the classes. The switches that a perfect number
+    would still need, one fewer than the classes, are taken off both counts. There is no verdict if chance gives too few
+    switches, or if the pairs of neighbours are fewer than half the cases, as in a column of ids.
     """
     order = np.argsort(attribute.codes, kind="stable")
     switches = np.diff(truth[order]) != 0
     shares = np.bincount(truth) / len(truth)
-    free = int(np.count_nonzero(shares)) - 1
+    unavoidable = int(np.count_nonzero(shares)) - 1
     if attribute.numbers is None:
         switches = switches[np.diff(attribute.codes[order]) == 0]
-        free = 0
+        unavoidable = 0
     by_chance = len(switches) * (1 - float(np.sum(shares**2)))
     if by_chance < _FEWEST_SWITCHES or 2 * len(switches) < len(truth):
         return False
-    return bool(np.count_nonzero(switches) - free <= _SWITCHES_LEFT * (by_chance - free))
+    return bool(np.count_nonzero(switches) - unavoidable <= _SWITCHES_LEFT * (by_chance - unavoidable))
 
 
 def _filled_for(attribute: AttributeCodes, truth: Ints) -> int | None:
@@ -91,18 +103,23 @@ def _filled_for(attribute: AttributeCodes, truth: Ints) -> int | None:
 
 
 def _only_class(is_filled: Flags, truth: Ints, least_share: float) -> int | None:
-    """Return the class that has next to all the filled cells, if they are a fair share of it and no matter of luck."""
+    """Return the class that has next to all the filled cells, if they are a fair share of it and no matter of luck.
+
+    The candidate is the class with the greatest share of its cells filled, which must reach `least_share`. Strays are
+    the filled cells of the other classes. They may be at most _STRAYS of the candidate's filled cells, and at most
+    _STRAYS of what the other classes would have at its rate. Each stray cancels one filled cell in the test of luck.
+    """
     sizes = np.bincount(truth)
     filled = np.bincount(truth[is_filled], minlength=len(sizes))
-    only = int(np.argmax(filled / np.maximum(sizes, 1)))
-    rest = len(truth) - sizes[only]
-    if not (filled[only] and rest):
+    candidate = int(np.argmax(filled / np.maximum(sizes, 1)))
+    other_cases = len(truth) - sizes[candidate]
+    if not (filled[candidate] and other_cases):
         return None
-    share = filled[only] / sizes[only]
-    strays = filled.sum() - filled[only]
-    if share < least_share or strays > _STRAYS * min(share * rest, filled[only]):
+    share = filled[candidate] / sizes[candidate]
+    strays = filled.sum() - filled[candidate]
+    if share < least_share or strays > _STRAYS * min(share * other_cases, filled[candidate]):
         return None
     # The chance that so many cells, filled at random, would all fall in this class.
-    drawn = np.arange(filled[only] - strays)
-    surprise = -np.log((sizes[only] - drawn) / (len(truth) - drawn)).sum()
-    return only if surprise >= _LEAST_SURPRISE else None
+    drawn = np.arange(filled[candidate] - strays)
+    surprise = -np.log((sizes[candidate] - drawn) / (len(truth) - drawn)).sum()
+    return candidate if surprise >= _LEAST_SURPRISE else None

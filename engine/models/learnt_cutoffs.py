@@ -2,6 +2,10 @@
 
 A sweep holds the true and false positives at every possible cut-off, and a step is a place in it. A goal, such as the
 least cost, chooses the step.
+
+A cut-off that was chosen on the tested rows would flatter the model. Chosen on each fold's training rows, it is
+validated along with the rest. `ChooseStep` is the goal as a function: it returns a sweep's step, or None if no step
+meets it, and then step 0 serves, which flags no one.
 """
 
 from collections.abc import Callable
@@ -33,7 +37,11 @@ class TrainingSweeps:
 
 @remembered_up_to(1)
 def training_sweeps(validation: Validation[Any], positive: int, *, final: Callable[[int], Sweep]) -> TrainingSweeps:
-    """Return the sweeps of a validation's models, which serve every goal."""
+    """Return the sweeps of a validation's models, which serve every goal.
+
+    `positive` is the class that is scored, and `final` gives its sweep by the model of all the rows. Where that model
+    was itself tested, it is the only fold. A batch is some consecutive folds of one repeat of a cross-validation.
+    """
     whole = final(positive)
     if validation.tests_the_final_model:
         return TrainingSweeps(whole, [[whole]])

@@ -1,4 +1,10 @@
-"""Which rows may test a model: none that trained it, and no copy of one that did."""
+"""Which rows may test a model: none that trained it, and no copy of one that did.
+
+A model that is tested on a row that it learnt looks better than it is. Copies are rows that are equal more often than
+chance explains, and each group of them is kept in one fold, as one subject's rows are. The plan is the user's choice of
+validation: its method is "training" (on the training rows), "test" (on a test file) or one with folds, and `no_copies`
+says that equal rows are different cases. A design says how many cases each row stands for, and whose.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -38,19 +44,22 @@ class Separation:
 
 
 def separate(data: LabelledRows, plan: ValidationPlan, test: Table | None = None) -> Separation:
-    """Return the rows that a plan tests: with copies in groups, and without a test file's training rows."""
+    """Return the rows that a plan tests: with copies in groups, and without a test file's training rows.
+
+    A test file made only of training rows is tested whole, and marked as such, since nothing else would be left.
+    """
     require_test_file(plan, test)
     if plan.method == "training":
         return Separation(data, is_trained_here=True)
     if plan.method != "test" or test is None:
         return Separation(data, None if plan.no_copies else find_copies(data))
     tested = read_test_rows(test, data)
-    trained = find_training_rows(tested, data)
-    if trained.all():
-        return Separation(tested, training_rows=len(trained), is_trained_here=True)
-    if plan.no_copies or not trained.any():
+    is_training_row = find_training_rows(tested, data)
+    if is_training_row.all():
+        return Separation(tested, training_rows=len(is_training_row), is_trained_here=True)
+    if plan.no_copies or not is_training_row.any():
         return Separation(tested)
-    return Separation(replace(tested, rows=tested.rows[~trained]), training_rows=int(trained.sum()))
+    return Separation(replace(tested, rows=tested.rows[~is_training_row]), training_rows=int(is_training_row.sum()))
 
 
 def require_test_file(plan: ValidationPlan, test: Table | None) -> None:

@@ -1,4 +1,12 @@
-"""What a model learns from: the rows that have a class, and the columns worth learning from (its attributes)."""
+"""What a model learns from: the rows that have a class, and the columns worth learning from (its attributes).
+
+The tree and the logistic regression both read their table here. The target is the column of true classes. Every other
+column is an attribute unless the user ignored it or it is *unfit*: it looks like an id, the file marks it as a remark
+(meta), or it has the role of counting the cases or naming the subjects.
+
+An attribute is held in codes: 0 (MISSING) for an empty cell, and from 1 the category or the number's rank. So the ages
+40, 25, none, 40 have the codes 2, 1, 0, 2, and `numbers`, by code, is NaN, 25, 40. `width` is the count of codes.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
@@ -29,6 +37,11 @@ from engine.models.attributes import (
 from engine.models.labelled_rows import AttributeCodes, LabelledRows, has_a_role, read_labels, read_training_rows
 from engine.settings import LabelRules, Settings, Setup
 from engine.settings.learning import LearningSettings
+
+# Rules of thumb for how many different numbers a target may have and still be taken as classes.
+_FEW_VALUES = 5
+_MOST_FRACTIONAL_CLASSES = 10
+_MOST_WHOLE_CLASSES = 30
 
 Unfit = Literal["identifier", "meta", "role", "dates"]
 """Why a column is no attribute unless the user asks for it. A count or a subject's id (`role`) never is."""
@@ -80,9 +93,9 @@ def read_training_data(table: Table, settings: LearningSettings, setup: Setup, c
         if column is target or column.name in ignored or has_a_role(column, setup):
             continue
         rules = rules_for(column, settings, labelled.target)
-        coded, why = _taken(table, column, rules, labelled.rows, labelled.counts)
-        if why and column.name not in included:
-            unfit[column.name] = why
+        coded, why_unfit = _encode_and_check(table, column, rules, labelled.rows, labelled.counts)
+        if why_unfit and column.name not in included:
+            unfit[column.name] = why_unfit
         else:
             columns.append(as_categories(column, rules) if column.name in categorical else coded)
     _require_an_attribute(table, target, columns, unfit, labelled.rows)
@@ -100,10 +113,10 @@ def column_kinds(
     counts = design.take(rows).counts
     for place, column in enumerate(table.columns):
         checkpoint(Text("Reading the attributes"), place / len(table.columns))
-        own = setup.labels if column is target.columns[0] else rules_for(column, settings, target)
-        coded, why = _taken(table, column, own, rows, counts)
+        rules = setup.labels if column is target.columns[0] else rules_for(column, settings, target)
+        coded, why_unfit = _encode_and_check(table, column, rules, rows, counts)
         is_number = coded.attribute.categories is None
-        unfit = "role" if has_a_role(column, setup) else why
+        unfit = "role" if has_a_role(column, setup) else why_unfit
         kinds[column.name] = AttributeKind(is_number, unfit, coded.width - 1)
     return kinds
 
@@ -130,7 +143,10 @@ def training_data_findings(data: TrainingData, test: EncodedTable | None) -> Ite
 
 
 def _in_codes_of(known: EncodedColumn, table: Table) -> Ints:
-    """Return another table's column in the codes of a known one, where even a number keeps its code."""
+    """Return another table's column in the codes of a known one, where even a number keeps its code.
+
+    A number that the known column lacks gets the code `width`, past them all.
+    """
     column = encode_like(known.attribute, table)
     if known.attribute.categories is not None:
         return column.codes
@@ -151,20 +167,24 @@ def _refuse_continuous(table: Table, target: Column, setup: Setup) -> None:
 
 
 def _is_continuous(table: Table, column: Column, setup: Setup) -> bool:
-    """Tell whether a column's numbers are too many and too varied to be the codes of classes."""
-    if not column.has_more_values_than(5) or (coded := as_numbers(table, column, setup.labels)) is None:
+    """Tell whether a column's numbers are too many and too varied to be the codes of classes.
+
+    A few values never are. More are if they are over half as many as the cases. Short of that, the limit is lower for
+    fractions than for whole numbers, and there is none for an unbroken count from 0 or 1.
+    """
+    if not column.has_more_values_than(_FEW_VALUES) or (coded := as_numbers(table, column, setup.labels)) is None:
         return False
     values = coded.numbers[1:]
     cases = read_case_columns(table, setup).design.tally(coded.codes)[1:].sum()
-    if len(values) > max(5, cases / 2):
+    if len(values) > max(_FEW_VALUES, cases / 2):
         return True
     if (values != np.round(values)).any():
-        return len(values) > 10
+        return len(values) > _MOST_FRACTIONAL_CLASSES
     numbered_classes = values[0] in (0, 1) and values[-1] - values[0] == len(values) - 1
-    return len(values) > 30 and not numbered_classes
+    return len(values) > _MOST_WHOLE_CLASSES and not numbered_classes
 
 
-def _taken(
+def _encode_and_check(
     table: Table, column: Column, rules: LabelRules, rows: Ints, counts: Ints | None
 ) -> tuple[EncodedColumn, Unfit | None]:
     """Return a column in codes, and why it is no attribute if it is none."""
@@ -175,6 +195,7 @@ def _taken(
 
 
 def _unfit_findings(unfit: dict[str, Unfit]) -> Iterator[Finding]:
+    """Yield one note for each reason to leave columns out, with a button that takes them in anyway."""
     for why in dict.fromkeys(unfit.values()):
         names = tuple(name for name in unfit if unfit[name] == why)
         if why == "identifier":
@@ -212,6 +233,7 @@ def _including(names: tuple[str, ...], settings: Settings) -> Settings:
 def _require_an_attribute(
     table: Table, target: Column, columns: list[EncodedColumn], unfit: dict[str, Unfit], rows: Ints
 ) -> None:
+    """Raise a Problem that says why, unless some attribute varies over the used rows."""
     if any(np.ptp(column.codes[rows]) for column in columns):
         return
     if unfit:

@@ -1,4 +1,16 @@
-"""The tested rows with each fitted model's answers in new columns, so that an ordinary evaluation can judge them."""
+"""The tested rows with each fitted model's answers in new columns, so that an ordinary evaluation can judge them.
+
+A model named Tree, cross-validated on two classes, adds these to the user's columns:
+
+    Tree  Tree p(sick)  Tree p(well)  Tree fold
+    sick  0.8           0.2           3
+
+Where some rows are copies of others, "Tree original" numbers their groups, so that each counts as one subject.
+
+The table has one row for each *piece*. A piece is a row of the file or, where a row counts several cases, those of them
+that one fold tested. `shown` indexes the pieces to write: those tested, and those left out for what they lack. The
+first model is the current one, and the rest are earlier ones that the user kept for comparison.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +26,7 @@ from engine.models.validation_result import ValidationResult
 from engine.settings import ModelColumns
 from engine.settings.learning import LearningSettings
 
-MOST_SCORED_CLASSES = 50
+MOST_SCORED_CLASSES = 50  # with more classes than this, no columns of probabilities are written
 
 
 class ValidatedTable(NamedTuple):
@@ -28,34 +40,34 @@ def validated_table(models: Sequence[tuple[LearningSettings, ValidationResult[An
     first = models[0][1]
     data = first.validation.data
     shown = first.shown
-    of_file = set(map(name_key, data.table.names))
-    taken = set(of_file)
+    file_names = set(map(name_key, data.table.names))
+    taken_names = set(file_names)
     # The kept models are named first, so that their names stay as more are fitted.
-    kept_names = [free_name(settings.title, taken) for settings, _ in models[1:]]
-    names = [free_name(models[0][0].title, taken), *kept_names]
-    added: list[Column] = []
-    columns = []
+    kept_names = [free_name(settings.title, taken_names) for settings, _ in models[1:]]
+    names = [free_name(models[0][0].title, taken_names), *kept_names]
+    added_columns: list[Column] = []
+    model_columns = []
     for name, (settings, validated) in zip(names, models, strict=True):
-        scores = _score_columns(name, validated, shown, taken)
+        scores = _score_columns(name, validated, shown, taken_names)
         answers = coded_column(name, data.spellings, validated.predicted[shown])
-        added += [replace(answers, absences=_gaps(validated, shown)), *scores.values()]
+        added_columns += [replace(answers, absences=_gaps(validated, shown)), *scores.values()]
         class_scores = tuple((label, column.name) for label, column in scores.items())
-        identity = settings.id or free_name(settings.default_id, set(of_file))
-        columns.append(ModelColumns(name, class_scores=class_scores, id=identity))
+        identity = settings.id or free_name(settings.default_id, set(file_names))
+        model_columns.append(ModelColumns(name, class_scores=class_scores, id=identity))
     if (folds := first.tested.shape[1]) > 1:
         numbers = [str(number + 1) for number in range(folds)]
-        added.append(coded_column(free_name(f"{names[0]} fold", taken), numbers, first.fold[shown]))
+        added_columns.append(coded_column(free_name(f"{names[0]} fold", taken_names), numbers, first.fold[shown]))
     subject = data.setup.subject
     if copies := first.validation.separation.copies:
-        subject = free_name(f"{names[0]} original", taken)
+        subject = free_name(f"{names[0]} original", taken_names)
         groups = np.full(len(data.table), -1)
         groups[data.rows] = first.validation.separation.design.subjects
         numbers = [str(number + 1) for number in range(int(copies.groups.max()) + 1)]
-        added.append(coded_column(subject, numbers, groups[first.rows[shown]]))
+        added_columns.append(coded_column(subject, numbers, groups[first.rows[shown]]))
     table = data.table
     if not np.array_equal(first.rows[shown], np.arange(len(table))):
         table = _with_counts_of_pieces(table.take(first.rows[shown]), first, shown)
-    return ValidatedTable(replace(table, columns=(*table.columns, *added)), tuple(columns), subject)
+    return ValidatedTable(replace(table, columns=(*table.columns, *added_columns)), tuple(model_columns), subject)
 
 
 def free_name(wanted: str, taken: set[str]) -> str:
@@ -108,6 +120,7 @@ def _with_counts_of_pieces(table: Table, validated: ValidationResult[Any], shown
     if data.setup.count is None or data.design.counts is None:
         return table
     counts = validated.by_piece([batch.cases for batch in validated.validation.first_repeat], 0)
+    # A piece that was not tested has a count of 0 so far, and keeps its row's.
     counts = np.where(counts, counts, data.design.counts[validated.rows])[shown]
     old = table.column(data.setup.count)
     new = Column(old.name, pa.chunked_array([from_numpy(counts).cast(pa.string())]))

@@ -2,6 +2,11 @@
 
 A plan's method is "cv" (k-fold cross-validation), "loo" (leave-one-out), "holdout", "test" or "training". A piece is
 a row or, where a row stands for several cases, those of them that one fold tests.
+
+A learner fits a model to a sample (some of the rows) and answers for other rows, in a type of its own, `Tested`. The
+`Separation` says which rows may be tested, and which are copies that must share a fold. A repeat is one whole
+cross-validation. For speed, a learner is given several folds at a time, and they make one batch. A `checkpoint` reports
+progress and lets the user cancel.
 """
 
 import time
@@ -23,10 +28,10 @@ from engine.models.labelled_rows import LabelledRows, Sample
 from engine.models.separation import Separation, separate
 from engine.settings.learning import ValidationPlan
 
-SECONDS_WORTH_SAYING = 5
+SECONDS_WORTH_SAYING = 5  # a shorter time left is not shown
 _ROWS_AT_ONCE = 60_000  # a learner is given small samples together, up to this many rows in all
-_SECONDS_TO_TIME = 0.2
-_OF_THE_FINAL_MODEL = ("training", "test")
+_SECONDS_TO_TIME = 0.2  # how long folds are run to estimate the time of them all
+_OF_THE_FINAL_MODEL = ("training", "test")  # the methods that test the model of all the rows, and fit no folds
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +53,12 @@ class FoldBatch(Generic[Tested]):
         """Return the cases that each of its folds left to learn from."""
         samples = []
         for fold in np.unique(self.fold):
-            tested = self.fold == fold
-            left = data.design.take(data.rows).weighted(np.ones(len(data.rows), np.int64))
-            left[np.searchsorted(data.rows, self.rows[tested])] -= self.cases[tested]
-            samples.append(Sample(data.rows[left > 0], None if data.counts is None else left[left > 0]))
+            is_in_fold = self.fold == fold
+            cases_left = data.design.take(data.rows).weighted(np.ones(len(data.rows), np.int64))
+            cases_left[np.searchsorted(data.rows, self.rows[is_in_fold])] -= self.cases[is_in_fold]
+            samples.append(
+                Sample(data.rows[cases_left > 0], None if data.counts is None else cases_left[cases_left > 0])
+            )
         return samples
 
 
@@ -147,7 +154,8 @@ def cross_validate(
     batches = []
     for repeat, assignment in enumerate(repeats):
         for folds in _fold_ranges(fold_count, len(learner.data.rows)):
-            if done := repeat * fold_count + folds.start:
+            done = repeat * fold_count + folds.start
+            if done:
                 seconds_a_fit = (time.perf_counter() - started) / done
             elif len(folds) > 1:
                 seconds_a_fit = 0  # folds that are fitted together take far less than one at a time
@@ -175,6 +183,7 @@ def estimate_time(learner: Learner[Tested], plan: ValidationPlan, checkpoint: Ch
 
 
 def duration(seconds: float) -> Text:
+    """Return a time in words, in the unit that suits it: up to 90 seconds, up to 90 minutes, or hours."""
     if seconds < 90:
         return Plural("{n} second", "{n} seconds", round(seconds))
     if seconds < 90 * 60:
@@ -196,10 +205,12 @@ def _assign(separation: Separation, plan: ValidationPlan) -> list[FoldAssignment
 
 
 def _leaves_out_single_cases(plan: ValidationPlan, separation: Separation) -> bool:
+    """Tell whether each fold holds out one case, and not a whole subject or group of copies."""
     return plan.method == "loo" and not (separation.copies or separation.tested.design.has_subjects)
 
 
 def _fold_ranges(folds: int, rows: int) -> Iterator[range]:
+    """Part the folds into batches whose samples have about _ROWS_AT_ONCE rows in all, with at least one fold each."""
     step = max(1, _ROWS_AT_ONCE // rows)
     return (range(start, min(start + step, folds)) for start in range(0, folds, step))
 
@@ -212,6 +223,7 @@ def _test_folds(
     *,
     singly: bool,
 ) -> FoldBatch[Tested]:
+    """Fit a model without each of some folds, and gather its answers for that fold's pieces."""
     data = learner.data
     pieces_by_fold = [np.flatnonzero(assignment.fold == fold) for fold in folds]
     samples = [_sample_without(pieces, data, assignment, singly=singly) for pieces in pieces_by_fold]
@@ -225,7 +237,11 @@ def _test_folds(
 
 
 def _sample_without(pieces: Ints, data: LabelledRows, assignment: FoldAssignment, *, singly: bool) -> Sample:
-    """Return the cases that are left to learn from when some pieces are tested."""
+    """Return the cases that are left to learn from when some pieces are tested.
+
+    Without counts, the pieces are rows, which are removed. With counts, each piece's cases are taken off its row or, if
+    `singly` (leave-one-out), just one case is.
+    """
     if data.counts is None or assignment.counts is None:
         return Sample(np.delete(data.rows, pieces))
     # Whichever case of a row is left out, the same model is fitted, so leave-one-out does it once for them all.

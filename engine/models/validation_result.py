@@ -1,4 +1,10 @@
-"""A validation's answers, scored fold by fold, and what a reader must know before trusting them."""
+"""A validation's answers, scored fold by fold, and what a reader must know before trusting them.
+
+A validation tests a fitted model on rows that it did not learn from. It has one or more repeats, each of some folds,
+and holds the answers in batches of consecutive folds. A holdout or a test file is one repeat of one fold. The
+accuracies here are shown beside the model, and the first repeat's answers go on to the full evaluation. The prevalence
+of real use is a class's share in the population, if the user gave it, to which the classes are weighted.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -69,6 +75,7 @@ class ValidationResult(Generic[Tested]):
     def of(
         cls, validation: Validation[Tested], costs: AnswerCosts | None, prevalence: Prevalence | None = None
     ) -> "ValidationResult[Tested]":
+        """Add up, batch by batch, each fold's cases and right answers, and each repeat's weighted cost and accuracy."""
         weights = prevalence.weights(_tested_by_class(validation)) if prevalence else None
         last = validation.batches[-1]
         right, tested, trained = np.zeros((3, last.repeat + 1, int(last.fold[-1]) + 1), np.int64)
@@ -110,10 +117,10 @@ class ValidationResult(Generic[Tested]):
         Repeats test the same cases again, so they do not narrow it. A subject, or a group of copies, counts once.
         """
         validation = self.validation
-        cases = self.score.tested / validation.separation.design.mean_cluster_size
+        independent_cases = self.score.tested / validation.separation.design.mean_cluster_size
         # This is the effective sample size. Refitting in each fold adds variance, which REFIT_EFFECT allows for.
-        worth = cases if validation.tests_the_final_model else cases / REFIT_EFFECT
-        return wilson(worth * float(self.right.sum() / self.tested.sum()), worth)
+        effective_cases = independent_cases if validation.tests_the_final_model else independent_cases / REFIT_EFFECT
+        return wilson(effective_cases * float(self.right.sum() / self.tested.sum()), effective_cases)
 
     @property
     def repeated(self) -> RepeatedAccuracy | None:
@@ -164,7 +171,11 @@ class ValidationResult(Generic[Tested]):
 
     @cached_property
     def _pieces(self) -> tuple[Ints, Ints]:
-        """Each piece's row, and its place among the tested pieces followed by the untested ones."""
+        """The pieces in the order of the table's rows: each one's row, and its place before that sorting.
+
+        Before it, the tested pieces come as the batches have them, and then the untested rows. If rows 2 and 0 were
+        tested, in that order, and row 1 was not, this is ([0, 1, 2], [1, 2, 0]).
+        """
         tested = np.concatenate([batch.rows for batch in self.validation.first_repeat])
         untested = np.flatnonzero(np.bincount(tested, minlength=len(self.validation.data.truth)) == 0)
         rows = np.concatenate([tested, untested])
@@ -201,6 +212,7 @@ def validation_findings(validation: Validation[Tested]) -> Iterator[Finding]:
 
 
 def _rare_classes(validation: Validation[Tested]) -> Iterator[Finding]:
+    """Yield a note on the classes that have fewer cases than there are folds."""
     data = validation.data
     folds = validation.plan.folds
     sizes = np.bincount(data.truth[data.rows], data.counts).tolist()

@@ -3,6 +3,10 @@
 Excel and LibreOffice each read their own attributes of a cell: `x:num` and `sdval` hold a number's every digit, while
 `mso-number-format` and `sdnum` hold its format. A table that is meant for a paper is copied as it is printed, with each
 interval beside its value. Any other gives an interval two columns of its own.
+
+The table goes out twice, as tab-separated text and as HTML. A `Grid` is a small table of results, whose cells are
+texts, numbers, or values with a confidence interval. A `Listing` is a long table of rows, such as the user's own.
+`decimal` is the decimal mark to write. `guarded` puts an apostrophe before a text that would run as a formula.
 """
 
 import csv
@@ -27,10 +31,10 @@ _TABLE = '<table border="1" cellpadding="3" style="border-collapse:collapse">'
 _PAGE_WIDE_TABLE = '<table border="1" cellpadding="2" width="100%" style="border-collapse:collapse">'
 _SMALL_TYPE = '<span style="font-size:8pt">{}</span>'
 _BREAK = '<br style="mso-data-placement:same-cell">'  # without the style, Excel would start a new row
-# widths, in letters of the small type
+# These three are widths, in letters of the small type.
 _LETTERS_ON_A_PAGE = 120  # 17 cm, at half an em each. A wider table has its intervals under their values.
-_PADDING = 2
-_SHORT_TEXT = 14  # which is never wrapped
+_PADDING = 2  # added to each column
+_SHORT_TEXT = 14  # a text up to this long is never wrapped
 
 # `sdnum` is "language of sdval;language of the format;format". A language is given by its Windows locale number.
 _ENGLISH = 1033
@@ -82,7 +86,7 @@ def _as_printed(grid: Grid) -> tuple[str, str]:
     columns = list(zip(grid.header, *grid.rows, strict=True))
     is_stacked = sum(_letters_across(column, is_stacked=False) for column in columns) > _LETTERS_ON_A_PAGE
     letters = [_letters_across(column, is_stacked=is_stacked) for column in columns]
-    widths = [f' width="{100 * own // sum(letters)}%"' for own in letters]
+    widths = [f' width="{100 * column_letters // sum(letters)}%"' for column_letters in letters]
 
     def line(cells: Sequence[Cell], tag: str) -> list[str]:
         looks = (
@@ -97,7 +101,10 @@ def _as_printed(grid: Grid) -> tuple[str, str]:
 
 
 def _letters_across(column: Sequence[Cell], *, is_stacked: bool) -> int:
-    """Return the width, in letters, at which a column breaks no word and no figure. Its first cell is its title."""
+    """Return the width, in letters, at which a column breaks no word and no figure. Its first cell is its title.
+
+    That is the padding plus the widest of the title's words and the cells. A stacked cell is as wide as its interval.
+    """
 
     def unbroken(cell: Cell) -> int:
         if isinstance(cell, ValueWithInterval) and cell.interval and is_stacked:
@@ -132,11 +139,12 @@ def _cell(cell: Cell, decimal: Mark, look: _Look = _PLAIN) -> str:
         return _text(guarded(str(cell)), look)
     if cell.value is None or not math.isfinite(cell.value):
         return _text("" if cell.value is None or math.isnan(cell.value) else str(cell), look)
-    own = decimal_mark()
+    language_mark = decimal_mark()
     # Calc drops a printed percentage's format and shows the fraction, or ### if that has too many digits.
     is_printed_percentage = cell.style == "percent" and look is not _PLAIN
     value = repr(round(float(cell.value), _FRACTION_DECIMALS) if is_printed_percentage else float(cell.value))
-    shown = str(cell).replace("," if own == "." else ".", "").replace(own, decimal)
+    thousands_mark = "," if language_mark == "." else "."
+    shown = str(cell).replace(thousands_mark, "").replace(language_mark, decimal)
     number_format = _number_format(shown, decimal, is_for_a_spreadsheet=look is _PLAIN)
     return look.cell(f'x:num="{value}" sdval="{value}" sdnum="{number_format}"', html.escape(shown), "right")
 

@@ -5,6 +5,10 @@ optional subfolder with the other charts and tables and the full report.
 
 The choice `short` is less than brief: page one alone, as a PDF and a picture. `rows` also brings in the tables that
 hold individual rows, names or ids.
+
+Nothing is written here. A `Document` is the report's content, in sections made of blocks: a `Chart`, a `Grid` (a small
+table) or a `Listing` (a long table of rows). A file's usual name is its block's English key with the format's ending,
+such as roc.png. A part is what one tick box of the export dialog turns on or off.
 """
 
 import re
@@ -21,7 +25,7 @@ from engine.report.folder import DETAILS, details_folder, local_names
 REPORT = "report.pdf"
 SUMMARY = "summary.png"
 WORKBOOK = "report.xlsx"
-_FURTHER = re.compile(r"_\d+(?=\.)")  # as in groups_2.csv
+_FILE_NUMBER = re.compile(r"_\d+(?=\.)")  # the number of a further file of one kind, as in groups_2.csv
 
 
 @dataclass(frozen=True)
@@ -76,26 +80,36 @@ def names_by_part(document: Document, *, localised: bool) -> dict[str, list[str]
 
 
 def _brief_files(document: Document) -> list[ReportFile]:
-    """List the PDF, page one as a picture, and the main files of each section."""
+    """List the PDF, page one as a picture, and the main files of each section.
+
+    A block gets a file if its section names it in `main_files`, numbering aside, or if it is too large to print.
+    """
     files = [_summary(document), _report(document)]
     for section in document.sections:
         for block in section.blocks:
             if isinstance(block, Chart | Grid | Listing):
                 name = f"{block.key}.{'png' if isinstance(block, Chart) else 'csv'}"
-                if _FURTHER.sub("", name) in section.main_files or _is_too_large_to_print(block):
+                if _FILE_NUMBER.sub("", name) in section.main_files or _is_too_large_to_print(block):
                     files.append(ReportFile(name, _title(block, document), document, block, section.key))
     return files
 
 
 def in_own_language(files: Sequence[ReportFile]) -> list[ReportFile]:
-    """Return the files under names in the language in use."""
-    names: dict[str, str] = {}
+    """Return the files under names in the language in use.
+
+    The top folder and that of details are named apart, each file after its title. Every document is given the new
+    names, so that its text cites the files rightly.
+    """
+    local_by_usual: dict[str, str] = {}
     for folder, local_folder in (("", ""), (f"{DETAILS}/", f"{details_folder()}/")):
         inside = [file for file in files if file.name == folder + _bare_name(file)]
         local = local_names({_bare_name(file): file.title for file in inside})
-        names |= {folder + usual: local_folder + name for usual, name in local.items()}
-    cited = {usual.rpartition("/")[2]: name for usual, name in names.items()}
-    return [replace(file, name=names[file.name], document=replace(file.document, file_names=cited)) for file in files]
+        local_by_usual |= {folder + usual: local_folder + name for usual, name in local.items()}
+    names_to_cite = {usual.rpartition("/")[2]: name for usual, name in local_by_usual.items()}
+    return [
+        replace(file, name=local_by_usual[file.name], document=replace(file.document, file_names=names_to_cite))
+        for file in files
+    ]
 
 
 def _bare_name(file: ReportFile) -> str:

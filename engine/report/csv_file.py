@@ -1,6 +1,9 @@
 """Tables are written here as CSV files and as text for the clipboard, ready for a spreadsheet.
 
 A cell that a spreadsheet would run as a formula is guarded: it gets a prefix that makes it plain text.
+
+A `Grid` is a small table of results, which is written cell by cell, with its note beneath. A `Listing` may have
+millions of rows, so it is written in batches, a whole Arrow column at a time. Both ways guard and quote their cells.
 """
 
 import codecs
@@ -85,6 +88,7 @@ def _lines(block: Grid | Listing, style: _Style) -> Iterator[tuple[bytes, float]
     written = 0
     for batch in batches_of(block):
         *cells, last = (_column(cells, mark, style) for cells, mark in zip(batch, marks, strict=True))
+        # The last argument of a join is its separator, so this puts the line's end after each last cell.
         ended = pc.binary_join_element_wise(last, _NOTHING, text_scalar(style.line_end))
         written += len(last)
         lines = pc.binary_join_element_wise(*cells, ended, text_scalar(style.separator))
@@ -97,9 +101,11 @@ def _line(cells: Sequence[Cell], style: _Style) -> bytes:
 
 
 def _cell(cell: Cell, style: _Style) -> str:
+    """Return one cell as text: a number with all its digits, and anything else guarded and, if need be, quoted."""
     if isinstance(cell, Number):
         if cell.value is None or math.isnan(cell.value):
             return ""
+        # Adding 0.0 turns -0.0 into 0.0.
         return guarded(repr(float(cell.value) + 0.0).removesuffix(".0").replace(".", style.decimal))
     text = guarded(str(cell))
     is_quoted = text.startswith(GUARD) or any(sign in text for sign in style.quoted)

@@ -7,6 +7,14 @@ leaves the case open, as a confirmation is, dropping the settled cases would dro
 
 So each test's lone answers count only if that keeps its two answers nearer to their true proportion. Where neither
 choice does, the figures are biased, and no conclusion is drawn from them.
+
+An answer is 0 or 1, one of the two classes, or UNDECIDED for a gap, and `settling` is the one that settles. The two
+tests are the *parents* of the combination. A row is *judged* if it counts in the combination's figures. A row may stand
+for several cases, so cases are counted by the sample's `design`. In parallel, with ? for a gap:
+
+    first     +  -  +               -
+    second    -  -  ?               ?
+    together  +  -  + or left out   left out
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,9 +36,9 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.uncertainty.significance import fisher_p
 from engine.models.interface import UNDECIDED
 
-# The same limits as for a true class that is missing unevenly: the p-value, and the smaller share kept over the larger.
-_SIGNIFICANT = 0.01
-_UNEVEN = 0.9
+# A test's two answers lose their cases unevenly if both of these hold. A missing true class has the same limits.
+_SIGNIFICANT = 0.01  # Fisher's p is below this
+_UNEVEN = 0.9  # the smaller share kept, over the larger, is below this
 _ONE_RESULT = Text("only one of the tests gave a result")
 
 
@@ -49,8 +57,8 @@ class JudgedRows:
 class _Kept:
     """Of the cases to which one test gave one answer, how many are judged."""
 
-    part: int
-    whole: int
+    part: int  # those judged
+    whole: int  # all of them
 
     @property
     def share(self) -> float:
@@ -58,18 +66,27 @@ class _Kept:
 
 
 def combined_answers(answers: Sequence[Ints], settling: int, settles_alone: Sequence[bool]) -> Ints:
-    """Return the answer of two tests together, which is UNDECIDED where a gap leaves it open."""
+    """Return the answer of two tests together, which is UNDECIDED where a gap leaves it open.
+
+    A row is decided if both tests answered, or if a test whose lone answers count (`settles_alone`) settled it. It gets
+    the settling answer if either test gave that, and else the other answer.
+    """
     first, second = answers
     is_decided = (first != UNDECIDED) & (second != UNDECIDED)
-    for own, counts_alone in zip(answers, settles_alone, strict=True):
+    for test_answers, counts_alone in zip(answers, settles_alone, strict=True):
         if counts_alone:
-            is_decided |= own == settling
+            is_decided |= test_answers == settling
     together = np.where((first == settling) | (second == settling), settling, 1 - settling)
     return np.where(is_decided, together, UNDECIDED).astype(first.dtype)
 
 
 def judged_rows(parents: Sequence[ModelResult], settling: int) -> JudgedRows:
-    """Return the rows that judge two tests combined, or raise a Problem, as a clause, if there are none."""
+    """Return the rows that judge two tests combined, or raise a Problem, as a clause, if there are none.
+
+    Tests that were judged on the same cases have no gaps to handle. Otherwise it decides for each test whether its lone
+    answers count, combines the answers, and raises an alarm for a test whose two answers still lose clearly different
+    shares of their cases.
+    """
     first, second = map(_cases, parents)
     if first is second:
         return JudgedRows(first, combined_answers([parent.decided() for parent in parents], settling, (True, True)))
@@ -77,7 +94,9 @@ def judged_rows(parents: Sequence[ModelResult], settling: int) -> JudgedRows:
     design = read_case_columns(first.table, first.setup).design
     answers = [_answers_by_table_row(parent) for parent in parents]
     has_both = (answers[0] != UNDECIDED) & (answers[1] != UNDECIDED)
-    settles_alone = tuple(_keeps_the_settled(*_kept(own, has_both, settling, design)) for own in answers)
+    settles_alone = tuple(
+        _keeps_the_settled(*_kept(test_answers, has_both, settling, design)) for test_answers in answers
+    )
     together = combined_answers(answers, settling, settles_alone)
     is_judged = together != UNDECIDED
     if not is_judged.any():
@@ -89,8 +108,8 @@ def judged_rows(parents: Sequence[ModelResult], settling: int) -> JudgedRows:
         _notes(cases, design.take(is_settled & ~has_both & is_judged), design.take(is_settled & ~is_judged))
     )
     obstacles = []
-    for parent, own in zip(parents, answers, strict=True):
-        if _is_uneven(*_kept(own, is_judged, settling, design), design):
+    for parent, test_answers in zip(parents, answers, strict=True):
+        if _is_uneven(*_kept(test_answers, is_judged, settling, design), design):
             reason = Text("the other test is missing more often for one answer of {name:q}", name=parent.name)
             obstacles.append(Obstacle(Flaw.RESULT_MISSING_UNEVENLY, reason))
             text = Text("The figures of the two tests together are biased, since {reason}.", reason=reason)
@@ -106,6 +125,7 @@ def _cases(result: ModelResult) -> Cases:
 
 
 def _answers_by_table_row(result: ModelResult) -> Ints:
+    """Return a test's answer for every row of the table, which is UNDECIDED where it left the row out."""
     cases = _cases(result)
     answers = np.full(len(cases.table), UNDECIDED, np.int8)
     answers[cases.left_out.used()] = result.decided()
@@ -137,12 +157,21 @@ def _is_uneven(settled: _Kept, left_open: _Kept, design: SampleDesign) -> bool:
     if not (settled.whole and left_open.whole) or _balance(settled.share, left_open.share) >= _UNEVEN:
         return False
     counts = (settled.part, settled.whole - settled.part, left_open.part, left_open.whole - left_open.part)
-    a, b, c, d = (round(count / design.mean_cluster_size) for count in counts)
-    return bool(a + b and c + d) and fisher_p(a, a + b, a + c, a + b + c + d) < _SIGNIFICANT
+    # A subject's cases are not independent, so the counts are scaled down to subjects.
+    settled_kept, settled_lost, open_kept, open_lost = (round(count / design.mean_cluster_size) for count in counts)
+    all_settled = settled_kept + settled_lost
+    all_open = open_kept + open_lost
+    if not (all_settled and all_open):
+        return False
+    return fisher_p(settled_kept, all_settled, settled_kept + open_kept, all_settled + all_open) < _SIGNIFICANT
 
 
 def _cases_among(is_judged: Flags, is_settled: Flags, parents: Sequence[Cases], design: SampleDesign) -> Cases:
-    """Return the cases of the judged rows. Every other row keeps the reason for which a parent left it out."""
+    """Return the cases of the judged rows. Every other row keeps the reason for which a parent left it out.
+
+    The cause "no_result" is a word such as "invalid". Such rows are set aside with their true class, for a worst-case
+    analysis that counts them as wrong. The cause "no_score" is a plain gap. A row keeps its first cause.
+    """
     table = parents[0].table
     truth = np.full(len(table), -1, parents[0].truth.dtype)
     exclusions: list[Exclusion] = []
@@ -169,10 +198,10 @@ def _cases_among(is_judged: Flags, is_settled: Flags, parents: Sequence[Cases], 
 
 def _set_aside(left_out: LeftOut, truth: Ints, design: SampleDesign) -> SetAside | None:
     """Gather the rows that stay open because a test gave no result. `truth` has a class for each row of the table."""
-    own = [exclusion.rows for exclusion in left_out.exclusions if exclusion.cause == "no_result"]
-    if not own:
+    no_result_rows = [exclusion.rows for exclusion in left_out.exclusions if exclusion.cause == "no_result"]
+    if not no_result_rows:
         return None
-    rows = np.sort(np.concatenate(own))
+    rows = np.sort(np.concatenate(no_result_rows))
     text = Plural(
         "{n} case has no combined result, since a test that it needed gave none.",
         "{n} cases have no combined result, since a test that they needed gave none.",

@@ -2,6 +2,12 @@
 
 The model that decides new cases is fitted to all the rows. The one that is judged gives each row its out-of-fold risk,
 which was fitted without it. With a real prevalence, both are fitted at that prevalence.
+
+Recalibration mends a model (the parent) whose predicted risks are too high, too low or too extreme:
+
+    logit(new risk) = intercept + slope × logit(old risk)
+
+The intercept and the slope are those of a logistic regression of the true class on the parent's logit.
 """
 
 from dataclasses import dataclass, replace
@@ -31,18 +37,20 @@ from engine.settings import ModelColumns
 class RecalibratedModel(Derivation):
     """It scores the positive class, which is the first. Like any lone score, it answers nothing without a cut-off."""
 
-    scorer: Model
+    scorer: Model  # gives the parent's risks for a table
     parent_name: str
     intercept: float
     slope: float
 
     def predict(self, table: Table) -> Answers:
+        """Return the new risks, and no class. An old score outside 0 to 1 is no risk, so it counts as missing."""
         answers = self.scorer.predict(table)
-        old = answers.class_scores.get(0, np.full(len(answers.rows), np.nan))
-        is_no_risk = (old < 0) | (old > 1)
-        logits = logit(np.where(is_no_risk, np.nan, old))
+        old_risks = answers.class_scores.get(0, np.full(len(answers.rows), np.nan))
+        is_no_risk = (old_risks < 0) | (old_risks > 1)
+        logits = logit(np.where(is_no_risk, np.nan, old_risks))
         # Where lower means positive, the old score is the probability of the other class.
         risks = recalibrated(-logits if answers.lower_is_positive else logits, self.intercept, self.slope)
+        # `gaps` has, by column, the rows whose cell is unusable. If one column is read, a bad risk is put down to it.
         gaps = dict(answers.gaps)
         if len(gaps) == 1:
             gaps = {name: np.union1d(rows, answers.rows[is_no_risk]) for name, rows in gaps.items()}
@@ -62,6 +70,7 @@ class RecalibratedModel(Derivation):
         return Description(Text("Recalibration"), summary, rule)
 
     def unverified(self, cases: Cases) -> Unverified | None:
+        """Return what it answers for the rows that have no true class."""
         return answered_without_truth(self, cases)
 
 
@@ -72,17 +81,17 @@ def recalibrate(columns: ModelColumns, parent: ModelResult, checkpoint: Checkpoi
     """
     if reason := why_not_recalibrated(parent):
         raise Problem(reason)
-    ranking = parent.model.ranking
+    ranking = parent.model.ranking  # its scores in order, with the true classes
     assert ranking
     risks = out_of_fold_risks(ranking, checkpoint)
-    fit = recalibration(ranking).slope
+    fit = recalibration(ranking).slope  # the fit in which both the intercept and the slope are free
     if risks is None or fit is None:
         raise Problem(SEPARATED)
     intercept, slope = fit.values.tolist()
     scorer = column_model(parent, by_score=True)
     model = RecalibratedModel(scorer=scorer, parent_name=parent.name, intercept=intercept, slope=slope)
 
-    sampled = parent.as_sampled
+    sampled = parent.as_sampled  # with no weighting to a prevalence
     cases = sampled.sample.cases
     rows = sampled.sample.rows
     assert cases and rows

@@ -1,4 +1,10 @@
-"""What a reader must know before trusting a logistic regression that could be fitted."""
+"""What a reader must know before trusting a logistic regression that could be fitted.
+
+A finding is a note or a warning shown beside the results, and its remedy is a button that changes the settings. A
+marker is a predictor column. A term is what one coefficient multiplies: a marker's number, or whether it has one
+category. `learner.picking` is set where the user picked the markers from a ranking made on these same rows. A fold is
+penalised where its rows have no finite maximum-likelihood fit, so its coefficients were shrunk slightly to 0.
+"""
 
 from collections.abc import Iterator
 
@@ -43,6 +49,7 @@ def marker_findings(markers: Markers, learner: LogisticLearner) -> Iterator[Find
             wanted=_STEADY_CASES_A_TERM * len(terms),
         )
         yield Finding("few_cases_per_marker", Severity.WARNING, text)
+    # The variance inflation factors are the diagonal of the inverse of the terms' correlation matrix.
     inflation = np.linalg.inv(learner.correlations).diagonal()
     inflated = [terms[place].marker.name for place in np.flatnonzero(inflation > _HIGH_INFLATION)]
     if inflated:

@@ -1,4 +1,12 @@
-"""From a labelled table to a logistic regression with its validation, at the user's costs and prevalence."""
+"""From a labelled table to a logistic regression with its validation, at the user's costs and prevalence.
+
+`learn_logistic` reads the markers (the predictor columns), fits all the rows and each fold, and gathers the warnings.
+Two settings then apply with no new fit: the prevalence of real use shifts the intercept, and the costs of mistakes set
+the cut-off, at the probability where both answers cost the same, or else at 0.5.
+
+The fitted logit is that of the second class, SCORED_CLASS. A term is what one coefficient multiplies. Copies are rows
+that are equal beyond chance. `methods` and `cautions` yield sentences for a paper's methods section.
+"""
 
 import math
 from collections.abc import Iterator
@@ -56,7 +64,7 @@ class FittedLogistic(FittedModel):
     def coefficients(self, positive: int) -> list[Coefficient]:
         """Return the intercept and then each term's coefficient, for the logit of one class."""
         sign = 1 if positive == SCORED_CLASS else -1
-        return [one._replace(value=sign * one.value) for one in self._coefficients]
+        return [coefficient._replace(value=sign * coefficient.value) for coefficient in self._coefficients]
 
     @property
     def deviations(self) -> list[float]:
@@ -65,11 +73,16 @@ class FittedLogistic(FittedModel):
 
     @property
     def subject(self) -> str | None:
-        """Beside the file's models, copies share a fold but are no subjects: that would change those models too."""
+        """The column of independent units in the validated table.
+
+        Groups of copies usually serve as subjects. They do not beside the file's own models, whose intervals that would
+        change too.
+        """
         return self.tested.setup.subject if self.has_rivals else super().subject
 
     @cached_property
     def delivered(self) -> LogisticFolds:
+        """The final regression's answers for its own training rows, in the form of one fold."""
         return replace(self.fits.learner.test_final(self.data), shift=self.shift, cutoff=self.model.cutoff)
 
     def methods(self) -> Iterator[Text]:
@@ -142,8 +155,8 @@ def learn_logistic(
     code_findings = check_codes(setup, {column.attribute.name: column.numbers[column.codes] for column in numbers})
     fits = fits or _fit(markers, settings, test, checkpoint)
 
-    own_costs = AnswerCosts.of(costs, fits.validation.data.classes, setup.labels)
-    cutoff = (own_costs.break_even(SCORED_CLASS) if own_costs else None) or EVEN_ODDS
+    answer_costs = AnswerCosts.of(costs, fits.validation.data.classes, setup.labels)
+    cutoff = (answer_costs.break_even(SCORED_CLASS) if answer_costs else None) or EVEN_ODDS
     shift = _shift_to(prevalence, data)
     final = fits.learner.final
     validation = fits.validation.revised(lambda batch: replace(batch.answers, shift=shift, cutoff=cutoff))
@@ -159,7 +172,7 @@ def learn_logistic(
         settings=settings,
         data=data,
         model=replace(final, intercept=final.intercept + shift, cutoff=cutoff),
-        validated=ValidationResult.of(validation, own_costs, prevalence),
+        validated=ValidationResult.of(validation, answer_costs, prevalence),
         attributes=tuple(marker.name for marker in final.markers),
         findings=findings,
         prevalence=prevalence,
@@ -172,11 +185,13 @@ def learn_logistic(
 def _fits_alike(
     previous: FittedLogistic, table: Table, settings: LogisticSettings, setup: Setup, test: Table | None
 ) -> bool:
+    """Tell whether an earlier regression had the same tables, settings and roles of columns."""
     same_tables = previous.data.table is table and previous.fits.test is test
     return same_tables and previous.settings == settings and previous.data.setup == learning_setup(setup)
 
 
 def _fit(markers: Markers, settings: LogisticSettings, test: Table | None, checkpoint: Checkpoint) -> _Fits:
+    """Fit all the rows, and validate. A test file's markers are coded as the training rows' are."""
     checkpoint(Text("Fitting the regression"))
     learner = LogisticLearner.of(markers, settings)
     data = markers.data

@@ -2,6 +2,18 @@
 
 Every logit here is that of the second class. A sample is given to the solver as the whole table, with no cases in the
 rows that it lacks, which spares a copy of the matrix for each fold.
+
+A learner is what validation asks to fit a model to each sample (a fold's training rows) and to test it. A marker is a
+predictor column, and a term is what one coefficient multiplies. The design matrix `x` is stored transposed and
+standardised, with one *line* for each coefficient and one column for each row of the table:
+
+    line 0   1     1     1     the intercept
+    line 1  -1.2   0     1.2   age
+    line 2   0.7  -1.4   0.7   smoker = yes
+
+Where the user picked the markers from a ranking, the others of that ranking (the substitutes) have the last lines, and
+`picking` chooses again among them all in each fold. `maximise` is Newton's method. It returns the coefficients and
+their covariance, or None where no finite coefficients fit best.
 """
 
 from collections.abc import Callable, Sequence
@@ -73,7 +85,7 @@ class LogisticLearner:
     data: TrainingData
     matrix: DesignMatrix  # the markers' terms, and then the substitutes'
     correlations: Floats  # of the markers' terms
-    whole: FoldFit
+    whole: FoldFit  # the fit to all the rows
     covariance: Floats  # of the whole fit's coefficients, were the cases independent
     picking: Picking | None
 
@@ -88,9 +100,9 @@ class LogisticLearner:
         correlations = cross_products(x[1:], 1.0) / len(data.rows)
         check_collinearity(terms, correlations)
         positives, cases = cases_by_row(data, data.whole_sample)
-        if (found := maximise(x, positives, cases)) is None:
+        if (maximum := maximise(x, positives, cases)) is None:
             raise separation_problem(data)
-        coefficients, covariance = found
+        coefficients, covariance = maximum
         whole = FoldFit(np.arange(len(x)), coefficients)
         return cls(data, matrix, correlations, whole, covariance, Picking.of(markers, settings, positives, cases))
 
@@ -127,16 +139,25 @@ class LogisticLearner:
         return np.asarray(np.einsum("t,tr->r", fit.coefficients, self.matrix.x[np.ix_(fit.lines, rows)]))
 
     def _fit_lines(self, lines: Ints, positives: Floats, cases: Floats) -> FoldFit:
-        is_as_given = np.array_equal(lines, self.whole.lines)
-        x = self.matrix.x[: len(lines)] if is_as_given else self.matrix.x[lines]
-        if found := maximise(x, positives, cases, start=self.whole.coefficients if is_as_given else None):
-            return FoldFit(lines, found[0])
+        """Fit some lines by maximum likelihood or, where that has no finite answer, with a slight penalty."""
+        has_lines_of_whole = np.array_equal(lines, self.whole.lines)
+        x = self.matrix.x[: len(lines)] if has_lines_of_whole else self.matrix.x[lines]
+        if maximum := maximise(x, positives, cases, start=self.whole.coefficients if has_lines_of_whole else None):
+            return FoldFit(lines, maximum[0])
         return FoldFit(lines, _penalised(x, positives, cases), is_penalised=True)
 
     def _as_regression(self, fit: FoldFit) -> Regression:
-        own = self.matrix.to_own_units(len(fit.lines)) @ fit.coefficients
+        """Return a fit as a model, with its coefficients converted from standardised terms to the markers' units."""
+        in_own_units = self.matrix.to_own_units(len(fit.lines)) @ fit.coefficients
         data = self.data
-        return Regression(data.target_name, data.classes, SCORED_CLASS, data.encoded.attributes, float(own[0]), own[1:])
+        return Regression(
+            data.target_name,
+            data.classes,
+            SCORED_CLASS,
+            data.encoded.attributes,
+            float(in_own_units[0]),
+            in_own_units[1:],
+        )
 
 
 def cases_by_row(data: LabelledRows, sample: Sample) -> tuple[Floats, Floats]:
@@ -153,6 +174,6 @@ def _penalised(x: Floats, positives: Floats, cases: Floats) -> Floats:
     likeliest at a coefficient of 0, so it pulls weakly towards 0, and the fit always exists.
     """
     made_up = np.ones(len(x))
-    found = maximise(np.hstack([x, np.diag(made_up)]), np.append(positives, made_up / 2), np.append(cases, made_up))
+    maximum = maximise(np.hstack([x, np.diag(made_up)]), np.append(positives, made_up / 2), np.append(cases, made_up))
     # Among billions of counted cases one more is lost in the rounding. The fold then gives even odds.
-    return found[0] if found else np.zeros(len(x))
+    return maximum[0] if maximum else np.zeros(len(x))

@@ -1,7 +1,12 @@
-"""Reading the markers of a logistic regression, and the rows that have them all (the complete cases).
+"""Reading the markers (the predictor columns) of a logistic regression, and the rows that have them all.
 
-A substitute is a marker that the user saw in the ranking and did not pick. The regression that is delivered never
-reads one, but a fold's may: see `picking.py`.
+`settings.markers` names them, or is None for every usable column. The user may have picked them from a ranking of
+columns by AUC, which `settings.picked_from` lists. A substitute is a column of that ranking that was not picked. The
+final regression never reads one, but each fold of a validation picks again, and may. It must need only one coefficient
+(one term), so it is a number or has two categories.
+
+A column is held in codes: 0 (MISSING) for an empty cell, and from 1 the category or the number's rank. A code of
+`width` or more is a category that training never saw. The reference is the category that the others are set against.
 """
 
 from collections.abc import Sequence
@@ -36,7 +41,10 @@ class Markers:
 
 
 def read_markers(table: Table, settings: LogisticSettings, setup: Setup, checkpoint: Checkpoint) -> Markers:
-    """Read the target and the markers, or raise a Problem unless there are two classes and a marker that varies."""
+    """Read the target and the markers, or raise a Problem unless there are two classes and a marker that varies.
+
+    Markers with one value are dropped, and then the rows that lack any other marker, which leaves the complete cases.
+    """
     data = read_training_data(table, _offering_the_ranking(table, settings), setup, checkpoint)
     _require_two_classes(data)
     if settings.markers is None:
@@ -88,7 +96,7 @@ def _offering_the_ranking(table: Table, settings: LogisticSettings) -> LogisticS
 def _without_dates(data: TrainingData, *, asked_for: set[str]) -> TrainingData:
     """Leave out the columns of dates. Each date would be a category, and no later case could be decided."""
     table = data.table
-    categorical = (one.name for one in data.encoded.attributes if one.categories is not None)
+    categorical = (attribute.name for attribute in data.encoded.attributes if attribute.categories is not None)
     dated = [
         name
         for name in categorical
@@ -138,4 +146,5 @@ def _why_left_out(marker: str, _row: int) -> Text:
 
 
 def _keys(names: Sequence[str]) -> set[str]:
+    """Return column names in the form in which they are compared."""
     return set(map(name_key, names))

@@ -2,6 +2,9 @@
 
 Each term is standardised, to a mean of 0 and a standard deviation of 1, so that Newton's method and the test for
 collinearity work alike in any units. That changes no probability, and the coefficients are converted back.
+
+A marker is a predictor column, and a term is what one coefficient multiplies: a marker's number, or 1 where it has a
+certain category and else 0. The matrix is stored transposed, so a *line* is one term over all the rows of the table.
 """
 
 from collections.abc import Sequence

@@ -3,6 +3,11 @@
 Whoever picks the best three of fifteen markers has used every row's true class, and a cross-validation of those three
 would find a signal in pure noise. So each fold ranks the candidates on its own training rows, and takes those that
 stand at the same places as the picked ones do in the ranking of all the rows.
+
+If the user picked the 1st and the 3rd, each fold takes its own 1st and 3rd. A marker is a predictor column. The
+candidates are the ranked markers that need one coefficient, and the substitutes are those of them that were not picked.
+A line is one coefficient's place in the design matrix: 0 is the intercept, then come the markers, and then the
+substitutes. `positives` and `cases` count, for each row of the table, a sample's positive cases and all its cases.
 """
 
 from dataclasses import dataclass
@@ -32,18 +37,18 @@ class Picking:
     @classmethod
     def of(cls, markers: Markers, settings: LogisticSettings, positives: Floats, cases: Floats) -> "Picking | None":
         """Return the picking, or None if no marker was picked over another."""
-        ranked = set(map(name_key, settings.picked_from))
+        ranked_names = set(map(name_key, settings.picked_from))
         columns = (*markers.data.encoded.columns, *markers.substitutes)
         fixed = [0]
         candidates = {}
         line = 1
         for column in columns:
-            width = len(terms_of([column.attribute]))
-            if width == 1 and name_key(column.attribute.name) in ranked:
+            term_count = len(terms_of([column.attribute]))
+            if term_count == 1 and name_key(column.attribute.name) in ranked_names:
                 candidates[line] = column
             else:
-                fixed += range(line, line + width)
-            line += width
+                fixed += range(line, line + term_count)
+            line += term_count
         picked = len(candidates) - len(markers.substitutes)
         if not (picked and markers.substitutes):
             return None
@@ -57,7 +62,8 @@ class Picking:
     @cached_property
     def _places(self) -> Ints:
         """Where the picked markers stand in the ranking of all the rows."""
-        return np.flatnonzero(self._ranking(self.positives, self.cases) < self.picked)
+        is_picked = self._ranking(self.positives, self.cases) < self.picked  # the picked candidates are numbered first
+        return np.flatnonzero(is_picked)
 
     def _ranking(self, positives: Floats, cases: Floats) -> Ints:
         """Return the candidates with the best first, which is the one whose AUC lies furthest from 0.5."""

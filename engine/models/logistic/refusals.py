@@ -3,6 +3,9 @@
 A term is what one coefficient multiplies. Terms are collinear when one can be worked out from the others, so that many
 sets of coefficients fit alike. The classes are separated when some sum of the terms parts them with no error, ties
 aside (which is quasi-complete separation). The likelihood then rises for ever as the coefficients grow.
+
+A marker is a predictor column. It gives one term if it is a number, and one for each category but the first if not. The
+complete cases are the rows that have every marker. A `Problem` is a refusal that is shown to the user.
 """
 
 from collections.abc import Sequence
@@ -63,7 +66,11 @@ def check_size(data: TrainingData) -> None:
 
 
 def check_collinearity(terms: Sequence[Term], correlations: Floats) -> None:
-    """Raise a Problem that names the first marker which the earlier ones all but determine."""
+    """Raise a Problem that names the first marker which the earlier ones all but determine.
+
+    Each term is regressed on those before it, from their correlation matrix. The weights are that regression's
+    standardised coefficients, and 1 - R² is the share of the term's variance that is left unexplained.
+    """
     for place in range(1, len(terms)):
         with_earlier = correlations[:place, place]
         weights = np.linalg.solve(correlations[:place, :place], with_earlier)
@@ -94,26 +101,29 @@ def separation_problem(data: TrainingData) -> Problem:
 
 
 def _how_it_separates(column: EncodedColumn, data: TrainingData) -> Text | None:
-    """Say how one marker separates the classes by itself, or return None if it does not."""
+    """Say how one marker separates the classes by itself, or return None if it does not.
+
+    A number does if the ranges of the two classes at most touch. A category does if only one class has it.
+    """
     marker = column.attribute
     codes = column.codes[data.rows]
-    first, second = (codes[data.truth[data.rows] == code] for code in (0, 1))
+    first_class_codes, second_class_codes = (codes[data.truth[data.rows] == code] for code in (0, 1))
     if marker.categories is None:
         # A number's code is its rank.
-        if first.max() > second.min() and second.max() > first.min():
+        if first_class_codes.max() > second_class_codes.min() and second_class_codes.max() > first_class_codes.min():
             return None
         return Text(
             "{name:q} alone separates the classes: their values do not overlap. With such separation its odds ratio "
             "is infinite. Judge it by itself, or leave it out.",
             name=marker.name,
         )
-    lopsided = np.setxor1d(first, second)
-    if not len(lopsided):
+    in_one_class = np.setxor1d(first_class_codes, second_class_codes)
+    if not len(in_one_class):
         return None
     return Text(
         "Every case with {value:q} in {name:q} is {label:q}. With such separation its odds ratio is infinite. "
         "Leave out that marker, or those rows.",
-        value=shown_category(marker, marker.categories[lopsided[0] - 1]),
+        value=shown_category(marker, marker.categories[in_one_class[0] - 1]),
         name=marker.name,
-        label=data.classes[0 if lopsided[0] in first else 1],
+        label=data.classes[0 if in_one_class[0] in first_class_codes else 1],
     )

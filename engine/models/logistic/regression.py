@@ -2,6 +2,9 @@
 
 A marker is a column that the regression reads. A marker of numbers is one term. A marker of categories has a term for
 each value but its first, the reference: the term is 1 where a row has that value, and 0 elsewhere.
+
+This is the model that decides new cases. A column is read in codes: 0 (MISSING) for a gap, and from 1 its category or
+its number's rank, with `numbers` giving each code's number. A new category has a code past the known ones.
 """
 
 from collections.abc import Sequence

@@ -3,6 +3,10 @@
 The covariance is the inverse information. Where cases come in clusters, such as one subject's, it is the sandwich
 V M V × G / (G − 1) × (n − 1) / (n − k), where V is that inverse, M is the sum over the G clusters of the outer product
 of each one's score (its sum of terms × residual), n is the number of cases and k that of the coefficients.
+
+These give the intervals and p-values of a logistic regression's odds ratios. `learner.whole` is the fit to all the
+rows. It is on standardised terms (the predictors, one a line of `learner.matrix.x`, after the intercept's), so the
+coefficients and their covariance are converted to the columns' own units. The design says each row's subject.
 """
 
 from typing import NamedTuple
@@ -46,18 +50,18 @@ def wald_coefficients(learner: LogisticLearner, design: SampleDesign) -> list[Co
     covariance = _cluster_robust(learner, design.renumbered()) if design.has_subjects else learner.covariance
     if covariance is None:
         return [Coefficient(value, None) for value in values]
-    variances = np.einsum("ab,bc,ac->a", conversion, covariance, conversion)
+    variances = np.einsum("ab,bc,ac->a", conversion, covariance, conversion)  # the diagonal of C V Cᵀ
     return list(map(Coefficient, values, np.sqrt(variances.clip(0)).tolist()))
 
 
 def _cluster_robust(learner: LogisticLearner, design: SampleDesign) -> Floats | None:
     """Return the sandwich covariance of the standardised coefficients, or None if the clusters are too few."""
     clusters = design.subject_total or 0
-    size = len(learner.whole.lines)
-    if clusters < max(_FEWEST_CLUSTERS, _FEWEST_CLUSTERS_A_COEFFICIENT * size):
+    coefficient_count = len(learner.whole.lines)
+    if clusters < max(_FEWEST_CLUSTERS, _FEWEST_CLUSTERS_A_COEFFICIENT * coefficient_count):
         return None
     rows = learner.data.rows
     residuals = (learner.data.truth[rows] == SCORED_CLASS) - expit(learner.logits(learner.whole, rows))
-    scores = np.array([design.subject_sums(line[rows] * residuals) for line in learner.matrix.x[:size]])
-    correction = clusters / (clusters - 1) * (design.total - 1) / (design.total - size)
+    scores = np.array([design.subject_sums(line[rows] * residuals) for line in learner.matrix.x[:coefficient_count]])
+    correction = clusters / (clusters - 1) * (design.total - 1) / (design.total - coefficient_count)
     return np.asarray(correction * learner.covariance @ cross_products(scores, 1.0) @ learner.covariance)

@@ -179,7 +179,7 @@ class Tree:
     def _encode(self, table: Table) -> EncodedTable:
         """Return a table's cells in the tree's codes. Only the columns that the tree asks about must be there."""
         asked = set(self.nodes.attribute.tolist())
-        require_columns(table, [a.name for place, a in enumerate(self.attributes) if place in asked])
+        require_columns(table, [attribute.name for place, attribute in enumerate(self.attributes) if place in asked])
         unused = np.zeros(len(table), np.int8)
         columns = [
             encode_like(attribute, table) if place in asked else EncodedColumn(attribute, unused)
