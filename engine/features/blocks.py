@@ -1,6 +1,9 @@
 """Blocks are the pieces of content that features produce: sentences, findings, tables and charts.
 
 They say nothing of layout, so the window and every report format can show the same ones.
+
+A feature is one topic of the analysis, such as calibration. A `Text` is a translatable message, and a `Number` a value
+with its display style. A `Finding` is a warning or remark about the data.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -56,7 +59,7 @@ def interval_titles(name: Cell) -> list[Cell]:
 
 @dataclass(frozen=True)
 class Grid:
-    """A grid is a table small enough to read. Its key is ours, never the user's, and names the exported file."""
+    """A table that is small enough to read. Its `key` names the exported file, and never holds the user's text."""
 
     key: str
     title: Text
@@ -64,7 +67,7 @@ class Grid:
     rows: Sequence[Sequence[Cell]]
     note: Text | None = None  # shown beneath
     hints: Sequence[Text | None] = ()  # what each column means, for tooltips
-    printed: bool = True  # on a page, which leaves out what a picture or a fact already shows
+    printed: bool = True  # False for a table that is only exported as a file, since a chart or sentence covers it
     abridge: "Callable[[Grid], Grid] | None" = None  # gives a shorter form, for a page
     explains: bool = False  # its columns are a name, a value, the working, the formula and the meaning
     is_for_a_paper: bool = False  # it is copied as it is printed, with each value and its interval in one cell
@@ -105,7 +108,11 @@ class Grid:
             return [cell, "", ""]
 
         def spread(cells: Sequence[Cell], three: Callable[[Cell], list[Cell]]) -> list[Cell]:
-            return [part for at, cell in enumerate(cells) for part in (three(cell) if at in with_interval else [cell])]
+            """Replace each cell of a column that has intervals by the three cells that `three` makes of it."""
+            widened: list[Cell] = []
+            for column, cell in enumerate(cells):
+                widened += three(cell) if column in with_interval else [cell]
+            return widened
 
         rows = [spread(row, numbers) for row in self.rows]
         return replace(self, header=spread(self.header, interval_titles), rows=rows, hints=())
@@ -132,14 +139,18 @@ class Chart:
     title: Text
     draw: Callable[["Figure", "Theme"], object]
     inches: tuple[float, float] = (6.4, 4.4)  # the size to export at
-    shape: Literal["free", "square", "fixed"] = "free"  # at another width. A fixed one can only be magnified.
+    shape: Literal["free", "square", "fixed"] = "free"  # how it adapts to another width; a fixed one is only scaled
     plain_title: Text | None = None  # in print, where the legend has the title's numbers
     banded: Callable[["Figure", "Theme"], object] | None = None  # draws it with a confidence band
     note: Text | None = None  # goes with its caption
     depends_on: object = None  # the window keeps its picture while this stays equal; with None, it always draws anew
 
     def height_at(self, width: float) -> float:
-        """Return the height in inches. Words keep their size, so a narrow chart is relatively taller."""
+        """Return the height in inches at another width.
+
+        A square chart loses as much height as width. Any other loses only 0.3 times as much, since its text keeps its
+        size.
+        """
         return self.inches[1] - (self.inches[0] - width) * (1 if self.shape == "square" else 0.3)
 
 

@@ -1,4 +1,4 @@
-"""A campaign is told by the contacts that it makes, and by whom they reach."""
+"""The sentence that states a model's result for a marketing campaign, where each predicted positive is contacted."""
 
 from engine.base.text import Joined, Text
 from engine.evaluation.model_result import ModelResult
@@ -6,11 +6,14 @@ from engine.evaluation.wording import positive_title
 
 
 def reach(model_result: ModelResult) -> Text:
-    """Say how many positives the contacts reach in real use, beside as many contacts made at random."""
+    """Say how many positives the contacts reach, beside the number that as many contacts at random would reach.
+
+    The counts are weighted to the prevalence and the population of real use, if the user gave them.
+    """
     cells = model_result.one_vs_rest.weighted
     contacts = cells.tp + cells.fp
     positives = cells.tp + cells.fn
-    made = Text(
+    sentence = Text(
         "Among {cases:count} cases, it makes {contacts:count} contacts, and reaches {reached:count} of the "
         "{positives:count} {label:q}.",
         cases=cells.cases,
@@ -19,4 +22,6 @@ def reach(model_result: ModelResult) -> Text:
         positives=positives,
         label=positive_title(model_result),
     )
-    return Joined(made, Text("As many contacts at random would reach {n:count}.", n=contacts * positives / cells.cases))
+    return Joined(
+        sentence, Text("As many contacts at random would reach {n:count}.", n=contacts * positives / cells.cases)
+    )

@@ -1,4 +1,9 @@
-"""The decision curve sets each model's net benefit against flagging everyone and flagging no one."""
+"""The decision curve sets each model's net benefit against flagging everyone and flagging no one.
+
+It shows whether acting on a model's probabilities is worthwhile. At a threshold of risk t, the cases at or above t are
+flagged (treated as positive), and the net benefit is TP / n − FP / n × t / (1 − t). `net_benefits` calculates that from
+a model's `Sweep`, its counts at every cut-off. This file makes the sentence, the chart and the table.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -39,6 +44,7 @@ def decision_curve_blocks(models: Sequence[ModelResult], sweep: Sweep, names: Se
 
 
 def _sentence(model_result: ModelResult, benefits: list[NetBenefit]) -> Text:
+    """Say at which thresholds the model clearly beats both baselines, unless a flaw in the data bars that claim."""
     name = score_title(model_result)
     thresholds = useful_range(benefits)
     useful = conclude("useful", thresholds, obstacles.of_scores(model_result), supports=thresholds is not None)
@@ -77,29 +83,34 @@ def _grid(curves: Sequence[_Benefits]) -> Grid:
 
 
 def _round_thresholds(grid: Grid) -> Grid:
+    """Keep only the round thresholds, for print. The full table has a line for each whole percent, from 1%."""
     return replace(grid, rows=[grid.rows[percent - 1] for percent in _PRINTED])
 
 
 def _draw(curves: Sequence[_Benefits], figure: Figure, theme: Theme) -> None:
     axes = new_axes(figure, theme, _THRESHOLD, Text("Net benefit"))
-    x = [benefit.threshold for benefit in curves[0][1]]
+    thresholds = [benefit.threshold for benefit in curves[0][1]]
     everyone = [benefit.flag_everyone for benefit in curves[0][1]]
     entries: list[tuple[Artist, object]] = [
-        (axes.plot(x, [benefit.model for benefit in benefits], **line_style(place, theme))[0], shorten(str(name), 24))
+        (
+            axes.plot(thresholds, [benefit.model for benefit in benefits], **line_style(place, theme))[0],
+            shorten(str(name), 24),
+        )
         for place, (name, benefits) in enumerate(curves)
     ]
     lows = [benefit.low for benefit in curves[0][1] if benefit.low is not None]
     highs = [benefit.high for benefit in curves[0][1] if benefit.high is not None]
     if highs:
-        band = axes.fill_between(x, lows, highs, color=line_style(0, theme)["color"], alpha=0.15, linewidth=0)
+        band = axes.fill_between(thresholds, lows, highs, color=line_style(0, theme)["color"], alpha=0.15, linewidth=0)
         entries.insert(1, (band, Text("95% interval")))
-    entries.append((axes.plot(x, everyone, color=theme.faint, **DASHED)[0], Text("flag everyone")))
+    entries.append((axes.plot(thresholds, everyone, color=theme.faint, **DASHED)[0], Text("flag everyone")))
     entries.append((axes.axhline(0, color=theme.ink, linewidth=1), Text("flag no one")))
     legend(axes, theme, entries, loc="upper right", handlelength=3.2)
+    # The axes fit the highest net benefit, and end 0.1 past the last threshold that still gains 1% of it.
     gains = [
         (benefit.threshold, max(benefit.model, benefit.flag_everyone)) for _, benefits in curves for benefit in benefits
     ]
     top = max(0.001, *(gain for _, gain in gains))
-    last = max((threshold for threshold, gain in gains if gain > top / 100), default=0)
-    axes.set(xlim=(0, min(1, last + 0.1)), ylim=(-0.15 * top, 1.05 * max([top, *highs])))
+    last_threshold = max((threshold for threshold, gain in gains if gain > top / 100), default=0)
+    axes.set(xlim=(0, min(1, last_threshold + 0.1)), ylim=(-0.15 * top, 1.05 * max([top, *highs])))
     in_percent(axes.xaxis)

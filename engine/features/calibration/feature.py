@@ -1,4 +1,11 @@
-"""The `Feature` classes for calibration and the decision curve, which both need a score that is a probability."""
+"""The `Feature` classes for calibration and the decision curve, which both need a score that is a probability.
+
+A `Feature` supplies one topic to the window, the reports and the JSON. `blocks` gives its sentences, charts and tables,
+`methods` its sentences on methods, and `why_not` the message for when it does not apply. It `is_asked` if the brief
+report should include it, and `is_put_away` if reports should omit it. `shown` is the model that the user has selected.
+A model `brings_risks` if its score is meant as a probability, by its name or through a recalibration, and does not just
+happen to lie between 0 and 1.
+"""
 
 from __future__ import annotations
 
@@ -21,6 +28,8 @@ if TYPE_CHECKING:
 
 
 class _RiskFeature(ScoreFeature):
+    """The base of a feature that needs the shown model's score to be a probability."""
+
     part_of = CurvesFeature
 
     @property
@@ -48,6 +57,7 @@ class CalibrationFeature(_RiskFeature):
 
     @property
     def is_asked(self) -> bool:
+        """Tell whether the model is a score with no predicted classes of its own, and is not a recalibration."""
         gives_only_risks = self.shown.model.counts is None
         return gives_only_risks and not self.shown.is_recalibrated
 
@@ -57,7 +67,11 @@ class CalibrationFeature(_RiskFeature):
 
     @property
     def leads(self) -> bool:
-        """Tell whether it comes first, as it does until a cut-off or costs are given: a matrix at 0.5 says nothing."""
+        """Tell whether calibration opens the report, in place of the confusion matrix.
+
+        It does for real risks until the user gives a cut-off or costs, since a matrix at the default 0.5 says little.
+        It does not if the score may run the wrong way.
+        """
         shown = self.shown
         if not shown.rule.is_default or shown.matrix.has_own_costs or not self.applies:
             return False
@@ -70,6 +84,7 @@ class CalibrationFeature(_RiskFeature):
 
     @property
     def lead(self) -> PageOneLead | None:
+        """Return the report's opening: the sentence on calibration with the AUC, the plot, and the metrics."""
         from engine.features.blocks import Chart
         from engine.features.overview.metrics import metric_cell
 

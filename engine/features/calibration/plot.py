@@ -1,4 +1,10 @@
-"""The calibration plot sets the probabilities given against how often the class occurs."""
+"""The calibration plot sets the probabilities given against how often the class occurs.
+
+It shows the user whether the cases given a risk of 20% are positive about 20% of the time. The upper panel has the
+observed rate in each tenth of the cases, a smooth curve for each model, and the ideal diagonal. The lower one is a
+histogram of the predicted risks. A `Sweep` holds the first model's counts at every cut-off, a `ranking` a model's
+scores row by row, and `chances` are predicted probabilities.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -27,7 +33,7 @@ from engine.settings import Settings
 
 _TITLE = Text("Calibration")
 MOST_MODELS_DRAWN = 5
-_BARS = 50
+_BARS = 50  # of the histogram of predicted risks
 _Point = tuple[CalibrationBin, Interval | None]
 _Smooth = tuple[str | Text, SmoothCalibration | None]  # with its model's name
 
@@ -56,6 +62,7 @@ def calibration_blocks(
 
 
 def _observed_interval(model_result: ModelResult, risk_bin: CalibrationBin) -> Interval | None:
+    """Return the 95% interval of a bin's share of positives, reweighted if the user gave another prevalence."""
     if model_result.weights:
         return Band(model_result, *risk_bin.steps).rate.interval
     assert model_result.model.ranking
@@ -105,6 +112,7 @@ def _bins_grid(points: Sequence[_Point], cases: Text) -> Grid:
 
 
 def _draw(sweep: Sweep, points: Sequence[_Point], curves: Sequence[_Smooth], figure: Figure, theme: Theme) -> None:
+    """Draw both panels. Only the first model gets dots, a thick curve and a confidence band."""
     above, below = figure.subplots(2, sharex=True, height_ratios=(6, 1))
     style_axes(above, theme, y=Text("Observed rate"))
     style_axes(below, theme, Text("Predicted risk"), Text("Cases"))
@@ -125,20 +133,25 @@ def _draw(sweep: Sweep, points: Sequence[_Point], curves: Sequence[_Smooth], fig
             above.plot([risk_bin.mean_predicted] * 2, interval, color=theme.ink, alpha=0.35, linewidth=1)
     (ideal,) = above.plot([0, 1], [0, 1], color=theme.faint, **DASHED)
     entries += [(dots, Text("tenths of the cases")), (ideal, Text("ideal"))]
-    top = _reach(curves[0][1], max(*x, *y))
+    axis_end = _reach(curves[0][1], max(*x, *y))
     risks = pooled_risks(sweep)
     # Risks that are too low run above the diagonal, which leaves the lower corner free for the legend.
     gaps = [float(np.mean(curve.observed - curve.chances)) for _, curve in curves if curve]
+    # Among several curves, the one furthest from the diagonal decides. Otherwise, observed against expected does.
     too_low = max(gaps, key=abs) > 0 if len(gaps) > 1 else risks.positives.sum() > (risks.cases * risks.chances).sum()
     legend(above, theme, entries, loc="lower right" if too_low else "upper left")
-    bars = np.histogram(risks.chances.clip(0, top), _BARS, (0, top), weights=risks.cases)
+    bars = np.histogram(risks.chances.clip(0, axis_end), _BARS, (0, axis_end), weights=risks.cases)
     below.stairs(*bars, fill=True, color=theme.faint, alpha=0.6)
     below.locator_params(axis="y", nbins=1, integer=True)
-    above.set(xlim=(-top / 40, top * 1.025), ylim=(-top / 40, top * 1.025))
+    above.set(xlim=(-axis_end / 40, axis_end * 1.025), ylim=(-axis_end / 40, axis_end * 1.025))
     in_percent(below.xaxis, above.yaxis)
 
 
 def _reach(curve: SmoothCalibration | None, furthest_dot: float) -> float:
-    """Return where the axes end, since the risks of a rare event would all lie in one corner of the whole square."""
+    """Return where the axes end, since the risks of a rare event would all lie in one corner of the whole square.
+
+    They end 10% past the furthest dot or point of the curve if that is under 0.55, and otherwise at 1. With no curve,
+    the furthest dot counts 1.5 times.
+    """
     furthest = max(furthest_dot, curve.chances.max(), curve.observed.max()) if curve else 1.5 * furthest_dot
     return float(1.1 * furthest) if 0 < furthest < 0.55 else 1.0

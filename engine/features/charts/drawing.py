@@ -1,4 +1,7 @@
-"""Every chart shares these axes, legends and number formats, and this way to keep the user's text as text."""
+"""Shared matplotlib helpers that give every chart the same axes, legends, fonts and number formats.
+
+They also escape the names from the user's file, so that matplotlib draws those exactly as they are written.
+"""
 
 import logging
 import re
@@ -26,13 +29,13 @@ from engine.features.charts.theme import Theme
 FONT_SIZE = 9
 UNIT_RANGE = (-0.025, 1.025)  # the limits of an axis from 0 to 1
 DASHED: dict[str, Any] = {"linewidth": 1, "linestyle": (0, (3, 3))}
-ABOVE: dict[str, Any] = {
+ABOVE: dict[str, Any] = {  # places a legend in a row above the axes
     "loc": "lower left",
     "bbox_to_anchor": (0, 1),
     "ncols": 5,
     "frameon": False,
     "borderaxespad": 0,
-}  # a legend
+}
 _DASHES = ((), (4, 1.5), (1, 1.2), (6, 1.5, 1, 1.5), (8, 2.5), (4, 1.2, 1, 1.2, 1, 1.2), (2, 2.5))
 _FALLBACK_FONTS = (
     *("Microsoft YaHei", "Malgun Gothic", "Yu Gothic", "Segoe UI Emoji", "Segoe UI Symbol"),
@@ -111,6 +114,7 @@ def style_axes(axes: Axes, theme: Theme, x: Text | str = "", y: Text | str = "")
 
 
 def _tick(value: float) -> str:
+    """Write a tick's number without floating-point noise: to 8 significant digits, and as a count if it is whole."""
     value = float(f"{value:.8g}") if abs(value) > 1e-300 else 0.0
     return str(Number(value, "count" if value.is_integer() and abs(value) < 1e12 else "exact"))
 
@@ -132,7 +136,7 @@ def line_style(index: int, theme: Theme) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Named:
-    """This entry of a legend has a name that the user may change, and numbers that stay."""
+    """A legend's label in two parts: a name that the user may reword, and figures after it, such as an AUC."""
 
     name: str
     numbers: str
@@ -149,7 +153,7 @@ def legend(
     **where: Any,
 ) -> None:
     """Add a legend. Handles and labels are passed outright, since matplotlib hides a label that starts with _."""
-    made = owner.legend(
+    drawn = owner.legend(
         [handle for handle, _ in entries],
         [literal(label) for _, label in entries],
         fontsize=FONT_SIZE - 0.5,
@@ -161,7 +165,7 @@ def legend(
         alignment="left",
         **where,
     )
-    made.get_title().set_color(theme.ink)
-    for text, (_, label) in zip(made.get_texts(), entries, strict=True):
+    drawn.get_title().set_color(theme.ink)
+    for text, (_, label) in zip(drawn.get_texts(), entries, strict=True):
         if isinstance(label, Named):
             text.set_label(literal(label.name))

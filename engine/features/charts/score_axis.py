@@ -1,4 +1,9 @@
-"""A score can be a chart's horizontal axis, with its grades and its grey zone marked."""
+"""A score can be a chart's horizontal axis, with its grades and its grey zone marked.
+
+The charts of distributions, KS and cut-offs share it. Grades are named values of an ordinal score, such as "+" and
+"++". The grey zone is the range of inconclusive scores between a rule-out and a rule-in cut-off. A `Sweep` holds the
+score's counts at every cut-off, and its `sign` is −1 where low scores are positive.
+"""
 
 import math
 from collections.abc import Callable
@@ -42,7 +47,11 @@ def score_axis(axes: Axes, sweep: Sweep, title: object) -> ScoreScale:
 def shade_grey_zone(
     axes: Axes, theme: Theme, scale: ScoreScale, zone: GreyZone | None, place: Callable[[float], float] = float
 ) -> list[tuple[Artist, object]]:
-    """Shade any grey zone, and return its line of the legend. `place` says where on the axis a cut-off stands."""
+    """Shade any grey zone, and return its line of the legend. `place` says where on the axis a cut-off stands.
+
+    Nothing is shaded if the two cut-offs are equal or have crossed. A missing cut-off extends the zone to the positive
+    end of the axis.
+    """
     if zone is None or zone.crossed or zone.rule_out == zone.rule_in:
         return []
     beyond = math.inf * zone.grey.sweep.sign
@@ -53,6 +62,7 @@ def shade_grey_zone(
 
 
 def _ticks(scale: ScoreScale) -> list[float]:
+    """Return round ticks for a log axis: 1, 2 and 5 times each power of ten, or fewer until they fit."""
     assert scale.log_from
     powers = range(math.floor(math.log10(scale.log_from)), math.ceil(math.log10(scale.high)) + 1)
     for digits in ((1, 2, 5), (1, 3), (1,)):
@@ -60,10 +70,12 @@ def _ticks(scale: ScoreScale) -> list[float]:
         ticks = [tick for tick in round_numbers if scale.log_from <= tick <= scale.high]
         if len(ticks) <= _MOST_TICKS:
             break
-    return [0.0] * (scale.low == 0) + ticks[:: math.ceil(len(ticks) / _MOST_TICKS)]
+    thinned = ticks[:: math.ceil(len(ticks) / _MOST_TICKS)]
+    return [0.0, *thinned] if scale.low == 0 else thinned
 
 
 def _mark_grades(axes: Axes, sweep: Sweep) -> None:
+    """Label the ticks with the names of any grades, slanted if they would not fit side by side."""
     if sweep.scale and sweep.scale.grades:
         numbers, names = zip(*sweep.scale.grades, strict=True)
         crowded = len(names) * max(map(len, names)) > _LETTERS

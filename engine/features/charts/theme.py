@@ -3,21 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-_CLASS_ORDER = (2, 3, 4, 6, 1, 5, 0)  # of the series. Those like the colours of right and wrong come last.
+# The indexes into `Theme.series` that classes take in turn. Colours like those of right and wrong come last.
+_CLASS_ORDER = (2, 3, 4, 6, 1, 5, 0)
 
 
 @dataclass(frozen=True)
 class Theme:
     """A theme holds the colours that the window and the charts share."""
 
-    paper: str
-    ink: str
+    paper: str  # the background
+    ink: str  # text
     faint: str  # secondary text
     rule: str  # grid lines and frames
     right: str  # correct decisions
     wrong: str  # mistakes, warnings and the operating point
-    series: tuple[str, ...]
-    in_print: bool = False  # the chart travels alone, so its legend says more
+    series: tuple[str, ...]  # one colour for each line of a chart
+    in_print: bool = False  # the chart is exported, away from the window's text, so its legend says more
 
 
 # The series follow Okabe and Ito's palette for colour-blind readers.

@@ -33,11 +33,11 @@ def reword(figure: Figure, wording: Mapping[str, str]) -> list[Label]:
     labels = []
     for role, text in _texts(figure):
         # `drawing.legend` keeps a curve's bare name, without its numbers, as the artist's label.
-        own = str(text.get_label()) or text.get_text()
-        if words := own.replace(r"\$", "$"):  # undoes the escaping of `literal`
+        original = str(text.get_label()) or text.get_text()
+        if words := original.replace(r"\$", "$"):  # undoes the escaping of `literal`
             labels.append(Label(role, words))
             if words in wording and (wording[words] or role != "curve"):
-                text.set_text(literal(wording[words]) + text.get_text().removeprefix(own))
+                text.set_text(literal(wording[words]) + text.get_text().removeprefix(original))
     return list(dict.fromkeys(labels))
 
 

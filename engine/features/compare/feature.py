@@ -1,4 +1,10 @@
-"""The `Feature` that compares several models."""
+"""The `Feature` that compares several models.
+
+A `Feature` supplies one topic to the window, the reports and the JSON. `blocks` gives its sentences, charts and tables,
+`methods` its sentences on methods, and `why_not` the message for when it does not apply. A `Verdict` says which of two
+models is better, from paired tests: DeLong's for AUCs, and McNemar's for right answers. A "typed" matrix was entered as
+counts, so it has no rows (`cases` is None).
+"""
 
 from __future__ import annotations
 
@@ -126,6 +132,7 @@ def _numbered_apart(keys: Sequence[str]) -> list[str]:
 
 
 def _difference_json(test: DeLong | McNemar | None) -> Json:
+    """Return a paired test's p-values, difference and interval, which are all null if there is no test."""
     low, high = test.interval if test and test.interval else (None, None)
     return fields(test, "p", "p_holm", "difference") | {"low": low, "high": high}
 
@@ -133,13 +140,14 @@ def _difference_json(test: DeLong | McNemar | None) -> Json:
 def _verdicts_json(verdicts: Sequence[Verdict]) -> Iterator[Json]:
     """Yield each pair's part. Many pairs share the cores, since most of their time goes on the costs' random draws."""
     if verdicts:
-        verdicts[0].pair.answer_tests.of_each_pair()  # once, or every thread would make them
+        verdicts[0].pair.answer_tests.of_each_pair()  # fills a shared cache, or every thread would repeat the work
     batches = (verdicts[start : start + _PAIRS_A_BATCH] for start in range(0, len(verdicts), _PAIRS_A_BATCH))
     for parts in in_parallel(lambda batch: list(map(_verdict_json, batch)), batches):
         yield from parts
 
 
 def _verdict_json(verdict: Verdict) -> Json:
+    """Return one pair's tests and verdict. Its `swaps` are the cases that only one of the two predicts positive."""
     from engine.features.compare.verdicts import in_full
 
     pair = verdict.pair

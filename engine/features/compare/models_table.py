@@ -2,6 +2,11 @@
 
 A cut-off that was chosen on the rows being judged is *tuned*, and its rates on those rows, the *apparent* ones, are
 optimistic. The table then gives the cross-validated rates first, and a footnote says how each cut-off was chosen.
+
+A marker is a raw measurement used as a score, with no predicted classes (`counts` is None) and no probabilities. A
+model's `rule` says what it decides `by`: its own answers, a cut-off, or the least expected cost. `held_out` gives a
+tuned model's cross-validated result. `sample.apart` lists the models that are judged on other rows than the rest, and
+`sample.cases` is None for matrices that were typed in. A case has "no result" if the model gave no usable answer.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -32,7 +37,7 @@ from engine.features.overview.no_result import no_result_metrics
 from engine.features.profit import shown_estimate, shown_metric
 from engine.settings import Goal
 
-_OF_THE_RANKING = ("auc", "auc_ovr_macro", "gini", "ks")  # no cut-off bears on them
+_OF_THE_RANKING = ("auc", "auc_ovr_macro", "gini", "ks")  # the metrics that do not depend on a cut-off
 _MOST_NAMED = 3  # a footnote about more models than these names the others instead, if they are fewer
 
 
@@ -111,6 +116,7 @@ def _how_it_decides(models: Sequence[ModelResult]) -> Iterator[_Column]:
 
 
 def _direction(model: ModelResult) -> Cell:
+    """Say whether higher or lower scores point to the positive class, and whether the data bear that out."""
     if model.cutoff_sweep is None:
         return ""
     if may_run_backwards(model):
@@ -159,9 +165,11 @@ def _validated_columns(metrics: Sequence[Metric], models: Sequence[ModelResult])
 
 def _no_results(models: Sequence[ModelResult]) -> Iterator[_Column]:
     """Yield the columns on cases with no result, which are blank for a model that always answers."""
-    found = [dict(no_result_metrics(model)) for model in models]
-    for metric in dict.fromkeys(metric for own in found for metric in own):
-        cells: list[Cell] = [metric_cell(metric, own[metric]) if metric in own else "" for own in found]
+    by_model = [dict(no_result_metrics(model)) for model in models]
+    for metric in dict.fromkeys(metric for estimates in by_model for metric in estimates):
+        cells: list[Cell] = [
+            metric_cell(metric, estimates[metric]) if metric in estimates else "" for estimates in by_model
+        ]
         yield _Column(metric.name, hint(metric), cells)
 
 
@@ -177,8 +185,8 @@ def _footnotes(models: Sequence[ModelResult], *, is_validated: bool) -> Iterator
             positives=_positives(first),
             n=first.matrix.cases,
         )
-    for say in (_own_caveat, _how_it_was_tested, _verification_caveat, prevalence_note, _how_it_was_chosen):
-        yield from _said_once(say, models)
+    for footnote_of in (_own_caveat, _how_it_was_tested, _verification_caveat, prevalence_note, _how_it_was_chosen):
+        yield from _said_once(footnote_of, models)
     if is_validated:
         yield Text(
             "Apparent figures are optimistic, so the cross-validated ones come first (up to {folds} folds, no "
@@ -187,20 +195,20 @@ def _footnotes(models: Sequence[ModelResult], *, is_validated: bool) -> Iterator
         )
 
 
-def _said_once(say: Callable[[ModelResult], Text | None], models: Sequence[ModelResult]) -> Iterator[Text]:
-    """Yield each different thing that is said of the models, after their names unless it concerns them all."""
+def _said_once(footnote_of: Callable[[ModelResult], Text | None], models: Sequence[ModelResult]) -> Iterator[Text]:
+    """Yield each distinct footnote once, after the names of the models that it is about, unless it is about all."""
     concerned: dict[str, tuple[Text, list[str]]] = {}
     for model in models:
-        if said := say(model):
-            concerned.setdefault(str(said), (said, []))[1].append(decision_title(model))
-    for said, names in concerned.values():
+        if footnote := footnote_of(model):
+            concerned.setdefault(str(footnote), (footnote, []))[1].append(decision_title(model))
+    for footnote, names in concerned.values():
         others = [title for title in map(decision_title, models) if title not in names]
         if not others:
-            yield said
+            yield footnote
         elif len(names) > max(_MOST_NAMED, len(others)):
-            yield Text("All but {names:q}: {caveat}", names=others, caveat=said)
+            yield Text("All but {names:q}: {caveat}", names=others, caveat=footnote)
         else:
-            yield Text("{names:q}: {caveat}", names=names, caveat=said)
+            yield Text("{names:q}: {caveat}", names=names, caveat=footnote)
 
 
 def _own_caveat(model: ModelResult) -> Text | None:

@@ -1,4 +1,11 @@
-"""These tables describe the pairs of models: one has each verdict, and the others every test."""
+"""The tables of pairwise comparisons between models: the verdicts, the differences in rates, and all the tests.
+
+A `Verdict` says which model of a pair is better. Its `question` is the criterion that decides: cost, AUC, accuracy, or
+sensitivity and specificity together (`RATES`). A `Lead` is one model's advantage on one measure, with its interval and
+p-values. There is no verdict while a score runs `backwards`, ranking the negatives above the positives. In a "trade"
+each model is ahead on one of the two rates. A test "rests on a default" if it depends on a cut-off that the user has
+not chosen (`decisions_chosen` is false), and is then left out.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -68,6 +75,7 @@ def _rows_differ(verdicts: Sequence[Verdict]) -> bool:
 
 
 def _verdict_line(verdict: Verdict, lead: Lead | None) -> list[Cell]:
+    """Return a cell for every possible column of `verdicts_grid`, which drops those that it does not show."""
     pair = verdict.pair
     cases = Number(pair.cases, "count")
     if lead is None:
@@ -87,6 +95,7 @@ def _verdict_line(verdict: Verdict, lead: Lead | None) -> list[Cell]:
 
 
 def _what_is_lacking(verdict: Verdict) -> Text:
+    """Say what keeps a pair from having a verdict."""
     if verdict.backwards:
         return Text("check the direction")
     return Text("choose a cut-off") if verdict.pair.sensitivity and verdict.pair.specificity else Text("too few cases")
@@ -122,7 +131,10 @@ def rates_grid(verdicts: Sequence[Verdict]) -> Grid | None:
 
 
 def tests_grid(verdicts: Sequence[Verdict]) -> Grid:
-    """Return every test, with the models in the order given. One that would rest on a default is left blank."""
+    """Return every test, with the models in the order given. One that would rest on a default is left blank.
+
+    A column that would be blank for every pair is left out.
+    """
     pairs = [verdict.pair for verdict in verdicts]
     several = len(verdicts) > 1
     uncertainty = pairs[0].first.uncertainty
@@ -159,8 +171,14 @@ def tests_grid(verdicts: Sequence[Verdict]) -> Grid:
     money_title = Text("Cost difference")
     if shows_profit(pairs[0].first):
         money_title = Text("Profit difference")
-        differences = [one and profit_estimate(one) for one in differences]
-    add(money_title, [ValueWithInterval(one.value, one.interval, "money") if one else None for one in differences])
+        differences = [difference and profit_estimate(difference) for difference in differences]
+    add(
+        money_title,
+        [
+            ValueWithInterval(difference.value, difference.interval, "money") if difference else None
+            for difference in differences
+        ],
+    )
     note = Joined(
         _FIRST_LESS_SECOND,
         Text("A p that is not marked raw is corrected for the number of pairs (Holm).") if several else None,

@@ -1,4 +1,10 @@
-"""Several models are set side by side: ranked, and judged pair by pair."""
+"""Assembles the comparison of several models for the window and the reports: a headline, warnings and tables.
+
+A `Verdict` says which model of a pair is better. Its `question` is the criterion that decides: cost, AUC, accuracy, or
+sensitivity and specificity together (`RATES`). Its `leads` are the differences on every measure tested, and `deciding`
+those on that criterion. A "typed" matrix was entered as counts, so it has no rows for paired tests. A `Grid` is a
+table, and a `Finding` a warning, which may offer a one-click `Remedy`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -82,7 +88,10 @@ class SideBySide:
 
     @property
     def _prints_tests(self) -> bool:
-        """Tell whether the table of every test adds to the verdicts."""
+        """Tell whether the table of every test adds to the verdicts.
+
+        It does for a lone pair that the two rates do not decide, or if any pair has a test beyond the deciding ones.
+        """
         is_the_only_test = len(self.verdicts) == 1 and self.verdicts[0].question != RATES
         return is_the_only_test or any(len(verdict.leads) > len(verdict.deciding) for verdict in self.verdicts)
 
@@ -93,7 +102,10 @@ class SideBySide:
 
 
 def side_by_side(evaluation: Evaluation, verdicts: list[Verdict]) -> SideBySide:
-    """Describe the models and the verdict on each pair. Three or more are ranked if one question decides them all."""
+    """Describe the models and the verdict on each pair. Three or more are ranked if one question decides them all.
+
+    The pairs are listed in the order of their models, with those last in which a score runs backwards.
+    """
     if not verdicts:
         return _typed_side_by_side(evaluation)
     models = evaluation.model_results
@@ -124,6 +136,7 @@ def side_by_side(evaluation: Evaluation, verdicts: list[Verdict]) -> SideBySide:
 
 
 def _typed_side_by_side(evaluation: Evaluation) -> SideBySide:
+    """Describe typed matrices, without tests. The first remark on them serves as the headline."""
     models = evaluation.model_results
     notes = list(filter(None, (accurate_but_dearer(*pair) for pair in combinations(models, 2))))
     notes += [finding.text for finding in evaluation.sample.findings if finding.code == "class_totals_differ"]
@@ -132,7 +145,10 @@ def _typed_side_by_side(evaluation: Evaluation) -> SideBySide:
 
 
 def _too_good(evaluation: Evaluation) -> Finding | None:
-    """Warn of a perfect marker, since a table often holds the very one that the diagnosis was made from."""
+    """Warn of a perfect marker, since a table often holds the very one that the diagnosis was made from.
+
+    A marker is a score with no predicted classes of its own, and it is perfect if its AUC is 1.
+    """
     markers = [model for model in evaluation.model_results if model.model.counts is None]
     perfect = next((model for model in markers if auc_of(model).value == 1), None)
     if perfect is None or evaluation.cases is None or min(perfect.matrix.true_totals[:2]) < _SMALLEST_CLASS:

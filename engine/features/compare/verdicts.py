@@ -3,6 +3,11 @@
 The "question" is the criterion that decides a pair: cost, AUC, accuracy, or sensitivity and specificity together. A
 "lead" is one model's advantage on one measure, with its test. In a "trade", one model is ahead on sensitivity and the
 other is, or may be, ahead on specificity.
+
+A lead is `clear` if it is significant after Holm's correction. A conclusion has a `reason`, or `obstacle`, if a flaw in
+the data bars the claim whatever the tests say. A score runs "backwards" if it ranks the negatives higher. A model's
+`parents` are those that it was made from, by recalibrating one or combining two. `decisions_chosen` is false while
+either model's cut-off is only a default. The window and the reports show these sentences.
 """
 
 from collections.abc import Iterator, Sequence
@@ -128,6 +133,7 @@ def _by_rates(verdict: Verdict, names: dict[str, object]) -> Text:
 
 
 def _why_no_question(pair: Comparison) -> Text:
+    """Say why no criterion can decide a pair: no shared rows, only one class, or a cut-off that is not set."""
     names = {"first": pair.first.name, "second": pair.second.name}
     if not pair.cases:
         return Text("{first:q} and {second:q} have no row in common, so they cannot be compared.", **names)
@@ -251,6 +257,7 @@ def _evidence(lead: Lead, first: ModelResult) -> Text:
 
 
 def _tested(lead: Lead) -> Text:
+    """Give a lead's p-value, which is called Holm's only where the correction changes the printed number."""
     if lead.p_holm is None:
         return Text("which cannot be tested here")
     if str(p_value(lead.p)) == str(p_value(lead.p_holm)):
@@ -261,21 +268,21 @@ def _tested(lead: Lead) -> Text:
 def accurate_but_dearer(first: ModelResult, second: ModelResult) -> Text | None:
     """Point out a pair in which the more accurate model costs more for each case."""
 
-    def standing(model_result: ModelResult) -> tuple[float, float]:
+    def accuracy_and_cost(model_result: ModelResult) -> tuple[float, float]:
         matrix = model_result.matrix
         return float(matrix.weighted_margins.accuracy()), matrix.mean_cost
 
-    less, more = sorted((first, second), key=standing)
-    if not all(high > low for low, high in zip(standing(less), standing(more), strict=True)):
+    less, more = sorted((first, second), key=accuracy_and_cost)
+    if not all(high > low for low, high in zip(accuracy_and_cost(less), accuracy_and_cost(more), strict=True)):
         return None
     return Text(
         "The more accurate model is the dearer one: {more:q} is {more_right:percent} right at "
         "{more_cost}, and {less:q} is {less_right:percent} right at {less_cost}.",
         more=more.name,
-        more_right=standing(more)[0],
+        more_right=accuracy_and_cost(more)[0],
         more_cost=cost_or_profit(more.matrix.total_cost),
         less=less.name,
-        less_right=standing(less)[0],
+        less_right=accuracy_and_cost(less)[0],
         less_cost=money(less.matrix.total_cost, more.matrix.total_cost),
     )
 

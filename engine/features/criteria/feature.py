@@ -1,4 +1,10 @@
-"""The `Feature` that checks the user's pass-or-fail criteria, such as a sensitivity of at least 90%."""
+"""The `Feature` that checks the user's pass-or-fail criteria, such as a sensitivity of at least 90%.
+
+A `Feature` supplies one topic to the window, the reports (`blocks`, `on_page_one`), the terminal and the JSON. `shown`
+is the model that the user has selected. A `Judgement` is one criterion's verdict. It is "undecided" where the rows
+cannot tell either way, and "not verified" where a flaw bars the claim, such as a cut-off tuned on these rows. The
+"worst case" counts each case that got no result as wrong. Groups are the values of the user's `group_by` column.
+"""
 
 from __future__ import annotations
 
@@ -94,10 +100,10 @@ def _judgement_json(model: ModelResult, judged: Judgement, groups: Sequence[Grou
     reason = judged.conclusion.reason
     worst = in_the_worst_case(model, criterion)
     in_groups = [
-        {"name": group.part.name, **_outcome_json(own)}
+        {"name": group.part.name, **_outcome_json(in_group)}
         for group in groups
-        for own in group.judgements
-        if own.criterion is criterion
+        for in_group in group.judgements
+        if in_group.criterion is criterion
     ]
     return {
         **fields(criterion, "metric", "bound", "relation", "target"),

@@ -1,4 +1,10 @@
-"""The criteria are put into words here: the verdict, and each criterion with what an undecided one would take."""
+"""Writes the sentences and tables on the user's pass-or-fail criteria, and reads a criterion that the user types.
+
+A `Criterion` sets a metric's value, or a bound of its 95% interval, against a target (the "mark"): "sensitivity, lower
+95% bound at least 90%". A `Judgement` is its verdict. That is "undecided" where the rows cannot tell either way, and
+`more_needed` then estimates how many more cases would. It is "not verified" where a flaw bars the claim, such as a
+cut-off tuned on these same rows. The "worst case" counts each case that got no result as wrong.
+"""
 
 from collections.abc import Sequence
 
@@ -53,8 +59,9 @@ _IN_GROUPS = {
     Verdict.NOT_VERIFIABLE: Text("not verified"),
 }
 _COLUMNS = (Text("Criterion"), Text("Observed"), Text("Result"))
-_USUAL = ("sensitivity", "specificity")
-_COUNTED_ON = {"sensitivity": 0, "false_negative_rate": 0, "specificity": 1, "false_positive_rate": 1}  # which class
+_USUAL = ("sensitivity", "specificity")  # the metrics offered first
+# The class that is each rate's denominator: 0 is the positive one, and 1 the negative.
+_COUNTED_ON = {"sensitivity": 0, "false_negative_rate": 0, "specificity": 1, "false_positive_rate": 1}
 
 
 def criteria_verdict(model_result: ModelResult, judgements: Sequence[Judgement]) -> Text:
@@ -111,9 +118,9 @@ def groups_sentence(column: str, groups: Sequence[GroupJudgements]) -> Text:
     for group in groups:
         names[overall_verdict(group.judgements)].append(part_title(group.part))
     clauses = [
-        Text("{verdict} in {groups:q}", verdict=_IN_GROUPS[verdict], groups=some)
-        for verdict, some in names.items()
-        if some
+        Text("{verdict} in {groups:q}", verdict=_IN_GROUPS[verdict], groups=group_names)
+        for verdict, group_names in names.items()
+        if group_names
     ]
     if len(groups) > 2 and len(clauses) == 1:
         clauses = [Text("{verdict} in every group", verdict=_IN_GROUPS[overall_verdict(groups[0].judgements)])]
@@ -152,7 +159,11 @@ def target_text(criterion: Criterion) -> str:
 
 
 def typed_criterion(key: str, bound: Bound, relation: Relation, typed: str, reading: int | None = None) -> Criterion:
-    """Read a typed criterion. For a metric shown as a percentage the target is one, with or without its sign."""
+    """Read a typed criterion. For a metric shown as a percentage the target is one, with or without its sign.
+
+    A number such as "1,234" has two readings. `reading` is the index of the one that the user picked, and without it
+    `TwoReadings` is raised so that the user can be asked. A bare "0.9" for a percentage is refused as ambiguous.
+    """
     in_percent = REQUIRABLE[key].style == "percent" or typed.rstrip().endswith("%")
     try:
         target = parse_typed(typed.rstrip("% "))
@@ -167,8 +178,10 @@ def typed_criterion(key: str, bound: Bound, relation: Relation, typed: str, read
 
 
 def _in_full(value: float, metric: Metric, digits: int) -> str:
+    """Write a value to some significant digits, as a percentage if its metric is shown as one."""
     percent = metric.style == "percent"
-    return str(Number(float(f"{value * (100 if percent else 1):.{digits}g}"), "exact")) + "%" * percent
+    scale, unit = (100, "%") if percent else (1, "")
+    return str(Number(float(f"{value * scale:.{digits}g}"), "exact")) + unit
 
 
 def _observed(judged: Judgement) -> str:
@@ -201,6 +214,7 @@ def _what_to_expect(model_result: ModelResult, judged: Judgement) -> Text | None
 
 
 def _in_the_worst_case(model_result: ModelResult, criterion: Criterion) -> Text | None:
+    """Say whether a criterion is still met once the cases with no result count as wrong, if there are any."""
     worst = in_the_worst_case(model_result, criterion)
     if worst is None or worst.observed is None:
         return None
@@ -211,6 +225,7 @@ def _in_the_worst_case(model_result: ModelResult, criterion: Criterion) -> Text 
 
 
 def _under_what(model_result: ModelResult, judgements: Sequence[Judgement]) -> Text | None:
+    """Name the cut-off that the verdict holds at, or return None if no criterion depends on one."""
     rule = model_result.rule
     if rule.by != "cutoff" or not any(is_of_decisions(judged.criterion) for judged in judgements):
         return None
@@ -222,6 +237,7 @@ def _under_what(model_result: ModelResult, judgements: Sequence[Judgement]) -> T
 
 
 def _what_it_would_take(model_result: ModelResult, judged: Judgement) -> Text | None:
+    """Say how many more cases an undecided criterion needs, and of which class if its metric counts only one."""
     metric = judged.metric
     more = judged.more_needed
     value = Number(judged.estimate.value, metric.style)

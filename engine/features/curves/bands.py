@@ -1,4 +1,10 @@
-"""Score bands show how many cases each range of the score holds, and how often they are positive."""
+"""Score bands show how many cases each range of the score holds, and how often they are positive.
+
+This file makes their sentence, chart and tables. A `Band` is a range of the score: a tenth of the cases, or the range
+between two edges that the user typed. The bands come with the most positive first. To "flag" a band is to treat its
+cases as positive, such as refusing those loans, so `cost_of_flagging` is also the profit of approving them. An "amount"
+is a case's sum of money. With `weights`, the rates are reweighted to the prevalence of real use.
+"""
 
 import re
 from collections.abc import Sequence
@@ -56,7 +62,10 @@ def bands_blocks(bands: Sequence[Band], settings: Settings) -> Blocks:
 
 
 def typed_edges(typed: str, sweep: Sweep, reading: int | None = None) -> list[float]:
-    """Read edges that are set apart by spaces or semicolons, since a comma may be a decimal mark."""
+    """Read edges that are set apart by spaces or semicolons, since a comma may be a decimal mark.
+
+    `reading` is the index of the user's choice for a number that can be read in two ways, such as "1,234".
+    """
     parts = [part for part in re.split(r",?[;\s]+", f"{typed} ") if part]
     return checked_edges([typed_cutoff(part, sweep, reading) or 0.0 for part in parts])
 
@@ -90,6 +99,7 @@ def bands_grid(bands: Sequence[Band]) -> Grid:
         )
         for band in bands
     ]
+    # The last two columns are dropped where the user's field does not use their metric.
     kept = [*[True] * (len(columns) - 2), not is_put_away("lift"), not is_put_away("lr_positive")]
     header, hints = zip(*compress(columns, kept), strict=True)
     uneven = not (shown.edges or shown.weights) and np.ptp([band.cases for band in bands]) > 1
@@ -142,6 +152,7 @@ def _draw(
     figure: Figure,
     theme: Theme,
 ) -> None:
+    """Draw each band's rate as a horizontal bar with its interval, and the overall rate as a dashed line."""
     axes = new_axes(figure, theme, *titles)
     axes.barh(range(len(rates)), [rate.value or 0 for rate in rates], 0.7, color=theme.right, alpha=0.55)
     for place, rate in enumerate(rates):

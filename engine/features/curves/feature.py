@@ -1,4 +1,10 @@
-"""The `Feature` classes of the Curves tab: score distributions, bands, KS, gains, and precision against recall."""
+"""The `Feature` classes of the Curves tab: score distributions, bands, KS, gains, and precision against recall.
+
+A `Feature` supplies one topic to the window, the reports and the JSON. `blocks` gives its sentences, charts and tables,
+and `why_not` the message for when it does not apply. It `is_asked` if the brief report should include it, and `part_of`
+names the feature whose tab it joins. `shown` is the model that the user has selected. The drawing code is imported
+inside the methods, so that the JSON does not wait for matplotlib.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Cumulative gains and lift show how many of the positives the highest scores hold."""
+"""Cumulative gains and lift show how many of the positives the highest scores hold.
+
+They serve a user who can act on only some of the cases. If flagging the top 10% by score catches 35% of the positives,
+the gain there is 35% and the lift is 3.5. A `Sweep` holds the score's counts at every cut-off, or step.
+"""
 
 from functools import partial
 
@@ -17,7 +21,7 @@ from engine.features.charts.theme import Theme
 
 _TITLE = Text("Gains and lift")
 _A_TENTH = 0.1
-_SQUAT = 0.75  # of its width. A taller figure has one plot above the other.
+_TALL_FROM = 0.75  # height over width. A taller figure has one plot above the other.
 
 
 def gains_blocks(model_result: ModelResult, sweep: Sweep, *, names_prevalence: bool = True) -> Blocks:
@@ -46,7 +50,8 @@ def _gains_grid(points: list[Gain]) -> Grid:
 
 
 def _draw(sweep: Sweep, figure: Figure, theme: Theme) -> None:
-    is_tall = figure.bbox.height > _SQUAT * figure.bbox.width
+    """Plot the share of positives caught against the share of cases flagged, and beside it their ratio, the lift."""
+    is_tall = figure.bbox.height > _TALL_FROM * figure.bbox.width
     of_gains, of_lift = figure.subplots(2, 1) if is_tall else figure.subplots(1, 2)
     style_axes(of_gains, theme, Text("Rows flagged"), Text("Positives caught"))
     style_axes(of_lift, theme, Text("Rows flagged"), Text("Lift (times chance)"))

@@ -1,4 +1,9 @@
-"""The KS chart draws the two classes' cumulative shares, and the widest gap between them."""
+"""The KS chart draws the two classes' cumulative shares, and the widest gap between them.
+
+That gap is the Kolmogorov-Smirnov statistic, by which lenders judge a score. A `Sweep` holds the counts flagged
+(predicted positive) at every cut-off, or step, and its `sign` is −1 where low scores are positive. `conclude` allows a
+claim only if the evidence supports it and no flaw in the data (an obstacle) bars it, and else may give a `reason`.
+"""
 
 from functools import partial
 
@@ -39,7 +44,7 @@ def _about_the_gap(model_result: ModelResult, sweep: Sweep) -> Text:
     ks = model_result.metric("ks")
     step = ks_step(sweep)
     (tp, _), (fp, _) = sweep.counts(step)
-    is_clear = bool(ks.low)
+    is_clear = bool(ks.low)  # the 95% interval of KS starts above 0
     runs_the_wrong_way = tp * sweep.negatives < fp * sweep.positives
     if conclude("backwards", ks, (), supports=is_clear and runs_the_wrong_way).is_supported:
         return Text("That gap runs the wrong way.")
@@ -63,19 +68,23 @@ def _about_the_gap(model_result: ModelResult, sweep: Sweep) -> Text:
 
 
 def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme) -> None:
+    """Draw each class's cumulative distribution as steps, and join the two where they are furthest apart."""
     axes = new_axes(figure, theme, y=Text("Share of the class, up to this score"))
     scale = score_axis(axes, sweep, score_title(model_result))
     widest = max(1, ks_step(sweep))
     steps = np.union1d(sweep.drawn_steps, [widest])
     x = np.clip(sweep.cutoffs(np.maximum(steps, 1)), scale.low, scale.high)
+    # `roc` gives the shares flagged of the negatives and the positives. Where high scores flag, the rest lie below.
     shares = [1 - flagged if sweep.sign > 0 else flagged for flagged in sweep.roc(steps)[::-1]]
     styles = (line_style(0, theme), line_style(6, theme) | {"color": theme.faint})
     entries: list[tuple[Artist, object]] = [
         (axes.plot(x, y, drawstyle="steps-post", **style)[0], name)
         for style, y, name in zip(styles, shares, side_names(model_result), strict=True)
     ]
-    at = int(np.searchsorted(steps, widest))
-    (gap,) = axes.plot([x[at]] * 2, [y[at] for y in shares], "o-", color=theme.wrong, linewidth=2, markersize=4)
+    widest_index = int(np.searchsorted(steps, widest))
+    (gap,) = axes.plot(
+        [x[widest_index]] * 2, [y[widest_index] for y in shares], "o-", color=theme.wrong, linewidth=2, markersize=4
+    )
     legend(axes, theme, [*entries, (gap, Text("KS {ks:ratio}", ks=model_result.metric("ks").value))], **ABOVE)
     axes.set_ylim(UNIT_RANGE)
     in_percent(axes.yaxis)

@@ -1,4 +1,9 @@
-"""Charts and tables of a score share these names for the score, its two classes and its ranges."""
+"""Charts and tables of a score share these names for the score, its two classes and its ranges.
+
+A sweep lists a score's cut-offs as steps: step 0 flags no case as positive, and each later one adds the next distinct
+score. Its `sign` is −1 where low scores are positive. A `Band` holds the cases flagged at step `last` and not yet at
+step `after`, so it has a single score if those are one apart. Its name is like "0.2 to < 0.5".
+"""
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Text, shorten
@@ -34,7 +39,11 @@ def range_name(low: object | None, high: object | None, sign: int = 1) -> Text:
 
 
 def steps_name(band: Band, after: object, last: object) -> Cell:
-    """Name a band from the cut-offs, as they are shown, of the step before it and of its last step."""
+    """Name a band from the cut-offs, as they are shown, of the step before it and of its last step.
+
+    The first and the last band are open at their outer end. Scores that the file gives as words, such as the grade "++"
+    or the limit ">500", are named by the band's lowest and highest instead.
+    """
     loosest = last if band.last < band.sweep.last_step else None
     strictest = after if band.after else None
     low, high = (loosest, strictest) if band.sweep.sign > 0 else (strictest, loosest)
@@ -55,5 +64,5 @@ def band_name(band: Band) -> Cell:
 
 def _only_score(band: Band) -> Text:
     shown = shown_score(band.sweep, band.sweep.cutoff(band.last))
-    digits = 3 if band.model_result.model.is_fitted else 7  # a file's score is the user's own, and a fitted one is not
+    digits = 3 if band.model_result.model.is_fitted else 7  # a score from the user's file keeps more of its digits
     return Joined(Number(float(f"{shown.value:.{digits}g}"), "exact") if isinstance(shown, Number) else shown)

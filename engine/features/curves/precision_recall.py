@@ -1,4 +1,8 @@
-"""The precision-recall curve draws the precision against the sensitivity at every cut-off."""
+"""The precision-recall curve draws the precision against the sensitivity at every cut-off.
+
+It is the usual view of a score when positives are rare. A `Sweep` holds the score's counts at every cut-off, or step.
+Step 0 flags no case and so has no precision; the curve starts level with step 1.
+"""
 
 from functools import partial
 
@@ -32,10 +36,11 @@ def precision_recall_blocks(model_result: ModelResult, sweep: Sweep) -> Blocks:
 def _draw(model_result: ModelResult, sweep: Sweep, baseline: float, figure: Figure, theme: Theme) -> None:
     axes = new_axes(figure, theme, Text("Sensitivity (recall)"), Text("Precision"))
     steps = sweep.drawn_steps[1:]
-    precision = sweep.weighted(steps)[0] / sweep.flagged(steps)
-    x = np.append(0, sweep.roc(steps)[1])
-    y = np.append(precision[0], precision)
-    axes.plot(x, y, color=theme.right, linewidth=1.7, drawstyle="steps-pre")
+    true_positives = sweep.weighted(steps)[0]  # at the prevalence of real use, if one was given
+    precision = true_positives / sweep.flagged(steps)
+    recalls = np.append(0, sweep.roc(steps)[1])
+    precisions = np.append(precision[0], precision)
+    axes.plot(recalls, precisions, color=theme.right, linewidth=1.7, drawstyle="steps-pre")
     entries = [(axes.axhline(baseline, color=theme.faint, **DASHED), Text("chance"))]
     in_use = (model_result.metric("sensitivity").value, model_result.metric("precision").value)
     if None not in in_use:

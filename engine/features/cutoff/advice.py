@@ -1,6 +1,11 @@
 """Sentences that say what the cut-off in use costs, which one to use, and how stable that choice is.
 
 A "fixed answer" is the baseline with no model: giving every case the same class.
+
+To "flag" a case is to predict it positive. A `Sweep` holds the counts at every cut-off, from step 0, which flags no
+one, to `last_step`, which flags everyone. A goal, such as "cheapest", is a way to choose a cut-off. One that is chosen
+on the rows being judged is "tuned" and looks too good, so `held_out` gives its cross-validated result. A saving has an
+`obstacle`, with a `reason`, if a flaw in the data bars the claim. `has_own_costs` means that the user gave costs.
 """
 
 import math
@@ -42,43 +47,43 @@ def savings(model_result: ModelResult) -> Text:
     fixed = matrix.fixed_answer_costs
     best = min(fixed)
     if model_result.sample.classes.two_way:
-        beside = Text(
+        baselines = Text(
             "Flagging everyone {would}, and flagging no one {none}.",
             would=would_cost(fixed[0]),
             none=would_cost(fixed[1]),
         )
     else:
         label = class_title(model_result, fixed.index(best))
-        beside = Text("The cheapest fixed answer, {label:q}, {would}.", label=label, would=would_cost(best))
+        baselines = Text("The cheapest fixed answer, {label:q}, {would}.", label=label, would=would_cost(best))
     rule = describe_rule(model_result)
     validated = held_out(model_result)
     if validated and math.isclose(validated.matrix.total_cost, matrix.total_cost):
-        own = Text("Cross-validated, deciding by {rule} {costs}.", rule=rule, costs=costs(matrix.total_cost))
+        in_use = Text("Cross-validated, deciding by {rule} {costs}.", rule=rule, costs=costs(matrix.total_cost))
     elif validated:
-        own = Text(
+        in_use = Text(
             "Cross-validated, deciding by {rule} {costs} ({fitted} on the rows that chose it).",
             rule=rule,
             costs=costs(validated.matrix.total_cost),
             fitted=money(matrix.total_cost),
         )
     else:
-        own = Text("Deciding by {rule} {costs}.", rule=rule, costs=costs(matrix.total_cost))
-    return Joined(own, beside, _saving(model_result), prevalence_note(model_result))
+        in_use = Text("Deciding by {rule} {costs}.", rule=rule, costs=costs(matrix.total_cost))
+    return Joined(in_use, baselines, _saving(model_result), prevalence_note(model_result))
 
 
 def _saving(model_result: ModelResult) -> Text:
     """Say what the model saves over the best fixed answer, or why these rows do not show a saving."""
-    saves = saving(model_result)
-    saved = saves.evidence
+    conclusion = saving(model_result)
+    saved = conclusion.evidence
     assert saved.value is not None
-    if saves.reason:
-        return Text("No saving can be claimed, since {reason}.", reason=saves.reason)
+    if conclusion.reason:
+        return Text("No saving can be claimed, since {reason}.", reason=conclusion.reason)
     if saved.value <= 0:
         if model_result.rule.is_default and not model_result.rule.is_tuned:
             return Text("This cut-off is only a default: choose one before judging the model.")
         return Text("So the model saves nothing as it is used now.")
     amount = ValueWithInterval(saved.value, saved.interval, "money")
-    if not saves.is_supported:
+    if not conclusion.is_supported:
         return Text("The difference, {amount}, could be chance.", amount=amount)
     if saved.value > min(model_result.matrix.fixed_answer_costs):
         return Text("So the model gains {amount} over the best fixed answer.", amount=amount)
@@ -86,6 +91,7 @@ def _saving(model_result: ModelResult) -> Text:
 
 
 def _without_costs(model_result: ModelResult) -> Text:
+    """Say what the decision gets right or wrong: its misses and false alarms, cross-validated if it was tuned."""
     rule = describe_rule(model_result)
     counts = model_result.one_vs_rest
     if not model_result.sample.classes.two_way:
@@ -162,7 +168,7 @@ def advice(model_result: ModelResult, checkpoint: Checkpoint = unwatched) -> lis
 
 
 def _doubt_of_cheapest(model_result: ModelResult) -> Text | None:
-    """Say that the cheapest cut-off is not shown to save, unless it is or an obstacle hides that."""
+    """Warn that even the cheapest cut-off shows no clear saving. It is None if it does, or an obstacle applies."""
     saves = saving(model_result.deciding(Decision.aiming("cheapest")))
     if saves.is_supported or saves.obstacle:
         return None
@@ -175,6 +181,7 @@ def _doubt_of_cheapest(model_result: ModelResult) -> Text | None:
 
 
 def _cross_validated_rates(model_result: ModelResult, checkpoint: Checkpoint) -> Iterator[Text]:
+    """Yield the cross-validated sensitivity and specificity, if a goal chose the cut-off."""
     sweep = model_result.cutoff_sweep
     goal = model_result.rule.goal
     if sweep and goal and (validated := cross_validated_cutoff(sweep, goal, model_result.binary_costs, checkpoint)):
@@ -190,9 +197,11 @@ def _cross_validated_rates(model_result: ModelResult, checkpoint: Checkpoint) ->
 
 
 def _stability(model_result: ModelResult, sweep: Sweep, stability: CutoffStability) -> Iterator[Text]:
+    """Name the cheapest cut-off, the range that costs nearly as little, and the cost ratios that keep it cheapest."""
     step = model_result.cheapest_step or 0
     if step in (0, sweep.last_step):
-        answer = describe_fixed_answer(model_result, int(step == 0))
+        fixed_class = 1 if step == 0 else 0  # flagging no one answers the negative class, which is 1
+        answer = describe_fixed_answer(model_result, fixed_class)
         yield Text("By your costs, no cut-off does better than {answer}.", answer=answer)
         return
     rule = describe_decision(model_result, sweep.cutoff(step))
@@ -228,6 +237,7 @@ def _stability(model_result: ModelResult, sweep: Sweep, stability: CutoffStabili
 
 
 def _least_cost(model_result: ModelResult) -> Text:
+    """Compare the cost of the model's own answers with that of giving each case its answer of least expected cost."""
     own = model_result.deciding(Decision())
     least = model_result.deciding(Decision("least_cost"))
     return Text(

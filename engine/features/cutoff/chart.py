@@ -1,4 +1,9 @@
-"""This chart draws the cost and the rates against the cut-off."""
+"""The chart from which the user picks a cut-off: the total cost above, and rates such as sensitivity below.
+
+A `Sweep` holds the counts at every cut-off, or step, and `drawn_steps` are enough of them for a true picture. To "flag"
+a case is to predict it positive. The fixed answers, flagging everyone or no one, are the baselines of the cost. The
+grey zone is the range of inconclusive scores between two cut-offs.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -46,14 +51,17 @@ def cutoff_chart(model_result: ModelResult) -> Chart | None:
 
 
 def _show_every_cost(axes: Axes, sign: int, costs: ArrayLike, *fixed: float) -> bool:
-    """Compress the scale if a ruinous answer would flatten the costs that compete, and tell whether it did.
+    """Fit the cost axis to the curve and the `fixed` answers' costs, and tell whether it had to be compressed.
 
-    The axis shows each cost times `sign`, which is -1 for profits.
+    One ruinous answer could flatten the part that matters. `competing` is the height of that part above the least cost:
+    the largest of twice the saving over the best fixed answer, a thousandth of the whole range, and the curve's lower
+    quartile. If the whole range is over `_MOST_IN_PROPORTION` times that, the axis becomes an arcsinh, which is linear
+    near the least cost and logarithmic far from it. It shows each cost times `sign`, which is −1 for profits.
     """
     least = min(float(np.min(costs)), *fixed)
     most = max(float(np.max(costs)), *fixed)
-    enough_of_the_curve = float(np.quantile(np.asarray(costs), 0.25, method="higher")) - least
-    competing = max(2 * (min(fixed) - least), (most - least) / 1000, enough_of_the_curve)
+    lower_quartile = float(np.quantile(np.asarray(costs), 0.25, method="higher")) - least
+    competing = max(2 * (min(fixed) - least), (most - least) / 1000, lower_quartile)
     if most - least <= _MOST_IN_PROPORTION * competing:
         margin = 0.07 * (most - least) or 1.0
         axes.set_ylim(*sorted((sign * (least - margin), sign * (most + margin))))
@@ -70,6 +78,7 @@ def _show_every_cost(axes: Axes, sign: int, costs: ArrayLike, *fixed: float) -> 
     axes.set_yscale("function", functions=(compressed, restored))
     axes.set_ylim(*sorted(restored([-0.07 * top, 1.07 * top])))
     heights = np.array([0.1, 0.5, 0.9]) * top
+    # Each of the three ticks is rounded to the largest power of ten that fits in the fifth of the axis around it.
     units = 10 ** np.floor(np.log10(np.abs(restored(heights + 0.1 * top) - restored(heights - 0.1 * top))))
     ticks = np.round(restored(heights) / units) * units
     axes.yaxis.set(major_formatter=formatter, major_locator=FixedLocator(sorted(ticks.tolist())))
@@ -119,7 +128,9 @@ def _draw_costs(model_result: ModelResult, sweep: Sweep, x: Floats, above: Axes,
 
 
 def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme) -> LiveMarks:
-    panels = figure.subplots(1 + model_result.matrix.has_own_costs, sharex=True, squeeze=False)[:, 0]
+    """Draw the panels, and return the marks of the cut-off in use, which the window moves without a full redraw."""
+    panel_count = 2 if model_result.matrix.has_own_costs else 1
+    panels = figure.subplots(panel_count, sharex=True, squeeze=False)[:, 0]
     below = panels[-1]
     style_axes(below, theme)
     scale = score_axis(
@@ -129,7 +140,7 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
     high = scale.high
     steps = sweep.drawn_steps[1:]
     x = np.clip(sweep.cutoffs(steps), low, high)
-    in_use = [_draw_costs(model_result, sweep, x, axes, theme) for axes in panels[:-1]]
+    cost_lines = [_draw_costs(model_result, sweep, x, axes, theme) for axes in panels[:-1]]
     entries = [
         (below.plot(x, y, **line_style(style, theme) | _joining(sweep))[0], metric.short_name or metric.name)
         for style, (metric, y) in zip((0, 3, 2, 4), _rates(sweep), strict=False)
@@ -139,15 +150,18 @@ def _draw(model_result: ModelResult, sweep: Sweep, figure: Figure, theme: Theme)
     legend(below, theme, [*entries, *shaded], columnspacing=1.2, **ABOVE)
     below.set_ylim(-0.03, 1.03)
     in_percent(below.yaxis)
-    marks = [axes.axvline(low, color=theme.wrong, linewidth=2) for axes in panels]
+    cutoff_lines = [axes.axvline(low, color=theme.wrong, linewidth=2) for axes in panels]
 
     def follow(now: ModelResult) -> None:
         strictest = high if sweep.sign > 0 else low
         place = strictest if now.rule.cutoff is None else min(max(now.rule.cutoff, low), high)
-        for mark in marks:
+        for mark in cutoff_lines:
             mark.set(xdata=[place, place], alpha=float(now.rule.by == "cutoff"))
-        for level in in_use:
+        for level in cost_lines:
             level.set_ydata([money_sign(now) * now.matrix.total_cost] * 2)
 
+    def nearest_cutoff(score: float, _height: float) -> float | None:
+        return sweep.cutoff(int(steps[np.argmin(np.abs(x - score))]))
+
     follow(model_result)
-    return LiveMarks([*marks, *in_use], follow, lambda at, _: sweep.cutoff(int(steps[np.argmin(np.abs(x - at))])))
+    return LiveMarks([*cutoff_lines, *cost_lines], follow, nearest_cutoff)

@@ -1,6 +1,10 @@
 """The table that sets the cut-off in use beside the usual choices, with the same figures for each.
 
 The usual choices are the cheapest cut-off, Youden's, the one with the best F1, and flagging everyone or no one.
+
+To "flag" a case is to predict it positive. Each line is the same model under another `Decision`, which `deciding`
+evaluates. The sweep numbers the cut-offs as steps, from 0 (no one is flagged) to `last_step` (everyone is). A model
+does not offer other goals (`offers_other_goals`) if trying them would mean a slow refit.
 """
 
 from dataclasses import replace
@@ -24,11 +28,13 @@ from engine.settings import Decision, Goal
 
 
 def _compared_by(model_result: ModelResult) -> list[Metric]:
+    """Return the table's metrics: the total cost if the user gave costs, and the usual rates of the user's field."""
     cost = [METRICS["total_cost"]] if model_result.matrix.has_own_costs else []
     return [*cost, *shown_in("cutoffs")]
 
 
 def _choice_line(model_result: ModelResult, metrics: list[Metric], title: Text, choice: ModelResult) -> list[Cell]:
+    """Return one choice's line: its title, cut-off, metrics without intervals, misses and false alarms."""
     cutoff: Cell = shown_cutoff(model_result, choice.rule.cutoff) if choice.rule.by == "cutoff" else ""
     counts = choice.one_vs_rest
     rates = [
@@ -48,28 +54,29 @@ def choices_grid(model_result: ModelResult) -> Grid | None:
     sweep = model_result.cutoff_sweep
     if sweep is None or not sweep.has_both_classes:
         return None
-    costed = model_result.matrix.has_own_costs
+    has_costs = model_result.matrix.has_own_costs
     metrics = _compared_by(model_result)
     line = partial(_choice_line, model_result, metrics)
 
-    def at(step: int | None) -> ModelResult:
+    def at_step(step: int | None) -> ModelResult:
         return model_result.deciding(Decision.at(sweep.cutoff(step or 0)))
 
     def aiming(goal: Goal) -> ModelResult:
+        """Return the result at a goal's best cut-off, which a fitted model must choose on its training rows."""
         if model_result.model.is_fitted:
             return model_result.deciding(Decision("goal", goal=goal))
-        return at(best_step(sweep, goal, model_result.binary_costs))
+        return at_step(best_step(sweep, goal, model_result.binary_costs))
 
     goals = [
-        *([(Text("Cheapest"), Goal("cheapest"))] if costed else []),
+        *([(Text("Cheapest"), Goal("cheapest"))] if has_costs else []),
         (Text("Youden's best"), Goal("youden")),
         *([] if is_put_away("f1") else [(Text("Best F1"), Goal("f1"))]),
     ]
     rows = [
         line(Text("In use"), model_result),
         *(line(title, aiming(goal)) for title, goal in goals if model_result.offers_other_goals),
-        line(Text("Flag everyone"), at(sweep.last_step)),
-        line(Text("Flag no one"), at(0)),
+        line(Text("Flag everyone"), at_step(sweep.last_step)),
+        line(Text("Flag no one"), at_step(0)),
     ]
     money_title = Text("Profit") if shows_profit(model_result) else Text("Cost")
     names = (money_title if metric.is_cost else metric.short_name or metric.name for metric in metrics)
@@ -78,8 +85,8 @@ def choices_grid(model_result: ModelResult) -> Grid | None:
         None,
         None,
         *(hint(shown_metric(metric, model_result)) for metric in metrics),
-        TAG_MEANINGS[0][1],
-        TAG_MEANINGS[1][0],
+        TAG_MEANINGS[0][1],  # explains FN
+        TAG_MEANINGS[1][0],  # explains FP
     )
     note = Text("Youden's best has the greatest sensitivity plus specificity. Tuned cut-offs are optimistic.")
     if model_result.model.is_fitted:
