@@ -1,5 +1,10 @@
 """From the files' tables to the one that is judged: rows added, columns joined, rows kept, models unstacked.
 
+The analysis starts from what `prepare` returns. A `Preparation` holds the user's choices: the `added` files, the
+conditions that filter rows (`where`), the codes such as 999 that mean missing, and any `stacking`. A *stacked* table
+has one row for each case and model, and unstacking makes it one row a case. `orders` gives the order of graded columns,
+such as low < high, and `derived` lists the columns that are computed from others.
+
 pandas is slow to import, so the modules that use it are loaded only when their step is asked for.
 """
 

@@ -1,4 +1,8 @@
-"""Several files' rows, one under another. This needs no pandas, and passes over each row once."""
+"""Several files' rows, one under another. This needs no pandas, and passes over each row once.
+
+It lets files such as monthly exports be judged together. Columns are matched by name, in any letter case. An `Absence`
+records why some rows of a column are empty, so that the user can be told why they were left out.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -32,13 +36,15 @@ def stacked(parts: Sequence[Table]) -> Table:
 def stacked_cells(parts: Sequence[Table], name: str) -> pa.ChunkedArray:
     """Return one column's cells in all the tables. They stay dictionary-encoded if they all are."""
     cells = [column.cells if (column := part.find(name)) else _empty_cells(len(part)) for part in parts]
-    if all(pa.types.is_dictionary(own.type) for own in cells):
-        return joined_chunks([_with_wide_codes(chunk) for own in cells for chunk in own.chunks])
-    return pa.chunked_array([chunk for own in cells for chunk in own.cast(pa.string()).chunks], pa.string())
+    if all(pa.types.is_dictionary(part_cells.type) for part_cells in cells):
+        return joined_chunks([_with_wide_codes(chunk) for part_cells in cells for chunk in part_cells.chunks])
+    return pa.chunked_array(
+        [chunk for part_cells in cells for chunk in part_cells.cast(pa.string()).chunks], pa.string()
+    )
 
 
 def _with_wide_codes(cells: pa.Array) -> pa.Array:
-    """Make room for the other files' values: one month's days fit in a byte, and a year's do not."""
+    """Widen a dictionary's indices to 32 bits, since several files may have more values than one file's type holds."""
     if cells.type.index_type == pa.int32():
         return cells
     return pa.DictionaryArray.from_arrays(cells.indices.cast(pa.int32()), cells.dictionary, safe=False)
@@ -49,17 +55,18 @@ def _empty_cells(rows: int) -> pa.ChunkedArray:
 
 
 def _stacked_column(parts: Sequence[Table], name: str) -> Column:
-    found = [part.find(name) for part in parts]
-    first, *later = filter(None, found)
+    """Stack one column, with all the files' declared categories and an absence for the files that lack it."""
+    columns = [part.find(name) for part in parts]
+    first, *later = filter(None, columns)
     sizes = list(map(len, parts))
-    # Only the first table can have been put together already.
+    # Only the first table can result from an earlier append or join, so only it can have absences already.
     absences = [replace(gap, rows=np.pad(gap.rows, (0, sum(sizes[1:])))) for gap in first.absences]
-    if lacking := [part.name for part, own in zip(parts, found, strict=True) if own is None]:
+    if lacking := [part.name for part, in_part in zip(parts, columns, strict=True) if in_part is None]:
         if len(lacking) == 1:
             reason = Text("{file} has no column {column:q}", file=lacking[0], column=first.name)
         else:
             reason = Text("{files} have no column {column:q}", files=lacking, column=first.name)
-        absences.append(Absence(np.repeat([own is None for own in found], sizes), reason))
+        absences.append(Absence(np.repeat([in_part is None for in_part in columns], sizes), reason))
     declared = (value for column in (first, *later) for value in column.categories or ())
     categories = first.categories and tuple(dict.fromkeys(declared))
     cells = stacked_cells(parts, name)
@@ -82,15 +89,15 @@ def append_findings(files: Sequence[Table]) -> Iterator[Finding]:
     names = {name_key(name): name for name in files[0].names}
     by_outline = {_outline(files[0]): files[0]}
     for file in files[1:]:
-        own = {name_key(name): name for name in file.names}
-        if not own.keys() & names.keys():
+        file_names = {name_key(name): name for name in file.names}
+        if not file_names.keys() & names.keys():
             raise _nothing_in_common(file, files[0])
-        if lone := [name for key, name in (names | own).items() if not (key in names and key in own)]:
+        if unshared := [name for key, name in (names | file_names).items() if not (key in names and key in file_names)]:
             text = Text(
                 "{file} does not have the same columns as the rows before it. Where a file lacks {names:q}, "
                 "the cells are empty.",
                 file=file.name,
-                names=lone,
+                names=unshared,
             )
             yield Finding("columns_unmatched", Severity.NOTE, text)
         twin = by_outline.setdefault(_outline(file), file)
@@ -101,7 +108,7 @@ def append_findings(files: Sequence[Table]) -> Iterator[Finding]:
                 twin=twin.name,
             )
             yield Finding("file_repeated", Severity.WARNING, text)
-        names = own | names
+        names = file_names | names
 
 
 def _nothing_in_common(file: Table, first: Table) -> Problem:

@@ -1,4 +1,9 @@
-"""A column as numbers, dates, grades or text: what it offers for a condition, and which of its cells meet one."""
+"""A column as numbers, dates, grades or text: what it offers for a condition, and which of its cells meet one.
+
+A *condition* is a row filter that the user sets, such as age >= 65. Its value is typed text and so are the cells, so
+both must be read as the same kind before they are compared. *Grades* are ordered words, such as low < medium < high.
+`findings` collects warnings for the user, and `month_first` settles dates such as 03/02/2025.
+"""
 
 import math
 import re
@@ -72,7 +77,9 @@ class ColumnValues:
         if not any(map(re.compile(r"\d").search, filled)) or any(map(_CODE.fullmatch, filled)):
             return "text"
         sampled = replace(self._column, cells=pa.chunked_array([from_texts(filled)]))
-        if 2 * with_limits(self._table, sampled, read_numbers(self._table, sampled)).words < len(filled):
+        # A measuring limit such as `<0.01` counts as a number.
+        non_numbers = with_limits(self._table, sampled, read_numbers(self._table, sampled)).words
+        if 2 * non_numbers < len(filled):
             return "number"
         if not any(map(_MAY_BE_A_DATE.search, filled)):  # which spares an id such as B001 the loading of pandas
             return "text"

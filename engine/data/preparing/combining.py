@@ -1,6 +1,14 @@
 """Combine the first file with the added ones: append those with no id columns, and join the others by id.
 
-This goes in rounds (see `_rounds`), each of which appends before it joins. A file's "place" is its index in `added`.
+A typical input is a year of monthly result files, which are appended, and a file of diagnoses, which is joined. The
+work goes in rounds (see `_rounds`), each of which appends before it joins.
+
+`added` holds the user's choices for each added file, each called `how`, and a file's *place* is its index there.
+`how.ids` names the table's id column and the file's, `how.factors` rescales columns, and `how.keep` says which row of a
+repeated id counts. With "all", an appended file's ids stand for new cases even where they repeat earlier ones.
+
+A row's *partner* is the joined file's row with its id. *Runs* are repeated measurements of one sample. A *control* is
+quality-control material, which is no case. An *awaited month* has results in a joined file, but no diagnoses yet.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -44,13 +52,16 @@ class Combined(NamedTuple):
 
 
 def combine(files: Sequence[Table], preparation: Preparation, checkpoint: Checkpoint) -> Combined:
-    """Append and join the added files."""
+    """Append and join the added files.
+
+    The files are first brought to common dates, decimal marks, scales and labels, and appended files lose their
+    repeated cases. After the rounds, the extra runs and the controls that the joins found are removed.
+    """
     added = preparation.added
     first, *others = with_own_date_orders(files, [name for how in added for name in how.ids or ()])
     appended = {place: how for place, how in enumerate(added) if not how.ids}
-    if any(how.factors for how in appended.values()) or not write_numbers_alike(
-        [first, *(others[p] for p in appended)]
-    ):
+    rescales_appended = any(how.factors for how in appended.values())
+    if rescales_appended or not write_numbers_alike([first, *(others[place] for place in appended)]):
         first = with_points(first)
         others = [with_points(file) if place in appended else file for place, file in enumerate(others)]
     findings = []
@@ -66,27 +77,29 @@ def combine(files: Sequence[Table], preparation: Preparation, checkpoint: Checkp
     findings += [*append_findings(row_files), *notes]
     rows_of = dict(zip(appended, row_files[1:], strict=True))
     table = row_files[0]
-    links = []
+    joins_made = []
     awaited: list[Table] = []
     rounds = list(_rounds(added))
     for places in rounds:
-        first_row = len(table) if places[0] and added[places[0]].keep == "all" else 0
+        # Where a later round starts its ids afresh, its joins must not reach the rows of earlier rounds.
+        restarts_ids = places[0] > 0 and added[places[0]].keep == "all"
+        first_row = len(table) if restarts_ids else 0
         table = stacked([table, *(rows_of[place] for place in places if place in appended)])
         if joined := {place: others[place] for place in places if place not in appended}:
             if places is rounds[-1]:
                 table, awaited = _with_awaited_months(table, joined, added, first_row, row_files)
-            table, made, notes = _with_joined(table, joined, added, first_row, [*row_files, *awaited])
-            links += made
+            table, new_joins, notes = _with_joined(table, joined, added, first_row, [*row_files, *awaited])
+            joins_made += new_joins
             findings += notes
     if appended:
         table = with_file_column(table, [*row_files, *awaited], preparation.file_column)
     joins = []
     set_aside = []
-    for link in links:
-        outcome = link.outcome_in(table)
+    for join in joins_made:
+        outcome = join.outcome_in(table)
         joins.append(outcome.matches)
-        other_runs = np.concatenate([link.other_runs, outcome.awaiting_runs])
-        set_aside += [(REASONS[link.matches.keep or "last"], other_runs), (_A_CONTROL, outcome.controls)]
+        other_runs = np.concatenate([join.other_runs, outcome.awaiting_runs])
+        set_aside += [(REASONS[join.matches.keep or "last"], other_runs), (_A_CONTROL, outcome.controls)]
         findings += filter(None, (_reruns_note(outcome), _controls_note(outcome), outcome.matches.finding))
     table = replace(table, findings=(*table.findings, *findings))
     table, removals = _without(table, set_aside)
@@ -109,12 +122,14 @@ def _without(table: Table, set_aside: Sequence[tuple[Text, Ints]]) -> tuple[Tabl
 def _rounds(added: Sequence[AddedFile]) -> Iterator[list[int]]:
     """Yield the places of the files that are added together.
 
-    A late diagnosis finds its result in an earlier month's file, so there is usually one round. Another starts with
-    rows that the files joined so far must not serve: those whose ids stand for other cases, or are taken as written.
+    There is usually one round, so that a late diagnosis can match a result in an earlier month's file. A new round
+    starts at an appended file that follows a join and must not be matched by it: either its ids stand for new cases,
+    or the user chose not to have it matched to the earlier files.
     """
     places: list[int] = []
     for place, how in enumerate(added):
-        if not how.ids and (how.keep == "all" or not how.is_matched) and any(added[one].ids for one in places):
+        is_appended_apart = not how.ids and (how.keep == "all" or not how.is_matched)
+        if is_appended_apart and any(added[earlier].ids for earlier in places):
             yield places
             places = []
         places.append(place)
@@ -157,7 +172,8 @@ def _with_joined(
 def _reruns_note(outcome: "JoinOutcome") -> Finding | None:
     """Return a note if the user chose which of a sample's runs counts, or if only samples not yet judged have two."""
     matches = outcome.matches
-    if not (matches.keep if matches.reruns else len(outcome.awaiting_runs)):
+    needs_note = matches.keep is not None if matches.reruns else len(outcome.awaiting_runs) > 0
+    if not needs_note:
         return None
     remedy = keeping_the_other(matches.places, matches.keep or "last")
     return Finding("ids_repeated", Severity.NOTE, matches.reruns_summary, remedy)
@@ -205,12 +221,12 @@ def _disagreeing(before: Table, other: Table, joined: Table) -> Finding | None:
 def _of_added_file(finding: Finding, file: str, place: int) -> Finding:
     """Make a finding name the added file, and make its remedy change how that file is read, not the first."""
     remedy = finding.remedy
-    own = (
+    redirected = (
         Remedy(remedy.label, partial(_change_added_reading, remedy.does, place))
         if remedy and callable(remedy.does)
         else None
     )
-    return replace(finding, text=Text("{file}: {finding}", file=file, finding=finding.text), remedy=own)
+    return replace(finding, text=Text("{file}: {finding}", file=file, finding=finding.text), remedy=redirected)
 
 
 def _change_added_reading(change: Callable[[Settings], Settings], place: int, settings: Settings) -> Settings:

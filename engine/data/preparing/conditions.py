@@ -1,4 +1,9 @@
-"""Filter a table's rows by the user's conditions, and record why each other row was left out."""
+"""Filter a table's rows by the user's conditions, and record why each other row was left out.
+
+`preparation.where` holds the conditions, such as age >= 65, site = A and site = B. Equalities on one column are
+alternatives, and everything else must hold together. `orders` gives the user's order of any graded column, such as
+low < high, and `month_first` settles dates such as 03/02/2025. A spreadsheet's rows of totals never pass.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -61,18 +66,19 @@ def _apply_conditions(
 
     A row is put down to the first condition that it fails.
     """
-    flags = np.ones(len(table), np.bool_)
-    flags[list(table.totals_rows)] = False
+    remaining = np.ones(len(table), np.bool_)
+    remaining[list(table.totals_rows)] = False
     failures = []
-    read: dict[Column, ColumnValues] = {}
+    values_by_column: dict[Column, ColumnValues] = {}
 
     def require(meets: Flags, reason: Text) -> None:
-        failures.append((flags & ~meets, reason))
-        np.logical_and(flags, meets, out=flags)
+        """Drop the remaining rows that do not meet a test, and record them under this reason."""
+        failures.append((remaining & ~meets, reason))
+        np.logical_and(remaining, meets, out=remaining)
 
     for conditions in group_alternatives(preparation.where):
         column = table.column(conditions[0].column)
-        values = read.setdefault(
+        values = values_by_column.setdefault(
             column, ColumnValues(table, column, month_first=preparation.month_first, orders=orders)
         )
         meets = np.logical_or.reduce([values.rows_meeting(condition) for condition in conditions])
@@ -86,25 +92,25 @@ def _apply_conditions(
                 reason = Text("{column:q} holds no date for the condition", column=column.name)
             require(~np.isnan(values.comparable_with(wanted)), reason)
         require(meets, describe_failing(conditions, column))
-    findings = [finding for values in read.values() for finding in values.findings]
-    return flags, failures, findings
+    findings = [finding for values in values_by_column.values() for finding in values.findings]
+    return remaining, failures, findings
 
 
 def _no_row(table: Table, preparation: Preparation, orders: Orders) -> Problem:
     """Return the problem that no row is left, naming the condition that alone is to blame if there is one."""
     groups: Sequence[tuple[Condition, ...]] = group_alternatives(preparation.where)
-    alone = next((some for some in groups if not rows_kept(table, preparation.but(where=some), orders)), None)
-    if alone is None:
+    culprit = next((group for group in groups if not rows_kept(table, preparation.but(where=group), orders)), None)
+    if culprit is None:
         return Problem(
             Text("No row meets all of these conditions: {all}. Loosen one.", all=describe(preparation.where, table))
         )
-    name = table.column(alone[0].column).name
-    held = condition_choices(table, name, month_first=preparation.month_first, orders=orders)
+    name = table.column(culprit[0].column).name
+    choices = condition_choices(table, name, month_first=preparation.month_first, orders=orders)
     hint = None
-    if held.lowest is not None:
+    if choices.lowest is not None:
         hint = Text(
-            "{column:q} runs from {lowest} to {highest}.", column=name, lowest=held.lowest, highest=held.highest
+            "{column:q} runs from {lowest} to {highest}.", column=name, lowest=choices.lowest, highest=choices.highest
         )
-    elif held.values:
-        hint = Text("{column:q} holds {values:q}.", column=name, values=held.values)
-    return Problem(Joined(Text("No row meets the condition: {condition}.", condition=describe(alone, table)), hint))
+    elif choices.values:
+        hint = Text("{column:q} holds {values:q}.", column=name, values=choices.values)
+    return Problem(Joined(Text("No row meets the condition: {condition}.", condition=describe(culprit, table)), hint))

@@ -1,4 +1,9 @@
-"""Bringing an added file to the first file's decimal mark, scale, labels and order of day and month."""
+"""Bringing an added file to the first file's decimal mark, scale, labels and order of day and month.
+
+Files must agree in these before their rows can share a column. `how` holds the conversions chosen for one added file:
+its `factors` are (column, multiplier) and its `renames` are (column, old label, new label). A file's `place` is its
+index among the added files. Cells stay text throughout.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -21,7 +26,7 @@ from engine.data.table import Column, Table, name_key
 from engine.settings import AddedFile
 
 _DIGITS_KEPT = 13  # 15.2 * 0.01 must be 0.152, to tie with the other file's and to meet a cut-off
-_EITHER_WAY = r"^\s*(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?:\d{4}|\d\d)(?P<time>[T\s,:].*)?$"
+_DAY_AND_MONTH_AS_NUMBERS = r"^\s*(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?:\d{4}|\d\d)(?P<time>[T\s,:].*)?$"
 _ROWS_INSPECTED = 1000
 _FEWEST_ROWS_INSPECTED = 50  # of each file, where many files share the search for dates
 _LIMIT = r"^\s*(?P<sign>[<>≤≥]=?)?(?P<number>.*)$"
@@ -66,7 +71,10 @@ def with_own_date_orders(files: Sequence[Table], ids: Sequence[str]) -> list[Tab
     for name in (name for name in shared if name not in map(name_key, ids)):
         columns = {place: column for place, file in enumerate(files) if (column := file.find(name))}
         # One look at all the files together settles the usual case, in which no two can disagree.
-        if len(columns) < 2 or not _may_hold_dates(columns.values()) or not all(_late_parts(columns.values())):
+        if len(columns) < 2 or not _may_hold_dates(columns.values()):
+            continue
+        has_day_first_dates, has_month_first_dates = _parts_over_twelve(columns.values())
+        if not (has_day_first_dates and has_month_first_dates):
             continue
         orders = {place: _is_month_first(column) for place, column in columns.items()}
         if not {True, False} <= set(orders.values()):
@@ -82,20 +90,22 @@ def _may_hold_dates(columns: Collection[Column]) -> bool:
     """Tell whether any of the columns has a date such as 03/02/2025 in its first rows."""
     rows = max(_FEWEST_ROWS_INSPECTED, 2 * _ROWS_INSPECTED // max(len(columns), 2))
     cells = _values_in(column.cells.slice(0, rows) for column in columns)
-    return bool(pc.any(pc.match_substring_regex(cells, _EITHER_WAY)).as_py())
+    return bool(pc.any(pc.match_substring_regex(cells, _DAY_AND_MONTH_AS_NUMBERS)).as_py())
 
 
 def _values_in(parts: Iterable[pa.ChunkedArray]) -> pa.ChunkedArray:
     """Return some cells as plain text. Where they are dictionary-encoded, their dictionary stands for them."""
     chunks = (chunk for part in parts for chunk in part.chunks)
     values = (chunk.dictionary if pa.types.is_dictionary(chunk.type) else chunk for chunk in chunks)
-    texts = [some if pa.types.is_string(some.type) else some.cast(pa.string()) for some in values]
+    texts = [array if pa.types.is_string(array.type) else array.cast(pa.string()) for array in values]
     return pa.chunked_array(texts, pa.string())
 
 
-def _late_parts(columns: Iterable[Column]) -> tuple[bool, bool]:
+def _parts_over_twelve(columns: Iterable[Column]) -> tuple[bool, bool]:
     """Tell whether the first number of any date such as 13/02/2025 is above 12, and whether the second of any is."""
-    parts = pc.extract_regex(pc.unique(_values_in(column.cells for column in columns)), _EITHER_WAY).drop_null()
+    parts = pc.extract_regex(
+        pc.unique(_values_in(column.cells for column in columns)), _DAY_AND_MONTH_AS_NUMBERS
+    ).drop_null()
     first, second = (pc.max(part.cast(pa.int8())).as_py() > 12 for part in parts.flatten()[:2])
     return first, second
 
@@ -104,7 +114,7 @@ def _is_month_first(column: Column) -> bool | None:
     """Return None unless the column holds dates such as 13/02/2025 that settle the order one way."""
     if not _may_hold_dates([column]):
         return None
-    is_first_late, is_second_late = _late_parts([column])
+    is_first_late, is_second_late = _parts_over_twelve([column])
     return None if is_first_late == is_second_late else is_second_late
 
 
@@ -114,7 +124,7 @@ def _with_year_first(column: Column) -> Column:
 
     cells = column.cells.cast(pa.string())
     days = pa.array(read_dates(column).days, from_pandas=True).cast(pa.string())
-    times = pc.struct_field(pc.extract_regex(cells, _EITHER_WAY), "time")
+    times = pc.struct_field(pc.extract_regex(cells, _DAY_AND_MONTH_AS_NUMBERS), "time")
     return replace(column, cells=pc.coalesce(pc.binary_join_element_wise(days, times, ""), cells))
 
 
@@ -136,7 +146,7 @@ def _relabelled(column: Column, renames: dict[str, str]) -> Column:
 def _rescaled(table: Table, column: Column, factor: float) -> Column:
     """Multiply a column's numbers by the factor.
 
-    A measuring limit keeps its sign, and a word or a code such as -1 or 999 stays as it is.
+    A measuring limit such as `<5` keeps its `<`. A word, or a missing-value code such as -1 or 999, stays as it is.
     """
     cells = column.cells.cast(pa.string())
     parts = pc.extract_regex(cells, _LIMIT)
@@ -185,11 +195,13 @@ def with_points(table: Table, keep: str | None = None) -> Table:
             continue
         mark, doubt = settle_mark(table, column)
         findings += filter(None, [doubt])
-        columns.append(replace(column, cells=_pointed(column) if mark == "," else column.cells, has_decimal_point=True))
+        columns.append(
+            replace(column, cells=_with_decimal_points(column) if mark == "," else column.cells, has_decimal_point=True)
+        )
     return replace(table, columns=tuple(columns), findings=tuple(findings))
 
 
-def _pointed(column: Column) -> pa.ChunkedArray:
+def _with_decimal_points(column: Column) -> pa.ChunkedArray:
     """Rewrite the numbers that have a decimal comma with a point, and with no thousands mark."""
     cells = column.cells.cast(pa.string())
     pointed = pc.replace_substring(pc.replace_substring(cells, ".", ""), ",", ".")

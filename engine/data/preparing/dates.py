@@ -1,4 +1,8 @@
-"""Reading a column as dates. Whether the day or the month comes first is settled once, for the whole column."""
+"""Reading a column as dates. Whether the day or the month comes first is settled once, for the whole column.
+
+Filters and results by month use these dates. One cell such as 13/02/2025 shows that 03/02/2025 is 3 February. Month
+names are read too, and so are *serials*, a spreadsheet's day numbers such as 45658.
+"""
 
 import re
 from dataclasses import dataclass
@@ -61,9 +65,10 @@ def read_dates(column: Column, *, month_first: bool = False) -> Dates:
     """Read a column as dates, without the time of day. `month_first` decides only where the cells cannot."""
     texts, codes = _distinct_dates(column)
     parts = _parts(texts)
-    whole = column.taken_from
+    whole = column.taken_from  # the column before any rows were filtered out, which has more evidence
     evidence = _parts(_distinct_dates(whole)[0]) if whole else parts
     month_first, doubt = _settle_order(column.name, evidence[evidence["either_way"]], month_first=month_first)
+    # Bare numbers were parsed day first. Swap them where that is impossible, or the month comes first and can.
     swapped = parts["either_way"] & ((parts["month"] > 12) | (month_first & (parts["day"] <= 12)))
     month = parts["month"].mask(swapped, parts["day"])
     day = parts["day"].mask(swapped, parts["month"])
@@ -93,10 +98,10 @@ def _parts(texts: list[str]) -> pd.DataFrame:
 def _parse(text: str) -> _DateParts:
     """Return the numbers of a date in lower case, by the first known spelling that it matches."""
     forms = (text, re.sub(_WEEKDAY, "", text))
-    found = next(filter(None, (spelling.fullmatch(form) for form in forms for spelling in _SPELLINGS)), None)
-    if found is None:
+    match = next(filter(None, (spelling.fullmatch(form) for form in forms for spelling in _SPELLINGS)), None)
+    if match is None:
         return _DateParts()
-    named = found.groupdict()
+    named = match.groupdict()
     year = int(named["year"])
     month = named.get("month") or named["second"]
     if len(named["year"]) == 2:
@@ -106,16 +111,21 @@ def _parse(text: str) -> _DateParts:
 
 
 def _settle_order(column: str, dates: pd.DataFrame, *, month_first: bool) -> tuple[bool, Finding | None]:
-    """Return whether the month comes first, and a warning if the dates do not settle it."""
+    """Return whether the month comes first, and a warning if the dates do not settle it.
+
+    `dates` were parsed day first, so a "day" over 12 proves that order and a "month" over 12 proves the other. If some
+    dates could be either, and both orders or neither are proved, the given `month_first` decides.
+    """
     late_day = dates["day"] > 12
     late_month = dates["month"] > 12
-    by_day = dates.index[late_day & ~late_month]
-    by_month = dates.index[late_month & ~late_day]
+    day_first_dates = dates.index[late_day & ~late_month]
+    month_first_dates = dates.index[late_month & ~late_day]
     doubtful = dates.index[~late_day & ~late_month & (dates["day"] != dates["month"])]
-    if doubtful.empty or by_day.empty != by_month.empty:
-        return not by_month.empty, None
+    proves_one_order = day_first_dates.empty != month_first_dates.empty
+    if doubtful.empty or proves_one_order:
+        return not month_first_dates.empty, None
     order = Text("month first") if month_first else Text("day first")
-    if by_day.empty:
+    if day_first_dates.empty:
         text = Text(
             "In column {column:q}, no date tells the day from the month. Those such as {cell:q} were read {order}.",
             column=column,
@@ -127,8 +137,8 @@ def _settle_order(column: str, dates: pd.DataFrame, *, month_first: bool) -> tup
             "Column {column:q} has dates with the day first ({day:q}) and with the month first ({month:q}). "
             "Those that could be either, such as {cell:q}, were read {order}, and some may be wrong.",
             column=column,
-            day=by_day[0],
-            month=by_month[0],
+            day=day_first_dates[0],
+            month=month_first_dates[0],
             cell=doubtful[0],
             order=order,
         )

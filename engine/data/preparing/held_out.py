@@ -1,4 +1,8 @@
-"""One table in two parts: the rows that meet some conditions test a model, and the others train it."""
+"""One table in two parts: the rows that meet some conditions test a model, and the others train it.
+
+This serves temporal or external validation, such as training on January to August and testing on the later months.
+`target` names the outcome column, and `orders` gives the order of any graded column that a condition compares.
+"""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -43,7 +47,7 @@ def split_rows(table: Table, conditions: Preparation, orders: Orders, /) -> Part
 def later_months(table: Table, target: str, *, month_first: bool) -> Condition | None:
     """Return the condition that keeps the last months, by the first column that has several.
 
-    They hold about 30% of the rows that have an outcome, since a month that awaits its own can test nothing.
+    They hold about 30% of the rows that have an outcome, since rows without one can test nothing.
     """
     has_outcome = _has_outcome(table, target)
     for column in table.columns:
@@ -53,8 +57,8 @@ def later_months(table: Table, target: str, *, month_first: bool) -> Condition |
         days = values.days[has_outcome & ~np.isnat(values.days)]
         months, rows = np.unique(days.astype("datetime64[M]"), return_counts=True)
         if len(months) > 1:
-            later = 1 - np.cumsum(rows)[:-1] / rows.sum()
-            start = months[1 + np.argmin(np.abs(later - _SHARE_TO_TEST))]
+            share_after = 1 - np.cumsum(rows)[:-1] / rows.sum()  # after each month but the last
+            start = months[1 + np.argmin(np.abs(share_after - _SHARE_TO_TEST))]
             return Condition(column.name, ">=", str(start.astype("datetime64[D]")))
     return None
 

@@ -1,4 +1,7 @@
-"""Which two columns could join two tables, judged by the values that they share."""
+"""Which two columns could join two tables, judged by the values that they share.
+
+When the user adds a second file, such as diagnoses for a file of results, these pairs are offered as its id columns.
+"""
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,7 +17,7 @@ _FEWEST_IDS = 3  # two values are a class, however few the rows
 
 def likely_ids(table: Table, other: Table) -> list[tuple[str, str]]:
     """Return a few pairs of columns, one of each table, that could join them. The likeliest comes first."""
-    ours = _candidates(table, least_distinct=0.02)
+    ours = _candidates(table, least_distinct=0.02)  # here an id may repeat, as a patient's does over many samples
     theirs = _candidates(other, least_distinct=0.7)  # there an id names one row, or nearly
     weights = {
         (our_column.name, their_column.name): _weight(our_column, our_ids, their_column, their_ids)
@@ -26,7 +29,12 @@ def likely_ids(table: Table, other: Table) -> list[tuple[str, str]]:
 
 
 def _weight(our_column: Column, our_ids: pa.Array, their_column: Column, their_ids: pa.Array) -> float:
-    """Return about how many ids two columns share, and more for each hint in their names. It is 0 if by chance."""
+    """Return about how many ids two columns share, multiplied by one plus the number of hints in their names.
+
+    The hints are equal names, and each name that is like "id". The weight is 0, as a chance overlap, unless the names
+    are equal, or both are like "id", or most of the larger set is shared, or one is like "id" and most of the smaller
+    set is shared.
+    """
     few, many = sorted((our_ids, their_ids), key=len)
     sampled = few[:: max(1, len(few) // _ROWS_INSPECTED)]
     share: float = pc.sum(pc.is_in(many, sampled)).as_py() / len(sampled)
@@ -41,7 +49,11 @@ def _weight(our_column: Column, our_ids: pa.Array, their_column: Column, their_i
 
 
 def _candidates(table: Table, least_distinct: float) -> dict[Column, pa.Array]:
-    """Return the distinct values of a few columns that could be ids: varied enough, and with no fractions."""
+    """Return the distinct values of a few columns that could be ids: varied enough, and with no fractions.
+
+    `least_distinct` is the least number of different values per inspected row. The values are returned in lower case,
+    without leading zeros or a final ".0".
+    """
     candidates: dict[Column, pa.Array] = {}
     for column in sorted(table.columns, key=lambda column: not _is_named_id(column)):
         head = column.cells[:_ROWS_INSPECTED].cast(pa.string())

@@ -1,6 +1,18 @@
 """Left-join another file's columns to the table by id, so that every row of the table stays.
 
-"Ours" is the table and "theirs" the joined file. A row's partner is the row of that file with the same id.
+This brings a model's results and the diagnoses together when they come in separate files.
+
+    table: id, score      joined file: id, diagnosis      result: id, score, diagnosis
+           A1, 0.9                     A1, sick                   A1, 0.9,   sick
+           A2, 0.3                     A7, healthy                A2, 0.3,   (empty)
+
+"Ours" is the table and "theirs" the joined file. A row's *partner* is the row of that file with the same id. A2 is
+*unmatched*, and A7 is *spare*. A `Pool` is one or more files, such as monthly exports, that are joined as one, and its
+`how` holds the user's choices for them. An `Absence` records why some of a column's cells are empty.
+
+Rows that repeat an id are *runs* (measurements) of one sample, and only one run counts. A *control* is a laboratory's
+quality-control material, which is run repeatedly and has no diagnosis. An *awaiting* row has no diagnosis yet, being
+dated after all those that have one. Such rows are only listed here; the caller removes them.
 """
 
 from collections.abc import Sequence
@@ -33,7 +45,7 @@ _MOST_SPELLINGS_COMPARED = 1000
 
 
 class JoinOutcome(NamedTuple):
-    """How a join's ids met in the end, and the table's rows with no partner that are set aside."""
+    """A join's final counts, and the unmatched rows to remove: controls, and the extra runs of awaiting samples."""
 
     matches: JoinMatches
     controls: Ints
@@ -47,15 +59,18 @@ class Join:
     matches: JoinMatches  # by the ids alone
     unmatched: Flags
     columns: tuple[str, ...]  # that it brought or filled
-    other_runs: Ints  # the table's rows that give way to another run of their sample
-    has_runs: bool  # the table is an instrument's file, whose controls are no cases
-    keeps_controls: bool  # unless the user says that they are
+    other_runs: Ints  # the table's rows to remove because another run of their sample counts
+    has_runs: bool  # the table is an instrument's export, so it may hold repeated runs and controls
+    keeps_controls: bool  # the user said that the rows which look like controls are real cases
 
     def outcome_in(self, table: Table) -> JoinOutcome:
-        """Return the outcome in the final `table`, where later files may have filled some rows' cells."""
+        """Return the outcome in the final `table`, where later files may have filled some rows' cells.
+
+        Controls and extra runs are looked for only among the unmatched rows that still lack a joined column.
+        """
         lacking = np.full(len(self.unmatched), not self.columns)
-        for gap in {gap for name in self.columns for gap in table.column(name).absences}:
-            lacking |= gap.rows[: len(lacking)]
+        for absence in {absence for name in self.columns for absence in table.column(name).absences}:
+            lacking |= absence.rows[: len(lacking)]
         rows = np.flatnonzero(self.unmatched & lacking)
         if not self.unmatched.any():
             return JoinOutcome(self.matches, rows, rows)
@@ -64,36 +79,38 @@ class Join:
         is_control = are_controls(ids)
         matched = np.pad(~self.unmatched, (0, len(table) - len(self.unmatched)))
         is_rerun = awaiting_runs(table, rows, ids.mask(is_control), matched, self.matches.keep)
-        goes = is_control & self.has_runs & (not self.keeps_controls)
+        is_dropped_control = is_control & self.has_runs & (not self.keeps_controls)
         reruns = rows[is_rerun & self.has_runs]
         matches = replace(
             self.matches,
-            rows=self.matches.rows - int(np.count_nonzero(goes)) - len(reruns),
+            rows=self.matches.rows - int(np.count_nonzero(is_dropped_control)) - len(reruns),
             other_runs=self.matches.other_runs + len(reruns),
             awaiting_runs=int(np.count_nonzero(is_rerun)),
             served=int(np.count_nonzero(self.unmatched & ~lacking)),
-            only_here=distinct(ids[~goes]),
+            only_here=distinct(ids[~is_dropped_control]),
             controls=int(np.count_nonzero(is_control)),
         )
-        return JoinOutcome(matches, rows[goes], reruns)
+        return JoinOutcome(matches, rows[is_dropped_control], reruns)
 
 
 def join(table: Table, pool: Pool, first_row: int, row_files: Sequence[Table]) -> tuple[Table, Join]:
     """Add the pooled files' columns to the table's rows from `first_row` on, matched by id.
 
-    A column that both have stays one column, unless they disagree on some row. `row_files` brought the table's rows.
+    A column that both have stays one column, with its empty cells filled, unless they disagree on some row. Theirs is
+    then added under a numbered name. `row_files` are the files that the table's rows came from.
     """
     other = pool.table
     partners, matches = match_ids(table, pool, first_row)
     other_runs: Ints = np.empty(0, np.int64)
-    if pool.how.case_key and matches.shared_partners:
+    has_runs = bool(pool.how.case_key)  # the table's rows that share a partner are runs of one sample
+    if has_runs and matches.shared_partners:
         other_runs, matches = own_runs(table, row_files, partners, matches)
     unmatched = partners < 0
     absences = (_not_in(unmatched, *pool.names),) if unmatched.any() else ()
     columns = {column.name: column for column in table.columns}
     columns[matches.ids[0]] = replace(columns[matches.ids[0]], is_join_key=True)
-    filled = []
-    brought = []
+    filled_names = []
+    new_columns = []
     for column in other.columns:
         if column.name == matches.ids[1]:
             continue
@@ -103,19 +120,20 @@ def join(table: Table, pool: Pool, first_row: int, row_files: Sequence[Table]) -
         if ours and merged is not None:
             empty = (merged.fillna("") == "").to_numpy(bool)
             columns[ours.name] = with_cells(ours, merged, _still_absent(ours, unmatched & empty, pool.names))
-            filled.append(ours.name)
+            filled_names.append(ours.name)
         else:
-            brought.append(with_cells(column, cells, absences))
-    every = [*columns.values(), *brought]
-    names = distinct_names({index: column.name for index, column in enumerate(every)})
+            new_columns.append(with_cells(column, cells, absences))
+    all_columns = [*columns.values(), *new_columns]
+    names = distinct_names({index: column.name for index, column in enumerate(all_columns)})
     named = (
-        column if column.name == name else replace(column, name=name) for column, name in zip(every, names, strict=True)
+        column if column.name == name else replace(column, name=name)
+        for column, name in zip(all_columns, names, strict=True)
     )
     to_match = unmatched.copy()
     to_match[:first_row] = False
     to_match[list(table.totals_rows)] = False
-    given = (*filled, *names[len(columns) :])
-    link = Join(matches, to_match, given, other_runs, bool(pool.how.case_key), pool.how.keeps_controls)
+    joined_names = (*filled_names, *names[len(columns) :])
+    link = Join(matches, to_match, joined_names, other_runs, has_runs, pool.how.keeps_controls)
     return replace(table, columns=tuple(named)), link
 
 
@@ -131,7 +149,7 @@ def _not_in(rows: Flags, *files: str) -> Absence:
 def _still_absent(column: Column, unfilled: Flags, files: tuple[str, ...]) -> tuple[Absence, ...]:
     """Return a column's absences once these files have filled what they can.
 
-    Where other files have put the column together, a cell that one of them holds empty is just empty.
+    If the column already has absences, only those rows can stay absent. Its other empty cells were empty in a file.
     """
     if not column.absences:
         return (_not_in(unfilled, *files),) if unfilled.any() else ()
@@ -161,29 +179,35 @@ def match_ids(table: Table, pool: Pool, first_row: int = 0) -> tuple[Ints, JoinM
         counted[repeated] = runs.transform("first" if pool.how.keep == "first" else "last").to_numpy()
         theirs = theirs.mask(counted != np.arange(len(other)))
         partners = _partners(ours, theirs)[0]
-    if len(unmatched := np.flatnonzero((partners < 0) & ours.notna().to_numpy())):
+
+    unmatched = _ids_without_partner(ours, partners)
+    if len(unmatched):
         partners[unmatched] = _partners(_loosely(ours.iloc[unmatched]), _loosely(theirs))[0]
     before_zeros = np.count_nonzero(partners >= 0)
-    if pool.how.may_match(ids[1]) and len(unmatched := np.flatnonzero((partners < 0) & ours.notna().to_numpy())):
+    may_ignore_zeros = pool.how.may_match(ids[1])
+    if may_ignore_zeros and len(unmatched := _ids_without_partner(ours, partners)):
         partners[unmatched] = _partners_without_zeros(ours, theirs)[unmatched]
+
+    # One of their rows is spare if the row that counts for its id is nobody's partner.
     is_spare = np.ones(len(other) + 1, np.bool_)
     is_spare[partners] = False  # -1 falls on the extra item at the end
     is_spare[list(other.totals_rows)] = False
     is_spare = is_spare[counted]
-    other_runs = repeated[~is_spare[repeated] & (counted[repeated] != repeated)]
+    is_overruled = counted[repeated] != repeated
+    other_runs = repeated[~is_spare[repeated] & is_overruled]
     differing = differing_runs(other, other_runs, counted[other_runs], names[1])
     rows_by_partner = np.bincount(partners[partners >= 0])
     *earlier_files, last_file = pool.files.values()
     spare_in_last = np.count_nonzero(is_spare[len(other) - len(last_file) :])
     matches = JoinMatches(
-        pool.names,
-        tuple(pool.files),
-        names,
-        len(table) - first_row - sum(row >= first_row for row in table.totals_rows),
-        int(np.count_nonzero(partners >= 0)),
-        distinct(ours[partners < 0]),
-        distinct(every_id[is_spare]),
-        int(np.count_nonzero(is_spare)),
+        files=pool.names,
+        places=tuple(pool.files),
+        ids=names,
+        rows=len(table) - first_row - sum(row >= first_row for row in table.totals_rows),
+        matched=int(np.count_nonzero(partners >= 0)),
+        only_here=distinct(ours[partners < 0]),
+        only_there=distinct(every_id[is_spare]),
+        spare_rows=int(np.count_nonzero(is_spare)),
         without_zeros=int(np.count_nonzero(partners >= 0) - before_zeros),
         other_runs=len(other_runs),
         reruns=len(np.unique(counted[differing])),
@@ -212,6 +236,11 @@ def match_ids(table: Table, pool: Pool, first_row: int = 0) -> tuple[Ints, JoinM
     return partners, matches
 
 
+def _ids_without_partner(ours: Cells, partners: Ints) -> Ints:
+    """Return our rows that have an id but no partner so far."""
+    return np.flatnonzero((partners < 0) & ours.notna().to_numpy())
+
+
 def _partners(ours: Cells, theirs: Cells) -> tuple[Ints, Ints]:
     """Return the row of `theirs` with each of our ids, or -1, and their rows whose id repeats, which match nothing."""
     codes, uniques = pd.concat([theirs, ours]).factorize()
@@ -224,10 +253,10 @@ def _partners(ours: Cells, theirs: Cells) -> tuple[Ints, Ints]:
 
 
 def _partners_without_zeros(ours: Cells, theirs: Cells) -> Ints:
-    """Match as if no id had leading zeros. Where they tell two of a file's ids apart, nothing matches so."""
+    """Match as if no id had leading zeros. If that would merge two ids of one side (07 and 7), match none."""
     whole = (_loosely(ours), _loosely(theirs))
     bare = [ids.str.lstrip("0") for ids in whole]
-    if any(some.nunique() != ids.nunique() for some, ids in zip(bare, whole, strict=True)):
+    if any(stripped.nunique() != ids.nunique() for stripped, ids in zip(bare, whole, strict=True)):
         return np.full(len(ours), -1)
     return _partners(*bare)[0]
 
@@ -242,6 +271,8 @@ def _merged(ours: Column, theirs: Cells) -> "Cells | None":
     cells = series(ours)
     differ = ((cells != theirs) & (cells != "") & (theirs != "")).fillna(value=False)
     pairs = pd.DataFrame({"ours": cells[differ], "theirs": theirs[differ]}).drop_duplicates()
-    if len(pairs) > _MOST_SPELLINGS_COMPARED or any(label_key(a) != label_key(b) for a, b in pairs.to_numpy()):
+    if len(pairs) > _MOST_SPELLINGS_COMPARED or any(
+        label_key(our_cell) != label_key(their_cell) for our_cell, their_cell in pairs.to_numpy()
+    ):
         return None
     return cells.mask(cells == "", theirs)

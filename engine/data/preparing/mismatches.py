@@ -1,4 +1,12 @@
-"""Noticing that an added file writes a column in use on another scale, or with other labels, than those before it."""
+"""Noticing that an added file writes a column in use on another scale, or with other labels, than those before it.
+
+One month may give risks as 0.15 and the next as 15, or classes as yes/no and then as 1/0. Pooled as written, they give
+wrong metrics with no error, so each mismatch comes with the likely conversions for the analysis to apply or ask about.
+
+"Ours" is the earlier files and "theirs" the added file, whose *place* is its index among the added ones. A label's
+*spellings* are the ways it is written (Yes, YES), and its *key* is their normalised form. *Attributes* are the columns
+from which a model is trained, when the user trains one (`settings.learning`).
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -27,8 +35,8 @@ _MOST_ATTRIBUTES = 200
 _FEWEST_NUMBERS = 3
 _FEWEST_FOR_A_RANGE = 10  # fewer numbers may well lie apart from the others by chance
 _COMMON = 0.1  # of a file's rows. Among many classes, a rarer one may be absent from a month.
-_FAR = 5  # times as large
-_FAR_FOR_PROBABILITIES = 30  # two columns that both lie between 0 and 1
+_FAR = 5  # one file's numbers must be this many times the other's to count as another scale
+_FAR_FOR_PROBABILITIES = 30  # the same, where both lie between 0 and 1
 _NEAR_A_POWER = 1.6  # a ratio within this factor of a power of ten suggests a change of unit
 
 
@@ -80,34 +88,40 @@ def _mismatches_found(prepared: Prepared, *_: object, settings: Settings) -> lis
 
 
 def _mismatches(prepared: Prepared, settings: Settings) -> Iterator[OtherScale | OtherLabels]:
-    """Yield each mismatch in a column that is in use and was not converted, in the order of the files."""
+    """Yield each mismatch in a column that is in use and was not converted, in the order of the files.
+
+    True and predicted classes are checked for their labels, and scores and the amount for their scale. An attribute is
+    reported only in the plainest cases: yes and no in other words, or percentages against probabilities.
+    """
     added = settings.preparation.added
     rules = settings.setup.labels
     truth = settings.truth
     models = settings.setup.models
-    answers = _in_the_files([truth, *(model.predicted for model in models)], prepared, settings)
+    class_columns = _in_the_files([truth, *(model.predicted for model in models)], prepared, settings)
     scores = [name for model in models for name in model.score_columns]
-    numbers = _in_the_files([*scores, settings.setup.amount], prepared, settings)
-    unused = {*answers, *numbers, *map(name_key, settings.learning.ignored)} if settings.learning else set()
+    number_columns = _in_the_files([*scores, settings.setup.amount], prepared, settings)
+    not_attributes = (
+        {*class_columns, *number_columns, *map(name_key, settings.learning.ignored)} if settings.learning else set()
+    )
     names = prepared.combined.names[:_MOST_ATTRIBUTES] if settings.learning else ()
-    attributes = [name for name in map(name_key, names) if name not in unused]
+    attributes = [name for name in map(name_key, names) if name not in not_attributes]
     for place, file in enumerate(prepared.files[1:]):
-        for name in (*answers, *numbers, *attributes):
+        for name in (*class_columns, *number_columns, *attributes):
             earlier = _files_to_compare(prepared, added, place, name)
             if not earlier:
                 continue
-            labels = None if name in numbers else _other_labels(place, name, earlier, file, rules)
-            if labels and (labels.is_sure or name in answers):
+            labels = None if name in number_columns else _other_labels(place, name, earlier, file, rules)
+            if labels and (labels.is_sure or name in class_columns):
                 yield labels
-            elif name not in answers and not _holds_one_class((earlier[0], file), truth, rules, name):
+            elif name not in class_columns and not _holds_one_class((earlier[0], file), truth, rules, name):
                 scale = other_scale(place, name, earlier[0], file, rules)
                 # An attribute such as a running number may grow tenfold from one file to the next.
-                if scale and (name in numbers or _is_percent(scale)):
+                if scale and (name in number_columns or _is_percent(scale)):
                     yield scale
 
 
 def _files_to_compare(prepared: Prepared, added: Sequence[AddedFile], place: int, name: str) -> list[Table]:
-    """Return the earlier files with whose unconverted column that of the added file at `place` will be pooled."""
+    """Return the earlier files that hold this column unconverted, or none if the file at `place` needs no check."""
     how = added[place]
     # A joined column that disagrees with the table's own is kept apart from it.
     is_apart = how.ids is not None and prepared.combined.find(f"{name} (2)") is not None
@@ -124,7 +138,7 @@ def _unconverted(prepared: Prepared, name: str) -> list[tuple[int, Table]]:
 
 
 def _in_the_files(names: Sequence[str | None], prepared: Prepared, settings: Settings) -> list[str]:
-    """Return the keys of the files' own columns, from which these were derived or spread over stacked models."""
+    """Trace computed and per-model columns back to the files' own columns, and return their normalised names."""
     unstacking = prepared.unstacking.columns if prepared.unstacking else {}
     stacked = {own: name for name, columns in unstacking.items() for own in columns}
     sources = {name: derived.sources for derived in settings.setup.derived for name in derived.names}
@@ -134,28 +148,31 @@ def _in_the_files(names: Sequence[str | None], prepared: Prepared, settings: Set
 
 @remembered
 def _labels(file: Table, name: str, rules: LabelRules) -> dict[str, _Label]:
-    """Return a column's verdicts by their keys; none where it has too many to be classes."""
+    """Return a column's labels by key, less those that mean "no result". Too many to be classes give none."""
     column = file.column(name)
     if column.has_more_values_than(_MOST_LABELS):
         return {}
     labels = code_labels([column], rules)
     counts = column.spellings.counts.copy()
     np.subtract.at(counts, column.spellings.codes[list(file.totals_rows)], 1)
-    found = {}
+    by_key = {}
     for code, label in enumerate(labels.names):
         places = np.flatnonzero((labels.spelling_codes[0] == code) & (counts > 0))
         if len(places) and not says_no_result(label):
             spellings = {
                 label_key(column.spellings.values[index]): column.spellings.values[index].strip() for index in places
             }
-            found[label_key(label, exact=rules.exact)] = _Label(tuple(spellings.values()), int(counts[places].sum()))
-    return found
+            by_key[label_key(label, exact=rules.exact)] = _Label(tuple(spellings.values()), int(counts[places].sum()))
+    return by_key
 
 
 def _other_labels(
     place: int, name: str, earlier: Sequence[Table], file: Table, rules: LabelRules
 ) -> OtherLabels | None:
-    """Return the mismatch if the file has labels that the earlier ones lack, and lacks some of theirs."""
+    """Return the mismatch if the file has labels that the earlier ones lack, and lacks some that they have.
+
+    With over two labels, the new ones and the lacking ones must each cover `_COMMON` of their side's rows.
+    """
     if _has_only_spellings_of(file.column(name), _labels(earlier[0], name, rules)):
         return None
     theirs = _labels(file, name, rules)
@@ -170,7 +187,7 @@ def _other_labels(
         return None
     if max(len(ours), len(theirs)) > 2 and min(_share(theirs, new), _share(ours, lacking)) < _COMMON:
         return None
-    by_digit = {answer_digit(key): key for key in ours}
+    by_digit = {answer_digit(key): key for key in ours}  # "1" for any word for yes, and "0" for no
     is_sure = are_answers(ours) and are_answers(theirs) and all(answer_digit(key) in by_digit for key in theirs)
     if len(ours) == len(theirs) == 1 and not is_sure:
         return None  # the cases in one file, and the controls in another
@@ -204,16 +221,23 @@ def _shown(labels: dict[str, _Label]) -> tuple[str, ...]:
 def _pairings(ours: dict[str, _Label], theirs: dict[str, _Label]) -> list[dict[str, str]]:
     """Return the ways to map their labels to ours, the likeliest first.
 
-    A word that both files have means the same in both. A digit may not: 1 and 2 can stand for 0 and 1.
+    A word that both files have means the same in both. A digit may not: 1 and 2 can stand for 0 and 1. Up to two
+    labels are paired in every way, positive with positive first, and more only in sorted order. Pairings in which one
+    word abbreviates the other (pos, positive) are moved to the front.
     """
     are_digits = all(key.lstrip("-").isdigit() for key in (*ours, *theirs))
-    new = {key: label for key, label in theirs.items() if are_digits or key not in ours}
-    free = {key: label for key, label in ours.items() if are_digits or key not in theirs}
-    if len(new) <= len(free) <= 2:
-        olds = _positive_first(new)
-        pairings = [dict(zip(olds, order, strict=True)) for order in permutations(_positive_first(free), len(olds))]
-    elif len(new) == len(free):
-        pairings = [dict(zip(sorted(new, key=natural_order), sorted(free, key=natural_order), strict=True))]
+    their_unpaired = {key: label for key, label in theirs.items() if are_digits or key not in ours}
+    our_unpaired = {key: label for key, label in ours.items() if are_digits or key not in theirs}
+    if len(their_unpaired) <= len(our_unpaired) <= 2:
+        their_keys = _positive_first(their_unpaired)
+        pairings = [
+            dict(zip(their_keys, order, strict=True))
+            for order in permutations(_positive_first(our_unpaired), len(their_keys))
+        ]
+    elif len(their_unpaired) == len(our_unpaired):
+        pairings = [
+            dict(zip(sorted(their_unpaired, key=natural_order), sorted(our_unpaired, key=natural_order), strict=True))
+        ]
     else:
         pairings = []
     return sorted(pairings, key=lambda pairing: -sum(map(_abbreviates, pairing, pairing.values())))
@@ -241,13 +265,19 @@ def _holds_one_class(files: Sequence[Table], truth: str | None, rules: LabelRule
 
 
 def other_scale(place: int, name: str, first: Table, file: Table, rules: LabelRules) -> OtherScale | None:
-    """Compare a sample of the column's numbers in two files."""
+    """Return the mismatch if a sample of the column's numbers is on another scale in `file` than in `first`.
+
+    It is if one side's numbers are many times the other's, or their ranges do not overlap, or one side lies between 0
+    and 1 and the other mostly outside. The factors offered are a power of ten near their ratio, and 100 or 0.01 for
+    percentages.
+    """
     ours = _sampled_numbers(first, name, rules)
     theirs = _sampled_numbers(file, name, rules)
     if min(np.count_nonzero(ours), np.count_nonzero(theirs)) < _FEWEST_NUMBERS:
         return None
     # The median and the ninth decile must both have moved, which no outlier or missing code does.
-    ratios = _sizes(first, name, rules) / _sizes(file, name, rules)
+    ratios = _median_and_ninth_decile(first, name, rules) / _median_and_ninth_decile(file, name, rules)
+    decile_ratio = ratios[1]
     in_unit = [_within(values, 1) for values in (ours, theirs)]
     far = _FAR_FOR_PROBABILITIES if all(in_unit) else _FAR
     is_far = bool((ratios >= far).all() or (ratios <= 1 / far).all())
@@ -257,12 +287,13 @@ def other_scale(place: int, name: str, first: Table, file: Table, rules: LabelRu
     if not (is_far or is_apart or leaves_unit):
         return None
     factors = []
-    if in_unit[0] and _within(theirs, 100) and ratios[1] < 1 / _FAR:
+    ours_are_fractions, theirs_are_fractions = in_unit
+    if ours_are_fractions and _within(theirs, 100) and decile_ratio < 1 / _FAR:
         factors.append(0.01)
-    if in_unit[1] and _within(ours, 100) and ratios[1] > _FAR:
+    if theirs_are_fractions and _within(ours, 100) and decile_ratio > _FAR:
         factors.append(100.0)
-    power = 10.0 ** round(math.log10(ratios[1]))
-    if is_far and power not in factors and 1 / _NEAR_A_POWER < ratios[1] / power < _NEAR_A_POWER:
+    power = 10.0 ** round(math.log10(decile_ratio))
+    if is_far and power not in factors and 1 / _NEAR_A_POWER < decile_ratio / power < _NEAR_A_POWER:
         factors.insert(0, power)
     return OtherScale(place, file.column(name).name, _ends(ours), _ends(theirs), tuple(factors))
 
@@ -279,14 +310,14 @@ def _is_percent(scale: OtherScale) -> bool:
 
 
 @remembered
-def _sizes(file: Table, name: str, rules: LabelRules) -> Floats:
+def _median_and_ninth_decile(file: Table, name: str, rules: LabelRules) -> Floats:
     """Return the median and the ninth decile of a column's sampled numbers that are not 0, whatever their signs."""
     values = _sampled_numbers(file, name, rules)
     return np.asarray(np.quantile(np.abs(values[values != 0]), (0.5, 0.9)))
 
 
 def _within(values: Floats, highest: float) -> bool:
-    """Return whether all but a few strays lie between 0 and `highest`."""
+    """Return whether at least 95% of the values lie between 0 and `highest`."""
     return bool(np.mean((values >= 0) & (values <= highest)) >= 0.95)
 
 

@@ -1,6 +1,14 @@
 """Noticing rows that should not be pooled: training rows among the test rows, or several models' rows.
 
-A column is looked through only if its name or its first cell gives cause, so a plain file pays nothing.
+Training rows flatter a model, and *stacked* models, with one row for each case and model, would be judged as one:
+
+    split, truth, score        id, model,  truth, score
+    train, sick,  0.9          7,  forest, sick,  0.9
+    test,  sick,  0.6          7,  svm,    sick,  0.6
+
+The analysis uses what is found here to filter the rows or set the models side by side, or to ask the user. For speed,
+a column's rows are read only if its name or its first cell holds one of the words below. The `Setup` says which columns
+have a role, such as the true class, and `Labels` are a column's different values with a code for each row.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,7 +24,8 @@ from engine.data.table import Column, Table
 from engine.settings import LabelRules, Settings, Setup
 
 MOST_MODELS = 50
-_EDGE = 100  # an export puts its own columns before or after the features
+_EDGE = 100  # columns searched at each end of a table, since an export puts its own before or after the features
+_MOST_IDS_PER_ROW = 0.7  # two models with the same cases have 0.5 different ids a row, and more models have fewer
 _MOST_IDS_TRIED = 10
 _FEWEST_UNNAMED_IDS = 8  # fewer values could repeat under each model by chance
 _TRAINING = frozenset(
@@ -76,7 +85,7 @@ def mixed_rows(table: Table, setup: Setup, groupings: Sequence[str] = ()) -> Ite
 def without_model_names(table: Table, settings: Settings) -> Table:
     """Return the table without the columns that name stacked models, for guessing the set-up.
 
-    Beside two classes, the names of two such models would pass for a prediction.
+    A column of two models' names could otherwise be mistaken for predictions of two classes.
     """
     stacking = settings.preparation.stacking
     chosen = set(map(table.find, settings.setup.columns))
@@ -108,20 +117,24 @@ def _are_methods(labels: Labels) -> bool:
 
 
 def _training_rows(labels: Labels) -> TrainingRows | None:
-    """Return which labels of a column mark training rows and which held-out ones, or None if it has not both."""
+    """Return which labels of a column mark training rows and which held-out ones, or None if it has not both.
+
+    Either it is a yes/no column named like `is_train` or `is_test`, or its labels name the parts. There, development
+    rows stand in for absent training rows, and validation rows for absent test rows.
+    """
     column = labels.columns[0]
     words = words_of(column.name)
 
     def named(parts: frozenset[str]) -> tuple[str, ...]:
         return tuple(name for name in labels.names if parts.intersection(words_of(name)))
 
-    answers = {answer_digit(key): name for key, name in zip(labels.keys, labels.names, strict=True)}
-    flag = set(words) - {"is", "in", "set"}
-    if answers.keys() == {"0", "1"} and flag:
-        if flag <= _TRAINING:
-            return TrainingRows(column.name, (answers["1"],), (answers["0"],), (), is_sure=True)
-        if flag <= _TEST and len(words) > 1:
-            return TrainingRows(column.name, (answers["0"],), (answers["1"],), (), is_sure=True)
+    label_of_digit = {answer_digit(key): name for key, name in zip(labels.keys, labels.names, strict=True)}
+    flag_words = set(words) - {"is", "in", "set"}
+    if label_of_digit.keys() == {"0", "1"} and flag_words:
+        if flag_words <= _TRAINING:
+            return TrainingRows(column.name, (label_of_digit["1"],), (label_of_digit["0"],), (), is_sure=True)
+        if flag_words <= _TEST and len(words) > 1:
+            return TrainingRows(column.name, (label_of_digit["0"],), (label_of_digit["1"],), (), is_sure=True)
     training = named(_TRAINING) or named(_DEVELOPMENT)
     held_out = named(_TEST) or named(_VALIDATION)
     if not training or not held_out or set(training) & set(held_out):
@@ -136,11 +149,13 @@ def _stacked_models(
 ) -> StackedModels | None:
     """Return the stacked models that a column's labels name, or None.
 
-    A car has a model too. Stacked ones repeat their cases, or at least bear the names of methods.
+    A column named "model" may hold car models, so more is needed. The labels must be names of methods or have similar
+    numbers of rows, and another column must identify the repeated cases. Without such an id, the column must be named
+    like "model", and its labels must name methods or all have the same sequence of true classes.
     """
     column = labels.columns[0]
     models = labels.codes().astype(np.int64)
-    sizes = np.bincount(models + 1)[1:]
+    sizes = np.bincount(models + 1)[1:]  # each model's rows, without the missing label's code of -1
     are_methods = _are_methods(labels)
     if not are_methods and 2 * sizes.min() < sizes.max():
         return None
@@ -162,9 +177,10 @@ def _stacked_models(
 def _identifies_cases(column: Column, models: Ints, shared: Sequence[Ints]) -> bool:
     """Return whether a column could be the id of the cases that stacked models share.
 
-    Each value comes at most once a model, mostly in several models, and always with the same `shared` codes.
+    Each value comes at most once a model, mostly in several models, and always with the same `shared` codes. Those
+    are the columns that describe the case itself, such as its true class. `models` has each row's model, or -1.
     """
-    if column.has_more_values_than(int(0.7 * len(models))):
+    if column.has_more_values_than(int(_MOST_IDS_PER_ROW * len(models))):
         return False
     placed = models >= 0
     cases = column.spellings.codes[placed].astype(np.int64)
@@ -173,7 +189,8 @@ def _identifies_cases(column: Column, models: Ints, shared: Sequence[Ints]) -> b
         code_of_case[cases] = codes[placed]
         if (code_of_case[cases] != codes[placed]).any():
             return False
-    return bool(np.bincount(cases * (models.max() + 1) + models[placed]).max() == 1)
+    rows_per_case_and_model = np.bincount(cases * (models.max() + 1) + models[placed])
+    return bool(rows_per_case_and_model.max() == 1)
 
 
 def _share_truth(models: Ints, truth: Ints, count: int) -> bool:

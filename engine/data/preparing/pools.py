@@ -1,4 +1,9 @@
-"""Group joined files that continue each other, such as monthly exports, into pools that are joined as one table."""
+"""Group joined files that continue each other, such as monthly exports, into pools that are joined as one table.
+
+January's and February's diagnoses should fill one column, whereas two readers' diagnoses of the same cases need a
+column each. An `AddedFile` (`how`) holds the user's choices for a file: `ids` names the table's id column and the
+file's, `is_matched` allows matching it to earlier files, and a `keep` of "all" keeps every row of a repeated id.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -26,7 +31,10 @@ class Pool:
         return tuple(file.name for file in self.files.values())
 
     def is_continued_by(self, file: Table, how: AddedFile) -> bool:
-        """Tell whether a file has the same columns, and mostly other ids. With the same ids, it is a second reading."""
+        """Tell whether a file has the same columns, is joined in the same way, and has mostly other ids.
+
+        The ids that it shares with the pool must number under half the rows of the larger of the two.
+        """
         first = next(iter(self.files.values()))
         assert how.ids
         if not (how.is_matched and self.how.is_matched) or how.ids != self.how.ids:
@@ -43,16 +51,16 @@ class Pool:
 
 def pools(files: Mapping[int, Table], added: Sequence[AddedFile]) -> list[Pool]:
     """Put each joined file in the first pool that it continues, or else in one of its own."""
-    found: list[Pool] = []
+    grouped: list[Pool] = []
     for place, file in files.items():
         how = added[place]
-        number = next((number for number, pool in enumerate(found) if pool.is_continued_by(file, how)), None)
+        number = next((number for number, pool in enumerate(grouped) if pool.is_continued_by(file, how)), None)
         if number is None:
-            found.append(Pool({place: file}, how))
+            grouped.append(Pool({place: file}, how))
         else:
-            pool = found[number]
-            found[number] = Pool({**pool.files, place: file}, pool.how.but(keep=how.keep or pool.how.keep))
-    return found
+            pool = grouped[number]
+            grouped[number] = Pool({**pool.files, place: file}, pool.how.but(keep=how.keep or pool.how.keep))
+    return grouped
 
 
 def _has_columns_of(first: Table, file: Table) -> bool:

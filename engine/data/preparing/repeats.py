@@ -1,4 +1,8 @@
-"""Find the cases that appended files hold more than once, and keep the first or the last row as the user chose."""
+"""Find the cases that appended files hold more than once, and keep the first or the last row as the user chose.
+
+Monthly exports often overlap, and a case that is counted twice makes the intervals too narrow. The *key* (`case_key`)
+is the column, or the columns, whose cells identify a case.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -46,9 +50,10 @@ def _end_differently(texts: pa.Array) -> bool:
     """
     offsets, content = to_bytes(texts)
     padded = bytes(_ENDING) + content
+    # An overlapping view, in which item i is the eight bytes that end at byte i of the content.
     ending_at = np.ndarray(len(content) + 1, "<u8", padded, strides=(1,))
     endings = ending_at[offsets[1:]]
-    foreign_bytes = _ENDING - np.minimum(np.diff(offsets), _ENDING)  # of the text before a short one
+    foreign_bytes = _ENDING - np.minimum(np.diff(offsets), _ENDING)  # a short text's window starts in the one before
     endings >>= (8 * foreign_bytes).astype(np.uint8)
     endings.sort()
     return bool((endings[1:] != endings[:-1]).all())
@@ -57,10 +62,11 @@ def _end_differently(texts: pa.Array) -> bool:
 def without_repeats(
     files: Sequence[Table], added: Mapping[int, AddedFile]
 ) -> tuple[list[Table], list[Removal], list[Finding]]:
-    """Return the files with one row for each case that the user chose a row of, and the account of the others.
+    """Return the files without their repeated cases, the counts of the rows removed, and a note for each count.
 
     `added` has the settings of all the files but the first, by their places among the added files.
     """
+    # For each (key, "first" or "last"), the files with that choice, as {index in `files`: place}.
     choices: dict[tuple[tuple[str, ...], str], dict[int, int]] = {}
     for number, (place, how) in enumerate(added.items(), 1):
         for name in how.case_key:
@@ -72,13 +78,13 @@ def without_repeats(
     removals = []
     findings = []
     for (key, keep), places in choices.items():
-        reached = files[: max(places) + 1]
-        goes = _superseded(reached, key, list(places), keeps_last=keep == "last")
-        if not (count := int(np.count_nonzero(goes))):
+        files_so_far = files[: max(places) + 1]
+        is_removed = _superseded(files_so_far, key, list(places), keeps_last=keep == "last")
+        if not (count := int(np.count_nonzero(is_removed))):
             continue
-        for number, own in enumerate(np.split(goes, np.cumsum(list(map(len, reached)))[:-1])):
-            if own.any():
-                files[number] = files[number].take(np.flatnonzero(~own))
+        for number, removed_in_file in enumerate(np.split(is_removed, np.cumsum(list(map(len, files_so_far)))[:-1])):
+            if removed_in_file.any():
+                files[number] = files[number].take(np.flatnonzero(~removed_in_file))
         removals.append(Removal("repeated", REASONS[keep], count))
         text = Plural(
             "{n} row is left out, since by {key:q} {reason}.",
@@ -92,14 +98,15 @@ def without_repeats(
 
 
 def _superseded(files: Sequence[Table], key: Sequence[str], chosen: Sequence[int], *, keeps_last: bool) -> Flags:
-    """Flag the rows that give way to another row, among the cases of the `chosen` files.
+    """Flag the rows to remove, of the cases that occur in the files whose indexes are `chosen`.
 
     A key of one column is an id, and names one row. Several columns may be alike by chance within a file, so there
     one file's rows give way only to another file's.
     """
     codes = case_codes(files, key)
     file_of = np.repeat(np.arange(len(files)), list(map(len, files)))
-    ranks = (np.arange(len(codes)) if len(key) == 1 else file_of) * (1 if keeps_last else -1)
+    positions = np.arange(len(codes)) if len(key) == 1 else file_of
+    ranks = positions * (1 if keeps_last else -1)  # a case's rows of the highest rank stay
     best = np.full(int(codes.max()) + 1, ranks.min())
     np.maximum.at(best, codes, ranks)
     is_involved = np.zeros(len(best), np.bool_)

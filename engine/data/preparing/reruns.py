@@ -2,6 +2,9 @@
 
 They may be in the joined file or, where the instrument's file was opened first, in the table itself. That file also
 holds controls: materials of known value, which are run again and again and have no diagnosis.
+
+Counting either would inflate the sample, so the join asks here which rows to set aside. A row's *partner* is the joined
+file's row with the same id. `keep` is the user's choice of the "first" or the "last" run, or None if not yet made.
 """
 
 from collections.abc import Sequence
@@ -29,9 +32,10 @@ def are_controls(ids: Cells) -> Flags:
 
 
 def own_runs(table: Table, files: Sequence[Table], partners: Ints, matches: JoinMatches) -> tuple[Ints, JoinMatches]:
-    """Return the table's rows that give way to another with the same partner, and the matches with them counted.
+    """Return the table's extra runs to remove, and the join's counts (`matches`) with those added.
 
-    `files` brought the table's rows, and `partners` has each row's row in the joined file, or -1.
+    Of the rows that share a partner, all but the kept one are extra. `files` are those that the table's rows came from,
+    and `partners` has each row's partner, or -1.
     """
     matched = np.flatnonzero(partners >= 0)
     # The last assignment to an index wins, so assigning in reverse leaves each partner's first row.
@@ -46,13 +50,14 @@ def own_runs(table: Table, files: Sequence[Table], partners: Ints, matches: Join
         return others, matches
     rows = np.flatnonzero(partners == partners[differing[0]])
     example = rerun_example(table, matches.ids[0], rows, files_holding(rows, files))
-    # Until the user has chosen, every run stays in view beside the question.
+    # These runs differ, so none is removed until the user has chosen which one counts.
     return others if matches.keep else others[:0], replace(matches, rerun_example=example, has_own_runs=True)
 
 
 def awaiting_runs(table: Table, rows: Ints, ids: Cells, matched: Flags, keep: str | None) -> Flags:
-    """Flag those of some rows with no partner that await their outcome, and give way to another run of their sample.
+    """Flag the extra runs among `rows`, which have no partner, of samples whose diagnosis is still to come.
 
+    A row is flagged if another with its id is the one kept, and it is dated after every row that has a partner.
     `ids` are those rows' own, and `matched` flags the table's rows that have a partner.
     """
     gives_way = (ids.notna() & ids.duplicated("first" if keep == "first" else "last")).to_numpy(bool)
@@ -78,13 +83,13 @@ def files_holding(rows: Ints, files: Sequence[Table]) -> list[str]:
 
 def rerun_example(table: Table, id_column: str, rows: Ints, files: Sequence[str]) -> Text:
     """Say where the rows of one id are, given those rows and the files that hold them."""
-    one = table.column(id_column).text(int(rows[0])).strip()
+    sample_id = table.column(id_column).text(int(rows[0])).strip()
     if len(files) > 1:
-        return Text("The id {id:q} is in {files}, with other values.", id=one, files=files)
+        return Text("The id {id:q} is in {files}, with other values.", id=sample_id, files=files)
     return Text(
         "{file} has the id {id:q} more than once in {column:q}, on lines {lines:plain}, with other values.",
         file=files[0],
-        id=one,
+        id=sample_id,
         column=id_column,
         lines=table.lines_of(rows).tolist(),
     )

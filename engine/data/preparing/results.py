@@ -1,4 +1,10 @@
-"""What joining and unstacking report besides their table, and the changes of settings that their findings offer."""
+"""What joining and unstacking report besides their table, and the changes of settings that their findings offer.
+
+A join adds another file's columns by id, and a row's *partner* is the row there with the same id. Rows that repeat an
+id are *runs* of one sample. *Unstacking* turns one row for each case and model into one row for each case. A file's
+*place* is its index among the added files. A finding is a message to the user, and its `Remedy` is a button that
+applies one of the functions at the end of this file to the settings.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,12 +22,12 @@ _MOST_FILES_NAMED = 2
 
 @dataclass(frozen=True, eq=False)
 class JoinMatches:
-    """How a join's ids met. "Here" is the table, and "there" the joined file, or several that were pooled."""
+    """A join's counts of matches. "Here" is the table, and "there" the joined file, or several that were pooled."""
 
     files: tuple[str, ...]
     places: tuple[int, ...]  # of those among the added files
-    ids: tuple[str, str]
-    rows: int
+    ids: tuple[str, str]  # the names of the id columns, here and there
+    rows: int  # the table's rows that the join tried to match
     matched: int  # of those rows
     only_here: pa.Array  # the ids with no partner, each once
     only_there: pa.Array

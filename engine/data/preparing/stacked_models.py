@@ -1,7 +1,10 @@
 """Keep the set-up's models in step when a table is unstacked, or stacked again.
 
 A stacked table has one row for each case and model. Unstacking gives each model its own columns, so one model chosen
-on the stacked columns becomes several.
+on the stacked columns becomes several: a model on `score` becomes one on `score (forest)` and one on `score (svm)`.
+
+The *set-up* says which columns have which role, and a model in it is a choice of predicted and score columns. An
+`Unstacking` lists the models' names and, for each stacked column, the new column of each model.
 """
 
 from engine.base.problems import Problem
@@ -13,7 +16,11 @@ from engine.settings.columns import NewName, follow_columns
 
 
 def remap_unstacked_models(settings: Settings, unstacking: Unstacking | None, before: Unstacking | None) -> Settings:
-    """Return the settings for the columns of `unstacking`, given settings for those of `before`."""
+    """Return the settings for the columns of `unstacking`, given settings for those of `before`.
+
+    None stands for a table that is not unstacked. If the unstacking changed, the models first go back to the stacked
+    columns. Each is then spread over the new ones, and a model that is already there keeps its settings.
+    """
     if unstacking is None and before is None:
         return settings
     present = settings.setup.identified().models
@@ -24,7 +31,9 @@ def remap_unstacked_models(settings: Settings, unstacking: Unstacking | None, be
     if unstacking:
         _check_shared(settings, unstacking)
         known = {model.columns: model for model in present}
-        models = tuple(known.get(one.columns, one) for model in models for one in _one_for_each(model, unstacking))
+        models = tuple(
+            known.get(spread.columns, spread) for model in models for spread in _one_for_each(model, unstacking)
+        )
     if models == present:
         return settings
     if unstacking:
@@ -58,7 +67,7 @@ def _one_for_each(model: ModelColumns, unstacking: Unstacking) -> list[ModelColu
 
 
 def _with_meanings_copied(setup: Setup, unstacking: Unstacking) -> Setup:
-    """Return the set-up with what it says of a stacked column's values said of each model's own column too."""
+    """Copy a stacked column's order of grades, and its values confirmed as real, to each model's own column."""
     for place in range(len(unstacking.models)):
         own = follow_columns(setup, _own_names(unstacking, place))
         # The last order of grades for a column wins, so one that the user gave a model's own column stays.

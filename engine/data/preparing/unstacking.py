@@ -1,4 +1,11 @@
-"""The rows of several models, one under another, turned into one row a case with columns for each model."""
+"""The rows of several models, one under another, turned into one row a case with columns for each model.
+
+Paired comparisons of models need this wide form.
+
+    id, model,  truth, score    becomes    id, truth, score (forest), score (svm)
+    7,  forest, sick,  0.9                 7,  sick,  0.9,            0.6
+    7,  svm,    sick,  0.6
+"""
 
 from dataclasses import replace
 
@@ -44,13 +51,15 @@ def unstack(table: Table, stacking: Stacking) -> tuple[Table, Unstacking, tuple[
     wanted = [*(column.name for column in shared), *(f"{name} ({model})" for name in differing for model in models)]
     new_names = iter(distinct_names(dict(enumerate(wanted)))[len(shared) :])
     names = {name: tuple(next(new_names) for _ in models) for name in differing}
-    own = [
+    model_columns = [
         _of_model(table.column(name), names[name][index], model, rows[:, index])
         for name in differing
         for index, model in enumerate(models)
     ]
     lines = table.lines_of(first_rows)
-    cases = replace(as_read(table), columns=(*shared, *own), lines=lines, totals_rows=(), findings=table.findings)
+    cases = replace(
+        as_read(table), columns=(*shared, *model_columns), lines=lines, totals_rows=(), findings=table.findings
+    )
     return cases, Unstacking(models, names, differing), _removals(table, stacking, len(long), len(wide))
 
 
@@ -89,7 +98,7 @@ def _differing_columns(columns: list[Column], long: pd.DataFrame, ids: Cells) ->
 
 
 def _check_columns(models_in: Column, id_column: Column) -> None:
-    """Refuse one column in both parts, and a column of too many models."""
+    """Refuse one column as both the model and the id, and a column of too many models."""
     if models_in is id_column:
         raise Problem(Text("{column:q} cannot name both the model and the case.", column=models_in.name))
     if models_in.has_more_values_than(MOST_MODELS):

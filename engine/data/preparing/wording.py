@@ -41,10 +41,14 @@ def describe_briefly(conditions: Sequence[Condition]) -> Text:
     """Return the conditions with signs for words, as in “device” = “old” and “age” ≥ 65."""
     signs = {">=": "≥", "<=": "≤", "!=": "≠"}
     *others, last = [
-        Joined(Text("{names:q}", names=one.column), signs.get(one.operator, one.operator), _value(one))
-        if one.value.strip()
-        else _one_of([one], None)
-        for one in conditions
+        Joined(
+            Text("{names:q}", names=condition.column),
+            signs.get(condition.operator, condition.operator),
+            _value(condition),
+        )
+        if condition.value.strip()
+        else _one_of([condition], None)
+        for condition in conditions
     ]
     return Text("{first} and {last}", first=Joined(*others, between=", "), last=last) if others else last
 
