@@ -2,11 +2,13 @@
 
 Each chart is still built on its worker, by the product's own code, so an error there fails any test. What is put off is
 matplotlib's part, the layout and the pixels, which costs more than all the rest of a typical test. It is done when the
-test or the window asks a canvas for its `figure`. A test that reads pixels is marked `pixels`, and nothing is put off.
+test or the window asks a canvas for its `figure`. Previews and saved PNG files are laid out too, but left blank.
+A test that reads pixels is marked `pixels`, and then everything is rendered as in the product.
 """
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
+from engine.report import rendering
 from gui.runner import DRAWING
 from gui.widgets import canvas
 
@@ -38,4 +40,5 @@ def _rendered_figure(widget):
 
 def render_charts_late(monkeypatch):
     monkeypatch.setattr(canvas, "FigureCanvasAgg", _LateAgg)
+    monkeypatch.setattr(rendering, "FigureCanvasAgg", _LateAgg)
     monkeypatch.setattr(canvas.Canvas, "figure", property(_rendered_figure))

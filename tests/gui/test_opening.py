@@ -1,6 +1,5 @@
 import threading
 
-import pytest
 from PySide6.QtWidgets import QApplication
 
 from engine.api import opening
@@ -16,21 +15,19 @@ def test_a_brazilian_file_takes_one_drop(user, table_file):
     assert "Guessed" in user.words()
 
 
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        (b"", "empty"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(100), "picture"),
-        (b"%PDF-1.7\n", "PDF"),
-        (b"y,p\n1,1\n0,0\n1,0\n0,1,7,7\n1,1\n", "line 5"),
-    ],
-)
-def test_bad_input_names_its_cause_and_the_analysis_stays(biopsies, tmp_path, content, cause):
+def test_bad_input_names_its_cause_and_the_analysis_stays(biopsies, tmp_path):
+    causes = {
+        b"": "empty",
+        b"\x89PNG\r\n\x1a\n" + bytes(100): "picture",
+        b"%PDF-1.7\n": "PDF",
+        b"y,p\n1,1\n0,0\n1,0\n0,1,7,7\n1,1\n": "line 5",
+    }
     before = metrics(biopsies)
-    (tmp_path / "bad.csv").write_bytes(content)
-    biopsies.drop(tmp_path / "bad.csv")
-    assert cause in biopsies.message
-    assert metrics(biopsies) == before
+    for content, cause in causes.items():
+        (tmp_path / "bad.csv").write_bytes(content)
+        biopsies.drop(tmp_path / "bad.csv")
+        assert cause in biopsies.message
+        assert metrics(biopsies) == before
 
 
 def test_an_identifier_is_refused_as_the_truth(biopsies):

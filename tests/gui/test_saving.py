@@ -96,16 +96,18 @@ def test_a_drop_that_can_only_move_is_declined(user):
     assert not events[0].isAccepted()
 
 
-def test_a_save_takes_the_cost_being_typed(biopsies, saved):
+def test_a_save_takes_what_is_being_typed_and_refused_text_is_not_called_saved(biopsies, saved):
     set_cost(biopsies, "77", enter=False)
     biopsies.press("Ctrl+S")
     assert costs_in(saved) == [77] and not biopsies.state.unsaved
 
-
-def test_a_save_takes_the_cut_off_being_typed(biopsies, saved):
     biopsies.type(biopsies.work.decision.cutoff, "0.77", enter=False)
     biopsies.press("Ctrl+S")
     assert stages.analyse(*load_analysis(saved)).evaluation.shown.rule.cutoff == 0.77
+
+    set_cost(biopsies, "much", enter=False)
+    biopsies.press("Ctrl+S")
+    assert biopsies.message.startswith("Nothing was saved")
 
 
 def test_a_save_waits_for_a_slow_change(biopsies, saved, hold):
@@ -126,12 +128,6 @@ def test_a_cancelled_change_takes_its_save_with_it(biopsies, saved, hold):
     gate.set()
     set_cost(biopsies, "5")
     assert costs_in(saved) == [] and "Saved" not in biopsies.message
-
-
-def test_refused_text_is_not_called_saved(biopsies, saved):
-    set_cost(biopsies, "much", enter=False)
-    biopsies.press("Ctrl+S")
-    assert biopsies.message.startswith("Nothing was saved")
 
 
 def test_an_export_takes_the_cost_being_typed(biopsies, tmp_path, hold):
@@ -155,14 +151,16 @@ LEAVING = {
 }
 
 
-@pytest.mark.parametrize("way", LEAVING)
-def test_leaving_what_is_being_typed_asks(biopsies, way):
-    set_cost(biopsies, "10", enter=False)
-    LEAVING[way](biopsies)
-    biopsies.settle()
-    assert "“invented_biopsies.csv” itself is not changed" in question(biopsies)
-    biopsies.click("Cancel", biopsies.dialog())
-    assert metrics(biopsies)["Total cost"] == "475" and biopsies.state.unsaved
+def test_leaving_what_is_being_typed_asks(biopsies):
+    for way, leave in LEAVING.items():
+        assert not biopsies.state.unsaved
+        set_cost(biopsies, "10", enter=False)
+        leave(biopsies)
+        biopsies.settle()
+        assert "“invented_biopsies.csv” itself is not changed" in question(biopsies), way
+        biopsies.click("Cancel", biopsies.dialog())
+        assert metrics(biopsies)["Total cost"] == "475" and biopsies.state.unsaved, way
+        biopsies.press("Ctrl+Z")
 
 
 @pytest.mark.parametrize("answer", ["Save", "Discard"])

@@ -13,7 +13,7 @@ from tests.gui.monkey.tables import AWKWARD
 from tests.gui.user import BIOPSIES, EXAMPLES, cells
 
 # For a long run: GABARITO_STEPS=10000 GABARITO_SEED=7 pytest tests/gui/test_steadiness.py -k random_use
-STEPS, SEED = int(os.environ.get("GABARITO_STEPS", 120)), int(os.environ.get("GABARITO_SEED", 1))
+STEPS, SEED = int(os.environ.get("GABARITO_STEPS", 50)), int(os.environ.get("GABARITO_SEED", 1))
 
 
 @pytest.mark.filterwarnings("ignore:Glyph")

@@ -1,6 +1,5 @@
 """What the user typed is not lost to a key, a dialog or the next file."""
 
-import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 
@@ -25,27 +24,21 @@ def test_a_model_s_name_being_typed_is_taken_before_a_command(biopsies):
     assert biopsies.state.shown.name == "Rapid test"
 
 
-@pytest.fixture
-def with_notes(biopsies):
+def test_escape_from_export_keeps_what_was_typed_and_changes_nothing_else(biopsies):
+    biopsies.press("Ctrl+E")
+    biopsies.press("Escape")
+    assert not biopsies.state.unsaved
+
     biopsies.press("Ctrl+E")
     form = biopsies.dialog().form
     biopsies.type(form.title, "March", enter=False)
     biopsies.write("Lot 7 was rerun", form.notes)
     biopsies.press("Escape")
-    return biopsies
 
-
-def test_escape_in_export_keeps_the_title_and_the_notes(with_notes):
-    assert not with_notes.dialogs() and with_notes.state.unsaved
-    with_notes.press("Ctrl+E")
-    choices = with_notes.dialog().form.choices()
-    assert (choices.title, choices.notes) == ("March", "Lot 7 was rerun")
-
-
-def test_escape_from_an_untouched_export_changes_nothing(biopsies):
+    assert not biopsies.dialogs() and biopsies.state.unsaved
     biopsies.press("Ctrl+E")
-    biopsies.press("Escape")
-    assert not biopsies.state.unsaved
+    choices = biopsies.dialog().form.choices()
+    assert (choices.title, choices.notes) == ("March", "Lot 7 was rerun")
 
 
 def test_the_title_and_notes_are_asked_about_and_do_not_follow_the_next_file(biopsies, table_file):

@@ -95,7 +95,12 @@ def test_every_control_has_an_accessible_name(biopsies):
     assert [widget for widget in controls if not widget.accessibleName()] == []
 
 
-def test_an_unforeseen_error_shows_its_details_and_the_window_lives_on(biopsies, qapp, monkeypatch):
+def test_the_window_outlives_a_lack_of_memory_and_an_unforeseen_error(biopsies, qapp, monkeypatch):
+    biopsies.state.open(lambda _: bytearray(1 << 62))
+    biopsies.settle()
+    assert "not enough memory" in biopsies.message
+    assert metrics(biopsies)["Accuracy"] == "87.8%"
+
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     catch_errors(biopsies.window)
     biopsies.state.open(lambda _: 1 / 0)
@@ -105,13 +110,6 @@ def test_an_unforeseen_error_shows_its_details_and_the_window_lives_on(biopsies,
     biopsies.click("Close")
     biopsies.aim_at("youden")
     assert metrics(biopsies)["Sensitivity (recall)"] == "75.0%"
-
-
-def test_running_out_of_memory_is_a_message(biopsies):
-    biopsies.state.open(lambda _: bytearray(1 << 62))
-    biopsies.settle()
-    assert "not enough memory" in biopsies.message
-    assert metrics(biopsies)["Accuracy"] == "87.8%"
 
 
 def test_a_small_screen_scrolls_and_cuts_off_no_chart(biopsies):

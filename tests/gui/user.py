@@ -58,8 +58,9 @@ class User:
             for _ in range(4):  # a new size goes up through the nested layouts one at a time
                 QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            canvases = self.window.findChildren(Canvas) if not busy and isValid(self.window) else ()
-            quiet = 0 if busy or any(canvas.busy for canvas in canvases) else quiet + 1
+            if not quiet:  # the search goes through thousands of objects, so the quiet turns share one
+                canvases = self.window.findChildren(Canvas) if not busy and isValid(self.window) else ()
+            quiet = 0 if busy or any(isValid(canvas) and canvas.busy for canvas in canvases) else quiet + 1
             if quiet == 3:
                 return
             if busy:

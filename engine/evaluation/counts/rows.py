@@ -76,6 +76,7 @@ class Rows:
             occurring, places = np.unique(cells, return_inverse=True)
             cases = self.design.tally(places)
         else:
+            counts: Ints
             if classes == 2 and not self.design.is_counted:  # eight passes over bytes are quicker than one tally
                 counts = np.array([np.count_nonzero(cells == cell) for cell in range(classes**3)], np.int64)
             else:

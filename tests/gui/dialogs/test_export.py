@@ -28,6 +28,7 @@ def dialog(user, table_file, place):
     return user.dialog()
 
 
+@pytest.mark.pixels
 def test_enter_writes_a_new_folder_drawing_in_turn_and_never_on_the_windows_thread(user, dialog, place, monkeypatch):
     threads, opened, draw = set(), [], Figure.draw
 
@@ -108,6 +109,7 @@ def test_the_rows_are_written_when_ticked_and_asked_for_again_each_time(user, di
     assert "rows.csv" not in {path.name for path in again.exported.files}
 
 
+@pytest.mark.pixels
 def test_the_preview_follows_what_is_typed(user, dialog, qtbot):
     before = dialog.preview.pixmap.toImage()
     assert before.height() > before.width() > 500
@@ -161,6 +163,7 @@ def test_a_refusal_keeps_the_form(user, dialog, place):
 
 
 @pytest.mark.parametrize("how", ["cancel", "escape", "close the window"])
+@pytest.mark.pixels
 def test_stopping_while_a_figure_waits_leaves_nothing(user, dialog, place, how):
     QTest.mouseClick(dialog.export, Qt.MouseButton.LeftButton)
     # No event is handled here, so the worker gets no further than its first figure.

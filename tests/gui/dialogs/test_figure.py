@@ -13,6 +13,7 @@ def dialog(biopsies):
     return biopsies.dialog()
 
 
+@pytest.mark.pixels
 def test_a_journal_s_figure_is_previewed_saved_and_kept_with_the_analysis(biopsies, dialog, tmp_path, qtbot):
     user, form, before = biopsies, dialog.form, dialog.preview.pixmap.toImage()
     user.type(form.words["ROC curve"], "", enter=False)

@@ -18,32 +18,38 @@ def paste(user, text):
     user.press("Ctrl+V")
 
 
-@pytest.mark.parametrize(("typed", "total"), [("1,5", "84"), ("1.5", "84"), ("1.234,5", "56,802")])
-def test_either_decimal_mark_is_taken_and_the_total_follows(biopsies, table, typed, total):
-    biopsies.type_cell(table, 0, 1, typed)
-    assert metrics(biopsies)["Total cost"] == total
-    assert f"Total {total}," in biopsies.words()
+def test_either_decimal_mark_is_taken_and_the_total_follows(biopsies, table):
+    for typed, total in (("1,5", "84"), ("1.234,5", "56,802"), ("1.5", "84")):
+        biopsies.type_cell(table, 0, 1, typed)
+        assert metrics(biopsies)["Total cost"] == total
+        assert f"Total {total}," in biopsies.words()
 
 
-def test_typing_the_1_that_a_cell_shows_makes_it_a_cost(biopsies, table):
+def test_a_typed_1_is_a_cost_and_a_cost_in_the_wrong_cell_is_pointed_out(biopsies, table):
     assert "Total cost" not in metrics(biopsies)
     biopsies.type_cell(table, 0, 1, "1")
     assert "Total cost" in metrics(biopsies)
 
-
-@pytest.mark.parametrize("answer", ["1.5", "1500"])
-def test_a_number_with_two_readings_is_asked_about(biopsies, table, answer):
-    biopsies.type_cell(table, 0, 1, "1.500")
-    assert cells(table) == DEFAULT
-    biopsies.click(answer)
-    assert cells(table)[0][1] == answer
+    biopsies.type_cell(table, 1, 1, "20")
+    assert "A right answer for “healthy” costs more than a wrong one" in biopsies.words()
 
 
-@pytest.mark.parametrize("typed", ["dear", "", "inf", "nan"])
-def test_what_is_no_cost_is_refused_in_place(biopsies, table, typed):
-    biopsies.type_cell(table, 0, 1, typed)
-    assert cells(table) == DEFAULT
-    assert "⚠" in biopsies.words(biopsies.work.costs)
+def test_a_number_with_two_readings_is_asked_about(biopsies, table):
+    for answer in ("1.5", "1500"):
+        biopsies.type_cell(table, 0, 1, "1.500")
+        assert cells(table) == DEFAULT
+        biopsies.click(answer)
+        assert cells(table)[0][1] == answer
+        biopsies.click("Reset")
+
+
+def test_what_is_no_cost_is_refused_in_place(biopsies, table):
+    for typed in ("dear", "", "inf", "nan"):
+        biopsies.type_cell(table, 0, 1, typed)
+        assert cells(table) == DEFAULT
+        assert "⚠" in biopsies.words(biopsies.work.costs)
+        biopsies.type_cell(table, 0, 1, "1")
+        assert "⚠" not in biopsies.words(biopsies.work.costs)
 
 
 def test_paste_undo_redo_and_reset(biopsies, table):
@@ -61,7 +67,12 @@ def test_paste_undo_redo_and_reset(biopsies, table):
     assert cells(table) == DEFAULT
 
 
-def test_costs_are_saved_and_loaded(biopsies, table, tmp_path):
+def test_a_file_for_other_classes_is_refused_and_costs_are_saved_and_loaded(biopsies, table, table_file, tmp_path):
+    biopsies.click(biopsies.work.costs.load)
+    biopsies.choose_file(table_file("true,sick,well\nsick,0,5\nwell,1,0\n"))
+    assert "no costs for “healthy”" in biopsies.words()
+    assert cells(table) == DEFAULT
+
     costs = biopsies.work.costs
     biopsies.type_cell(table, 0, 1, "-12,25")
     biopsies.click(costs.save)
@@ -70,13 +81,6 @@ def test_costs_are_saved_and_loaded(biopsies, table, tmp_path):
     biopsies.click(costs.load)
     biopsies.choose_file(tmp_path / "costs.csv")
     assert cells(table) == [["0", "-12.25"], ["1", "0"]]
-
-
-def test_a_cost_file_for_other_classes_is_refused(biopsies, table, table_file):
-    biopsies.click(biopsies.work.costs.load)
-    biopsies.choose_file(table_file("true,sick,well\nsick,0,5\nwell,1,0\n"))
-    assert "no costs for “healthy”" in biopsies.words()
-    assert cells(table) == DEFAULT
 
 
 def test_costs_stay_with_their_labels(biopsies, table):
@@ -92,11 +96,6 @@ def test_each_cell_s_share_of_the_cost(biopsies, table):
         ["0.0%", "50.0%"],
         ["50.0%", "0.0%"],
     ]
-
-
-def test_a_cost_in_the_wrong_cell_is_pointed_out(biopsies, table):
-    biopsies.type_cell(table, 1, 1, "20")
-    assert "A right answer for “healthy” costs more than a wrong one" in biopsies.words()
 
 
 def test_row_names_never_cover_the_first_column(biopsies, table, table_file):

@@ -35,17 +35,15 @@ def test_the_slider_and_the_two_best_cut_offs(biopsies):
     assert "Optimistic" in user.words() and "Cross-validated: The model costs" in user.words()
 
 
-def test_a_typed_cut_off_is_undone_from_its_own_box(biopsies):
+def test_a_cut_off_that_is_no_number_changes_nothing_and_a_typed_one_is_undone(biopsies):
+    biopsies.type(biopsies.work.decision.cutoff, "half")
+    assert "“half”" in biopsies.words(biopsies.work.decision)
+    assert not biopsies.state.unsaved
+
     biopsies.type(biopsies.work.decision.cutoff, "0.2")
     assert biopsies.state.unsaved
     biopsies.press("Ctrl+Z")
     assert biopsies.work.decision.by_answers.isChecked()
-
-
-def test_a_cut_off_that_is_no_number_changes_nothing(biopsies):
-    biopsies.type(biopsies.work.decision.cutoff, "half")
-    assert "“half”" in biopsies.words(biopsies.work.decision)
-    assert not biopsies.state.unsaved
 
 
 def test_a_cut_off_stays_with_its_model_as_others_come_and_go(biopsies):

@@ -10,7 +10,7 @@ def turn_to(user, view):
     user.click(bar, at=bar.tabRect([feature.key for feature in user.work.curves.features].index(view)).center())
 
 
-def test_each_view_is_drawn_and_explained(biopsies):
+def test_each_view_is_explained_and_the_bands_ks_and_gains_share_a_page(biopsies):
     tab, said = biopsies.work.curves, {}
     biopsies.tab(tab)
     for view in (feature.key for feature in tab.features if feature(biopsies.state.analysis).applies):
@@ -19,8 +19,6 @@ def test_each_view_is_drawn_and_explained(biopsies):
     assert "average precision is 0.713" in said["precision_recall"]
     assert len(set(said.values())) == len(said) == 5
 
-
-def test_the_bands_ks_and_gains_share_a_page(biopsies):
     tab = biopsies.work.curves
     biopsies.tab(tab)
     turn_to(biopsies, "bands")

@@ -20,7 +20,13 @@ def test_a_block_is_pasted_into_a_cell_under_edit(user, table, keys):
     assert not table.findChild(QLineEdit)
 
 
-def test_a_column_is_pasted_by_the_editor_s_own_menu(user, table):
+def test_a_bad_block_changes_nothing_and_a_column_or_digits_are_pasted(user, table):
+    before = cells(table)
+    user.click_cell(table, 0, 0)
+    user.paste("0\t9\nmuch\t0")
+    assert cells(table) == before
+    assert "⚠" in user.words(table.window())
+
     user.click_cell(table, 0, 1)
     QApplication.clipboard().setText("7\n8\n")
     menu = table.findChild(QLineEdit).createStandardContextMenu()
@@ -28,20 +34,10 @@ def test_a_column_is_pasted_by_the_editor_s_own_menu(user, table):
     user.settle()
     assert [row[1] for row in cells(table)] == ["7", "8"]
 
-
-def test_digits_are_pasted_at_the_cursor(user, table):
     user.type_cell(table, 0, 1, "4", enter=False)
     user.paste("2")
     user.press("Return")
     assert cells(table)[0][1] == "42"
-
-
-def test_a_bad_block_changes_nothing(user, table):
-    before = cells(table)
-    user.click_cell(table, 0, 0)
-    user.paste("0\t9\nmuch\t0")
-    assert cells(table) == before
-    assert "⚠" in user.words(table.window())
 
 
 @pytest.mark.parametrize("side", ["horizontalHeader", "verticalHeader"])

@@ -82,17 +82,6 @@ def test_selected_scores_that_nothing_places_are_asked_about(unnamed):
     assert user.roles() == {"V1": "True class", **SCORES}
 
 
-def test_the_menu_reverses_a_score_and_adds_a_rival(biopsies):
-    user = biopsies
-    auc = user.state.shown.metric("auc").value
-    user.tab(user.work.data)
-    user.choose_role("score_a", "Reversed: a lower score means the class")
-    assert user.roles()["score_a"] == "Score, reversed"
-    assert user.state.shown.metric("auc").value == pytest.approx(1 - auc)
-    user.choose_role("score_b", "Another model, to compare")
-    assert user.work.compare.isVisible() and len(user.state.evaluation.model_results) == 2
-
-
 def test_roles_are_set_from_the_keyboard(user, table_file):
     user.drop(table_file(TWO_COLUMNS))
     header = user.work.data.rows.header
@@ -109,7 +98,7 @@ def test_roles_are_set_from_the_keyboard(user, table_file):
     assert user.roles() == {"a": "Predicted", "b": "True class"}
 
 
-def test_a_heading_gives_kind_values_and_gaps_and_the_lists_offer_what_fits(biopsies):
+def test_a_heading_describes_its_column_and_its_menu_reverses_a_score_and_adds_a_rival(biopsies):
     biopsies.tab(biopsies.work.data)
     header, place = biopsies.point_at_column("diagnosis")
     said = str(header.description(place)).splitlines()
@@ -118,6 +107,15 @@ def test_a_heading_gives_kind_values_and_gaps_and_the_lists_offer_what_fits(biop
     assert listed(setup.truth) == ["site", "diagnosis", "predicted"]
     assert listed(setup.score) == ["(none)", "score_a", "score_b"]
     assert setup.truth.sample(0) == "North, Centre, South, Island"
+
+    user = biopsies
+    auc = user.state.shown.metric("auc").value
+    user.tab(user.work.data)
+    user.choose_role("score_a", "Reversed: a lower score means the class")
+    assert user.roles()["score_a"] == "Score, reversed"
+    assert user.state.shown.metric("auc").value == pytest.approx(1 - auc)
+    user.choose_role("score_b", "Another model, to compare")
+    assert user.work.compare.isVisible() and len(user.state.evaluation.model_results) == 2
 
 
 def test_a_column_of_a_wide_table_is_found_by_name(user, table_file):
