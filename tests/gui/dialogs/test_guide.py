@@ -42,12 +42,14 @@ def test_a_search_from_the_keyboard_filters_and_marks_without_accents(user):
     assert titles(guide) == [
         "Passo a passo: sala de aula",
         "Escolher o ponto de corte",
+        "Comparar modelos",
+        "Curvas",
         "Árvores de decisão",
         "Glossário",
     ]
     assert marked(guide) == ["Validação cruzada"]
-    user.press("Down")
-    user.press("Down")
+    for _ in range(4):
+        user.press("Down")
     assert heading(guide) == "Árvores de decisão" and marked(guide)[0] == "Validação cruzada"
     user.type(guide.search, "zzz", enter=False)
     assert not titles(guide) and "Nenhum tópico" in user.words(guide)
