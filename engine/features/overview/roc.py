@@ -29,6 +29,7 @@ from engine.features.charts.theme import Theme, colour_of_class
 # inches
 _SIDE = 5.2
 _LEGEND_LINE = 0.19
+_CRAMPED = 3.6  # a figure this narrow has no room for both the plot and a whole legend at its side
 _WIDE = 1.3  # times its height, a figure has more room for a legend at the side than beneath
 _MOST_INSIDE = 4  # entries of a legend that leaves the curves in view
 _LONGEST_INSIDE = 16
@@ -64,9 +65,9 @@ class _Curve:
         auc = ValueWithInterval(self.auc.value, self.auc.interval, "ratio")
         return Named(shorten(self.name, _LONGEST_NAME), f"{between}AUC {auc}")
 
-    def on_screen(self) -> str:
+    def on_screen(self) -> Named:
         """Return the legend's entry for the window."""
-        return f"{shorten(self.name, _LONGEST_NAME)} ({ValueWithInterval(self.auc.value, None, 'ratio')})"
+        return Named(shorten(self.name, _LONGEST_NAME), f" ({ValueWithInterval(self.auc.value, None, 'ratio')})")
 
 
 def roc_chart(model_result: ModelResult) -> Chart | None:
@@ -257,7 +258,10 @@ def _draw_several(
 
 
 def _legend_on_screen(figure: Figure, axes: Axes, theme: Theme, entries: Sequence[tuple[Artist, object]]) -> None:
-    """Put the legend where it leaves the plot most room: inside it, at its side, or beneath in one column or two."""
+    """Put the legend where it leaves the plot most room: inside it, at its side, or beneath in one column or two.
+
+    At the side of a cramped plot it has only the names, and their AUCs show once the chart is enlarged.
+    """
     longest = max(len(str(name)) for _, name in entries)
     add = partial(legend, frameon=False, labelspacing=0.3, handlelength=2.4)
 
@@ -266,6 +270,11 @@ def _legend_on_screen(figure: Figure, axes: Axes, theme: Theme, entries: Sequenc
 
     if len(entries) <= _MOST_INSIDE and longest <= _LONGEST_INSIDE:
         add(axes, theme, entries, loc="lower right", handlelength=1.6, borderpad=0)
+    elif _WIDE * figure.get_figheight() < figure.get_figwidth() < _CRAMPED:
+        names = [
+            (line, shorten(name.name, _LONGEST_INSIDE) if isinstance(name, Named) else name) for line, name in entries
+        ]
+        add(figure, theme, names, loc="outside right center", handlelength=1.6, borderpad=0, handletextpad=0.4)
     elif figure.bbox.width > _WIDE * figure.bbox.height:
         add(figure, theme, wrapped(_LINE_AT_THE_SIDE), loc="outside right center")
     else:
