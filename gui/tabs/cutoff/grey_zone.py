@@ -31,6 +31,7 @@ _ENDS = {
     "rule_in": (Text("Rule in"), Text("Specificity of at least"), Text("Rule-in cut-off")),
 }
 _USUAL_GOAL = 0.95
+_SHARE_COLUMN = 4  # “Share of the cases”, which the counts and the sentence tell too
 _ONE_LINE = 900  # the width at which the buttons fit beside the goals
 _INVITATION = Text(
     "One cut-off rarely settles every case. With two, one rules the class out and the other rules it in, and "
@@ -63,6 +64,7 @@ class GreyZonePage(Panel):
         self.sentence = paragraph(role="lead")
         self.chart = self.chart_view()
         self.table = GridView(GreyZoneFeature.title)
+        self.table.dispensable = [_SHARE_COLUMN]
         self._table_card = card(self.table)
         errors = (typed.inline_error for typed in self.cutoffs.values())
         top = card(
