@@ -126,9 +126,9 @@ def test_the_headline_and_the_roc_curve_are_on_the_first_screen(user, scaling):
 
 
 @pytest.mark.parametrize("field", ["general", "laboratory", "credit"])
-def test_the_table_of_cut_offs_gives_up_its_counts_before_it_scrolls(biopsies, field):
-    user = biopsies
+def test_the_table_of_cut_offs_gives_up_its_counts_before_it_scrolls(user, field):
     user.window.switch_language("pt_BR")
+    user.drop(BIOPSIES)
     user.window.commands.field.fields[field].trigger()
     user.type_cell(user.work.costs.table, 0, 1, "20")
     page = user.work.cutoff
@@ -176,9 +176,10 @@ def test_no_count_in_the_matrix_is_clipped(user, table_file, scaling, most):
         assert [fault for fault in faults(user.window, wide_tables=True) if "Confusion matrix" in fault] == []
 
 
-def test_the_dialogs_fit_at_150_per_cent(biopsies):
-    user, found = biopsies, []
+def test_the_dialogs_fit_at_150_per_cent(user):
+    found = []
     user.window.switch_language("pt_BR")
+    user.drop(BIOPSIES)
     commands, (width, height) = user.window.commands, SCREENS[150]
     openers = (commands.criteria, commands.export)
     for open_it in (*(action.trigger for action in openers), lambda: user.click("Copiar", user.work.overview.roc)):

@@ -92,9 +92,9 @@ def test_notes_fold_away_and_the_other_metrics_fill_the_tab(biopsies):
 
 
 @pytest.mark.parametrize(("language", "field"), [("en", "general"), ("pt_BR", "laboratory"), ("pt_BR", "credit")])
-def test_every_main_metric_is_in_view_at_125_per_cent(biopsies, language, field):
-    user = biopsies
+def test_every_main_metric_is_in_view_at_125_per_cent(user, language, field):
     user.window.switch_language(language)
+    user.drop(BIOPSIES)
     user.window.commands.field.fields[field].trigger()
     user.window.resize(*LAPTOP_AT_125)
     user.type_cell(user.work.costs.table, 0, 1, "3")
