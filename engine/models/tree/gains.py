@@ -149,9 +149,8 @@ class OpenNodes:
         # The code above the cut is the next that the node has: the first at which its left side grows again.
         codes_passed = (left_sizes <= left_sizes.take(best_cell)).sum(axis=0)
         code_above = np.where(codes_passed < len(left), codes_passed + 1, MISSING)
-        cuts_tried = (left_sizes[1:] > left_sizes[:-1]).sum(axis=0) - (
-            left_sizes[0] == 0
-        )  # the node's values, less one
+        # A node has one cut fewer than it has values.
+        cuts_tried = (left_sizes[1:] > left_sizes[:-1]).sum(axis=0) - (left_sizes[0] == 0)
         ways = np.log2(np.maximum(cuts_tried, 1))
         return BestSplits(gain.take(best_cell), best + 1, code_above, ways, left_sizes.take(best_cell))
 
