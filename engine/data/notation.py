@@ -1,4 +1,9 @@
-"""How numbers are written: with a decimal point or a decimal comma, grouped, signed, in percent."""
+"""How numbers are written: with a decimal point or a decimal comma, grouped, signed, in percent.
+
+Users' files come from many locales, so `1,234.5`, `1.234,5` and `R$ 1 234,5` must all be readable as one number. Cells
+are read in three steps: `normalise_numbers` picks and cleans those that may be numbers, `written_with` tests them
+against a *mark* (the decimal separator), and `values_with` converts them.
+"""
 
 import re
 from typing import Literal
@@ -47,12 +52,12 @@ def normalise_numbers(cells: pa.Array) -> tuple[Flags, pa.Array]:
     if matches(texts, r"[^-+0-9.,eE%]").any():
         texts = pc.utf8_normalize(texts, "NFKC")
         for old, new in (
-            (f"^{_WRAPPED}$", r"\1"),
+            (f"^{_WRAPPED}$", r"\1"),  # tensor(0.66) becomes 0.66
             (_DASH, "-"),
             ("’", "'"),
             ("∞", "inf"),
-            (rf"^[\s*]*([-+]?)\s*{CURRENCY}?\s*", r"\1"),
-            (r"\s*(%?)[\s€]*$", r"\1"),
+            (rf"^[\s*]*([-+]?)\s*{CURRENCY}?\s*", r"\1"),  # before the digits, only the sign stays
+            (r"\s*(%?)[\s€]*$", r"\1"),  # after them, only a percent sign
         ):
             texts = pc.replace_substring_regex(texts, old, new)
     return likely, texts
@@ -64,7 +69,10 @@ def with_percent_signs(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def written_with(texts: pa.Array, mark: Mark) -> Flags:
-    """Return which normalised cells are numbers if this is the decimal mark."""
+    """Return which normalised cells are numbers if this is the decimal mark.
+
+    Thousands may be grouped by the other mark, by spaces or by apostrophes, in groups of exactly three digits.
+    """
     point = re.escape(mark)
     plain = rf"(?:\d+(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+|%)?"
     groups = "|".join(rf"(?:[{between}]\d{{3}})+" for between in (OTHER_MARK[mark], " ", "'"))

@@ -1,6 +1,9 @@
 """Read a column, or one typed cell, as numbers.
 
 A "mark" is the decimal separator, a point or a comma. A "word" is a cell that is neither a number nor missing.
+
+Cells arrive as text, and `1.500` is 1.5 with one mark and 1500 with the other. So the mark is settled once for a column
+(`settle_mark`) before its cells are converted, and any doubt is returned as a `Finding`, a warning for the user.
 """
 
 import re
@@ -25,10 +28,10 @@ from engine.data.threads import in_parallel
 
 _ROWS_INSPECTED = 1000  # rows enough to see how a column writes its numbers
 _SLICE_ROWS = 2**17
-_MOST_COLUMNS_ASKED = 200
+_MOST_COLUMNS_ASKED = 200  # columns inspected for the mark of the whole table
 _MISSING = "(?i)^[\\s\u00a0]*(?:" + "|".join(map(re.escape, sorted(MISSING))) + ")[\\s\u00a0]*$"
 _PLAIN_FRACTION = r"^-?(?:0\.\d+|\d+\.(?:\d\d?|\d{4,}))$"  # its point cannot be a thousands mark
-_USUAL_MARK: dict[str | None, Mark] = {",": ".", ";": ","}  # by separator
+_USUAL_MARK: dict[str | None, Mark] = {",": ".", ";": ","}  # by the separator between a file's cells
 _STARTS_A_NUMBER = np.isin(np.arange(256), list(b"0123456789-+."))
 
 
@@ -122,7 +125,8 @@ def settle_mark(table: Table, column: Column) -> tuple[Mark, Finding | None]:
     if table.reading.decimal is not None:
         return table.reading.decimal, None
     ambiguous_cell = None
-    for cells in _distinct_or_all(column.taken_from or column):
+    unfiltered = column.taken_from or column
+    for cells in _distinct_or_all(unfiltered):
         mark, example = _mark_evidence(cells)
         if mark is not None:
             return mark, None
@@ -133,7 +137,8 @@ def settle_mark(table: Table, column: Column) -> tuple[Mark, Finding | None]:
         return mark, None
     written: Mark = "." if "." in ambiguous_cell else ","
     usual = _USUAL_MARK.get(table.reading.separator)
-    # The separator vouches for its usual decimal mark, but is too weak a reason to multiply by 1000.
+    # The separator's usual mark is taken. If that makes the cell's own mark a thousands mark, or if the separator has
+    # no usual mark, the user is warned.
     mark = usual or written
     return mark, None if usual == written else _ambiguous_finding(column, ambiguous_cell, mark)
 
@@ -156,7 +161,10 @@ def _slices(cells: pa.ChunkedArray) -> Iterator[pa.Array]:
 
 
 def _mark_evidence(cells: pa.Array) -> tuple[Mark | None, str | None]:
-    """Return the mark of most cells that have only one reading or, failing that, a cell that has two."""
+    """Return (mark, None) by a vote of the cells that fit only one mark, such as 0,25. A tie goes to the point.
+
+    With no such cell, return (None, a cell that fits both, such as 1.500), or (None, None) if there is none either.
+    """
     _, content = to_bytes(cells)
     if content.isascii() and b"." not in content and b"," not in content:
         return None, None
@@ -197,6 +205,7 @@ def _convert(cells: pa.Array, mark: Mark) -> _Converted:
         content = content.replace(b".", b"_").replace(b",", b".")
         plain = from_bytes(offsets, content)
     codes = np.frombuffer(content or b" ", np.uint8)
+    # Cell i is content[offsets[i]:offsets[i + 1]]. It is easy if not empty, starting like a number, ending in a digit.
     easy = offsets[1:] > offsets[:-1]
     easy &= _STARTS_A_NUMBER[codes.take(offsets[:-1], mode="clip")]
     easy &= codes.take(offsets[1:] - 1, mode="clip") - ord("0") < 10  # bytes below "0" wrap around
@@ -224,14 +233,14 @@ def _cast(cells: pa.Array) -> Floats | None:
 def _convert_by_pattern(cells: pa.Array, mark: Mark) -> _Converted:
     """Read cells that may have currency, grouped digits, a percent sign or the other decimal mark."""
     likely, texts = normalise_numbers(cells)
-    usual = written_with(texts, mark)
-    stray = ~usual
-    stray[~usual] = written_with(pick(texts, ~usual), OTHER_MARK[mark])
-    found = np.full(len(texts), np.nan)
-    found[usual] = values_with(pick(texts, usual), mark)
-    found[stray] = values_with(pick(texts, stray), OTHER_MARK[mark])
+    fits_mark = written_with(texts, mark)
+    stray = ~fits_mark
+    stray[~fits_mark] = written_with(pick(texts, ~fits_mark), OTHER_MARK[mark])
+    parsed = np.full(len(texts), np.nan)
+    parsed[fits_mark] = values_with(pick(texts, fits_mark), mark)
+    parsed[stray] = values_with(pick(texts, stray), OTHER_MARK[mark])
     values = np.full(len(cells), np.nan)
-    values[likely] = found
+    values[likely] = parsed
     words = np.isnan(values)
     words[words.copy()] = ~matches(pick(cells, words), _MISSING)
     return _Converted(values, words, _first(texts, stray))

@@ -1,4 +1,6 @@
-"""Classes that are grades, such as neg < + < ++ < +++, which two readers can miss by more or by less.
+"""Classes that are grades, such as neg < + < ++ < +++, where a disagreement can be of one step or of several.
+
+Weighted kappa needs their order. The two "readers" are the true column and a predicted one.
 
 A "ladder" lists the grades from the lowest. It also has a rung for a grade that neither reader used, so that + and +++
 are two steps apart whether or not ++ occurs. The user's own ladder is kept in `Setup.grades`, under the true column.
@@ -32,7 +34,10 @@ _CHANGE = Remedy(Text("Change the order"), "grades")
 
 @dataclass(frozen=True)
 class Grading:
-    """The order of some classes. Bare numbers may be mere codes, so theirs is not `is_evident` until more tells."""
+    """The order of some classes. Bare numbers may be mere codes, so their order alone is not `is_evident`.
+
+    It becomes so if a column is named like "grade" or "reader", if the user sets it, or by `as_borne_out`.
+    """
 
     ladder: tuple[str, ...]
     steps: tuple[int, ...]  # each class's place on the ladder, rising
@@ -88,7 +93,8 @@ def find_grading(
     find = LabelFinder(names, setup.labels)
     places = [find(rung) if rung else None for rung in chosen]
     spelt = [rung if place is None else names[place] for rung, place in zip(chosen, places, strict=True)]
-    ladder = [rung for at, rung in enumerate(spelt) if rung == UNUSED or rung not in spelt[:at]]  # merged labels
+    # Labels that were merged into one class keep only their first rung. `UNUSED` is a blank rung, which may repeat.
+    ladder = [rung for at, rung in enumerate(spelt) if rung == UNUSED or rung not in spelt[:at]]
     if lacking := [name for name in names if name not in ladder]:
         text = Text("Your order of the classes lacks {names:q}, so there is no weighted kappa.", names=lacking)
         return None, (Finding("grades_read", Severity.WARNING, text, _CHANGE),)
@@ -98,6 +104,7 @@ def find_grading(
 def are_grades_of_one_scale(true: Sequence[str], everything: Sequence[str], setup: Setup) -> bool:
     """Tell whether one or two true classes are merely the grades that one reader happened to use.
 
+    `everything` holds the true and the predicted labels, which must have an evident order.
     Unless the user gave the order, they are not if they may be a yes and a no, as when a graded test is set against a
     diagnosis, or a rating against loans that went "good" and "bad".
     """
@@ -113,8 +120,10 @@ def are_grades_of_one_scale(true: Sequence[str], everything: Sequence[str], setu
 def as_borne_out(grading: Grading, counts: Ints) -> Grading:
     """Return the order as evident if a confusion matrix's mistakes keep to neighbouring classes.
 
-    If the numbers are mere codes, a wrong answer is any other class, as often as that class is answered. The mistakes
-    must then go under half as far past the neighbours as such answers would, and clearly so.
+    `counts` has a row for each true class and a column for each predicted one. The statistic is the sum, over the
+    mistakes, of their distance in steps less one. Under the null hypothesis that the numbers are mere codes, a mistake
+    falls on any other class in proportion to how often that class is predicted. The order is evident if the statistic
+    is under half its expected value, and more than `_BEYOND_CHANCE` standard errors below it.
     """
     if grading.is_evident:
         return grading

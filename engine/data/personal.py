@@ -1,6 +1,7 @@
 """Tell which columns and cells name a person or hold an id, so that no report repeats them.
 
 A doubtful column is treated as personal. That only hides some group names from a report, and changes no metric.
+A value wrapped in `Private` is left out of reports. The word lists are in English, Portuguese and Spanish.
 """
 
 import re
@@ -47,12 +48,13 @@ _FILLER = word_set("of the de do da del la s")
 _KINDS = 6  # so few values under `customer` are kinds of customer
 _FEW = 12  # different values that a column must exceed to be taken as personal just because they seldom repeat
 _ROWS_INSPECTED = 200
-_MOST_READ = 1000
-_MOST_WORDS_QUOTED = 2
+_MOST_READ = 1000  # different values; a column with more is judged by this many rows
+_MOST_WORDS_QUOTED = 2  # a longer cell may be a remark about somebody
 _QUANTITY = re.compile(
     r"[<>≤≥]?=?\s*[-+]?[^\w\s]?(\d{1,8}|\d*[.,]\d+|\d{1,3}([.,]\d{3})+[.,]?\d*)([eE][-+]?\d+)?\s?[%kKM]?"
 )
 _DATE = re.compile(r"(\d\d?|\d{4})[-/. ](\d\d?|[^\W\d]{3,9})([-/. ]\d{1,4})?([ T]\d\d?:.*)?|\d{4}-?[QW]\d\d?")
+# Five digits in a row, a number grouped like a document's or a telephone's, or an e-mail address.
 _CODE = re.compile(r"\d{5}|\d{3}[-. ]\d{2,3}[-. ]\d{2}|\S@\S")
 _PARTICLES = word_set("de da do das dos del la van von e y")
 
@@ -65,7 +67,7 @@ def names_people(column: Column) -> bool:
 def names_subjects(column: Column, setup: Setup) -> bool:
     """Return whether a column is the set-up's subject, and is not called a site or the like."""
     is_subject = setup.subject is not None and name_key(setup.subject) == name_key(column.name)
-    return is_subject and _own_words(column.name).isdisjoint(_NO_PERSON)
+    return is_subject and _heading_words(column.name).isdisjoint(_NO_PERSON)
 
 
 def value_of(column: Column, value: str) -> str | Private:
@@ -81,10 +83,19 @@ def stray_cell(cell: str) -> str | Private:
 
 @remembered
 def _names_people(column: Column) -> bool:
-    """Decide by the heading where that is enough, and else by the values, as strictly as the heading calls for."""
+    """Decide by the first of these kinds of heading that fits. Computed floats and file names are never personal.
+
+    1. `name` or `patient_id`: personal, unless it holds only yes and no.
+    2. `email` or `phone`: personal if it holds contacts.
+    3. `customer`, `sample` or `id`: personal with over `_KINDS` values, or mostly codes or full names. Dates count only
+       under an id's heading.
+    4. `site` or `product`: not personal.
+    5. Any other: the values alone decide.
+    """
     if column.is_origin or pa.types.is_floating(column.cells.type):
         return False
-    words = _own_words(column.name)
+    words = _heading_words(column.name)
+    # The heading mentions a person or a record, and has no word from outside these lists.
     is_of_a_person = bool(words & (_PERSON | _RECORD)) and words <= _PERSON | _RECORD | _ID | _NAME | _OF_A_NAME
     is_name = bool(words & _NAME) and (is_of_a_person or words <= _NAME | _OF_A_NAME)
     is_id = bool(words & _ID) and (is_of_a_person or (words <= _ID and "id" in words))
@@ -132,7 +143,7 @@ def _is_yes_or_no(column: Column) -> bool:
     return all(answer_digit(label_key(value)) for value in _filled(column.spellings.values))
 
 
-def _own_words(name: str) -> frozenset[str]:
+def _heading_words(name: str) -> frozenset[str]:
     """Return the words of a heading, without numbers and fillers."""
     return frozenset(part for word in words_of(name) if not word.isdigit() for part in _split_compound(word)) - _FILLER
 

@@ -1,4 +1,8 @@
-"""Guess which class is the positive one, which the analyst is looking for. Alphabetical order never decides."""
+"""Guess which class is the positive one, which the analyst is looking for. Alphabetical order never decides.
+
+Sensitivity and specificity swap with this choice, so the guess comes with its reason, to be shown to the user. The
+words are English, Portuguese and Spanish. *Folded* text has no letter case and no accents.
+"""
 
 import re
 import unicodedata
@@ -13,7 +17,8 @@ def _pairs(text: str) -> tuple[tuple[str, str], ...]:
     return tuple((pair.split("/")[0], pair.split("/")[1]) for pair in text.split())
 
 
-# Negative/positive. A word's first pair gives its opposite. An answer outranks a condition.
+# Pairs of negative/positive. A word's first pair gives its opposite. `_ANSWERS` (no/yes) are stronger evidence than
+# `_CONDITIONS` (healthy/sick).
 _ANSWERS = _pairs(
     "0/1 -1/1 false/true falso/verdadeiro falso/verdadero no/yes não/sim no/sí n/y n/s f/t f/v -/+ "
     "negative/positive negativo/positivo negativa/positiva neg/pos"
@@ -32,7 +37,7 @@ _CONDITIONS = _pairs(
 _INITIALS = frozenset("nysftv")
 _NEGATIONS = frozenset({"no", "non", "not", "nao", "sem", "sin", "without"})
 _NEGATING_PREFIXES = ("non", "not", "no", "nao", "un")
-# What departs from one of these is the thing looked for, however the departure is spelt.
+# Stems of words for the usual state. The same word after one of `_DEPARTURES` (ab-normal) is the positive class.
 _USUAL = re.compile(r"norm|t[iy]pic|regular|conform|complian|saud|healt")
 _DEPARTURES = (*_NEGATING_PREFIXES, "ab", "a", "an", "ir", "in", "des", "dis", "para", "sub")
 _BEFORE_A_CLASS = frozenset(
@@ -150,7 +155,11 @@ def _polarity(name: str) -> int:
 
 
 def _by_word(names: Sequence[str]) -> int | None:
-    """Return the index of the one class that a known word or number marks as positive, or None."""
+    """Return the index of the one class that a known word or number marks as positive, or None.
+
+    A known pair such as no/yes decides first. Of two whole numbers, the one beside 0 is positive. Otherwise the single
+    class of the highest `_polarity` wins, if that is above 0 or if the only other class is negative.
+    """
     words = [_word(name) for name in names]
     if len(names) == 2:
         for index in (0, 1):
@@ -161,7 +170,8 @@ def _by_word(names: Sequence[str]) -> int | None:
         return 1 - words.index("0") if len(names) == 2 and "0" in words else None
     polarities = [_polarity(name) for name in names]
     top = max(polarities)
-    if polarities.count(top) == 1 and (top > 0 or (len(names) == 2 and min(polarities) < 0 <= top)):
+    is_beside_a_negative = len(names) == 2 and min(polarities) < 0 <= top
+    if polarities.count(top) == 1 and (top > 0 or is_beside_a_negative):
         return polarities.index(top)
     return None
 
@@ -169,7 +179,9 @@ def _by_word(names: Sequence[str]) -> int | None:
 def _departure(names: Sequence[str]) -> int | None:
     """Return the index of a class such as `abnorm` beside `norm`, or `atypical` beside `typical`, or None."""
     words = ["".join(words_of(without_index(name))) for name in names]
-    for index in (0, 1) if len(names) == 2 else ():
+    if len(names) != 2:
+        return None
+    for index in (0, 1):
         usual = words[1 - index]
         if _USUAL.match(usual) and any(words[index] == prefix + usual for prefix in _DEPARTURES):
             return index
@@ -187,11 +199,11 @@ def _beside_its_negation(names: Sequence[str]) -> int | None:
 
 
 def _negates(longer: tuple[str, ...], words: tuple[str, ...]) -> bool:
-    """Return whether `longer` is `words` with a negating word or prefix."""
-    kept = tuple(word for word in longer if word not in _NEGATIONS)
+    """Return whether `longer` is `words` with a negating word or prefix. "Without pain" negates "with pain" too."""
+    without_negations = tuple(word for word in longer if word not in _NEGATIONS)
     stem = tuple(word for word in words if word not in ("com", "con", "with"))
     return bool(words) and (
-        (kept != longer and kept == stem)
+        (without_negations != longer and without_negations == stem)
         or any("".join(longer) == prefix + "".join(words) for prefix in _NEGATING_PREFIXES)
     )
 

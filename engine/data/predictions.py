@@ -1,6 +1,12 @@
 """Gather one model's predicted classes and scores for the rows in use.
 
 A confidence (the probability of whichever class was predicted) is converted here to the positive class's score.
+
+The metrics are computed from the `Predictions` built here. `ModelColumns` names a model's columns: a predicted class,
+one score, or a score for each class. Classes are indexes into `classes.names`. With `classes.two_way`, class 0 is the
+positive one and class 1 the rest, which is several classes if `classes.collapsed`. `labels` are the cells' values
+before they are arranged into classes. A `Finding` is a message shown with the results, whereas a `Question` or a
+`Doubt` is raised to stop the analysis until the user answers.
 """
 
 from collections.abc import Mapping, Sequence
@@ -89,13 +95,17 @@ def gather_predictions(
 def _with_class_scores(
     answers: Predictions, classes: Classes, labels: Labels, truth: Ints, scores: Mapping[str, Floats]
 ) -> Predictions:
-    """Add the scores of a model that has a column for each class, if it has any."""
+    """Add the scores of a model that has a column for each class, if it has any.
+
+    They are kept by class only if there are several and each column names a known class. The positive class's column
+    also becomes the model's single score.
+    """
     column_of = {class_named_by(labels, label): column for label, column in answers.columns.class_scores}
     if not column_of:
         return answers
     findings = _unscored_classes(column_of, classes, labels, truth)
     places = {label: place for place, label in enumerate(classes.names)}
-    # In the columns' order, which settles a tie between two classes' scores whatever they are called.
+    # The columns' order is kept, so that a tie between two classes' scores does not depend on their names.
     by_class = {places[label]: scores[column] for label, column in column_of.items() if label in places}
     is_complete = len(by_class) == len(column_of) > 1
     score_name = None if classes.positive is None else column_of.get(classes.names[classes.positive])
@@ -111,7 +121,8 @@ def _with_class_scores(
 def _seems_a_confidence(name: str, score: Floats, predicted: Ints, classes: int) -> bool:
     """Return whether a score looks like the confidence in the predicted class.
 
-    Only its name can tell a confidence in percent from a measurement that stays between 50 and 100.
+    A confidence in percent looks like any measurement between 50 and 100, so a score whose median is above 1 must also
+    be named like a probability.
     """
     step = len(score) // _ROWS_TO_TELL + 1
     is_fraction = np.median(score[::step]) <= 1
@@ -130,16 +141,18 @@ def changing_model(columns: ModelColumns, settings: Settings, **changes: bool) -
     return settings.but(setup=settings.setup.but(models=models))
 
 
-def _unscored_classes(named: dict[str, str], classes: Classes, labels: Labels, truth: Ints) -> tuple[Finding, ...]:
+def _unscored_classes(
+    column_of_class: dict[str, str], classes: Classes, labels: Labels, truth: Ints
+) -> tuple[Finding, ...]:
     """Warn of true classes that have no score column, or ask for one where nothing works without it."""
     needed = [0] if classes.two_way else np.flatnonzero(np.bincount(truth)).tolist()
-    lacking = [classes.names[place] for place in needed if classes.names[place] not in named]
+    lacking = [classes.names[place] for place in needed if classes.names[place] not in column_of_class]
     if not lacking:
         return ()
-    if classes.two_way or len(named) < 2:
+    if classes.two_way or len(column_of_class) < 2:
         text = Text(
             "There are score columns for {scored:q}, but none for {lacking:q}. Choose one for each class.",
-            scored=list(named),
+            scored=list(column_of_class),
             lacking=lacking,
         )
         raise Question(text, "columns")
@@ -152,8 +165,8 @@ def _unscored_classes(named: dict[str, str], classes: Classes, labels: Labels, t
         lacking=lacking,
     )
     spellings = zip(labels.columns[0].spellings.values, labels.spelling_codes[0].tolist(), strict=True)
-    strays = tuple(spelling for spelling, code in spellings if code >= 0 and labels.names[code] in lacking)
-    remedy = Remedy(Text("Leave those rows out"), partial(_with_labels_missing, strays))
+    unscored_spellings = tuple(spelling for spelling, code in spellings if code >= 0 and labels.names[code] in lacking)
+    remedy = Remedy(Text("Leave those rows out"), partial(_with_labels_missing, unscored_spellings))
     return (Finding("class_without_score", Severity.WARNING, text, remedy),)
 
 

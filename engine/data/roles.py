@@ -1,4 +1,9 @@
-"""Check that the columns chosen as true class, prediction, count, subject and amount can serve as such."""
+"""Check that the columns chosen as true class, prediction, count, subject and amount can serve as such.
+
+A wrong choice would give meaningless metrics, so it is stopped here. The `Setup` holds the choices. A *count* is the
+number of cases that a row stands for, a *subject* groups dependent rows (one patient's), and an *amount* is the sum at
+stake. A `Problem` refuses the analysis, a `Question` asks for a choice, and their second argument names what to edit.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,7 +24,8 @@ from engine.settings.columns import follow_columns
 MOST_CLASSES = 2_000
 _MOST_SPELLINGS = 10 * MOST_CLASSES  # past this, no merging of spellings could bring a column under the limit
 _FEWEST_ROWS_OF_AN_IDENTIFIER = 10
-_MOST_UNKNOWN_LABELS = 20
+_IDENTIFIER_SHARE = 0.9  # a column with more different values per row than this holds no classes
+_MOST_UNKNOWN_LABELS = 20  # predicted labels that are no true class; more of them suggest a column of scores
 
 
 def resolve_columns(table: Table, setup: Setup) -> Setup:
@@ -51,11 +57,17 @@ def resolve_columns(table: Table, setup: Setup) -> Setup:
 
 
 def _check_case_columns(setup: Setup) -> None:
-    """Refuse a count, a subject or an amount that has another part too. Only the amount may also be a score."""
-    parts = [setup.truth, *{model.predicted for model in setup.models}, setup.count, setup.subject, setup.amount]
+    """Refuse a count, a subject or an amount that has another role too. Only the amount may also be a score."""
+    columns_with_a_role = [
+        setup.truth,
+        *{model.predicted for model in setup.models},
+        setup.count,
+        setup.subject,
+        setup.amount,
+    ]
     scores = {name for model in setup.models for name in model.score_columns}
     for name in filter(None, (setup.count, setup.subject, setup.amount)):
-        if parts.count(name) > 1 or (name in scores and name != setup.amount):
+        if columns_with_a_role.count(name) > 1 or (name in scores and name != setup.amount):
             text = Text(
                 "{column:q} already has another part, so it cannot also be the count, the subject or the amount. "
                 "Choose another column.",
@@ -65,14 +77,17 @@ def _check_case_columns(setup: Setup) -> None:
 
 
 def check_label_columns(table: Table, columns: Sequence[Column]) -> None:
-    """Refuse identifiers and measurements before their labels are coded, which could take minutes."""
+    """Refuse identifiers and measurements before their labels are coded, which could take minutes.
+
+    `columns` are the true column and then the predicted ones.
+    """
     for column in columns:
         if column.has_more_values_than(_MOST_SPELLINGS):
             raise _too_many_classes(column)
     truth = columns[0]
     rows = len(table)
     values = len(truth.spellings.values)
-    if rows >= _FEWEST_ROWS_OF_AN_IDENTIFIER and values > 0.9 * rows:
+    if rows >= _FEWEST_ROWS_OF_AN_IDENTIFIER and values > _IDENTIFIER_SHARE * rows:
         if values > MOST_CLASSES:
             raise _too_many_classes(truth)
         # A test with one row a class has as many values as rows too, but its answers name the same classes.
@@ -92,7 +107,8 @@ def check_labels_meet(labels: Labels, counts: Sequence[Ints], *, lenient: bool) 
     """Refuse predicted labels that do not match the true ones, and yield a warning for a few unknown ones.
 
     `counts` holds the cases of each label in the true column, and then in each predicted one. With `lenient`, only too
-    many classes are refused.
+    many classes are refused. Otherwise so is a predicted column that has very many unknown labels, or shares no label
+    with the true one, or numbers the classes differently (1 and 2 for 0 and 1).
     """
 
     def names(flags: np.ndarray) -> list[str]:

@@ -2,6 +2,9 @@
 
 A subject is a cluster of cases that are not independent, such as one patient's samples. An amount is what is at stake
 in a case, such as the value of a loan.
+
+Two rows with `counts` [3, 1] and subjects [0, 0] are four cases of one patient. Metrics and their intervals sum over
+cases through this class, so that they all allow for counts and clusters.
 """
 
 from dataclasses import dataclass, replace
@@ -19,16 +22,15 @@ from engine.data.class_weights import ClassWeights
 class SampleDesign:
     """What each of some rows stands for. It travels with the rows, and every sum over their cases goes through it.
 
-    An array is None where no column gives it, so that a plain file needs no memory and no pass over its rows. Readers
-    use the methods, which hold with or without the arrays. A new fact about the sample is one more field, and `take`
-    then carries it to every group, fold and sweep.
+    An array is None where no column gives it, so that a plain file needs no memory and no pass over its rows. Callers
+    use the methods, which work with or without the arrays.
     """
 
     size: int  # the number of rows
     counts: Ints | None = None  # how many cases each row stands for
     given_subjects: Ints | None = None  # codes from 0; a part of the rows need not have every code
     given_amounts: Floats | None = None  # the amount at stake in each of a row's cases
-    weights: ClassWeights | None = None  # to the prevalence of real use. The sums below are of the cases as counted.
+    weights: ClassWeights | None = None  # reweight the classes to a prevalence that the user gave; not applied here
 
     @property
     def is_counted(self) -> bool:

@@ -1,4 +1,14 @@
-"""Scores that are not plain numbers: grades, and values beyond a measuring limit."""
+"""Scores that are not plain numbers: grades, and values beyond a measuring limit.
+
+A ROC curve needs only the scores' order, so both are turned into numbers that rank correctly:
+
+    grades     neg, +, ++        rising numbers
+    limits     <0.01, 0.5, >9    the float just under 0.01, then 0.5, then the float just over 9
+
+A `Scale` remembers what those numbers stand for, so that a cut-off can be shown and typed in the file's own words.
+*Value labels* are the names that a file such as SPSS's gives to numeric codes (`column.codes`). `Scores.words` counts
+the cells that are neither missing nor readable.
+"""
 
 import math
 import re
@@ -27,7 +37,8 @@ _UNSTATED = r"(?i)^(?:[lu]?lo[dq]|l[dq]|[md]?dl|mdl|ldm)\s*$"  # `<LOD` names a 
 _ROWS_INSPECTED = 1000  # rows enough to see how a column writes its numbers
 _CODE = re.compile(r"-?\d+(?:\.\d+)?")  # a grade of a labelled scale, written as its number
 _MOSTLY = 0.8  # the least share of the filled cells that must be grades
-_STRAY_SHARE = 0.02  # of the values beyond a limit; one that fewer cells give is too rare to bias the ranking
+# A limit is too rare to bias the ranking unless its cells exceed this share of the other values beyond it.
+_STRAY_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -53,7 +64,9 @@ class MeasuringLimit:
 
     def leaves_open(self, cutoff: float) -> bool:
         """Return whether a value beyond the limit could be on either side of the cut-off. No amount is below zero."""
-        return (cutoff - self.value) * self.side > 0 and not (self.side < 0 and cutoff <= 0 < self.bound)
+        is_cutoff_beyond = (cutoff - self.value) * self.side > 0
+        would_need_a_negative_value = self.side < 0 and cutoff <= 0 < self.bound
+        return is_cutoff_beyond and not would_need_a_negative_value
 
 
 @dataclass(frozen=True)
@@ -115,8 +128,8 @@ def split_limit(typed: str) -> tuple[int, str] | None:
 
     A typed ≥ or ≤ is no limit, since it only repeats how every cut-off works.
     """
-    found = re.fullmatch(r"\s*([<>])([^<>=]+)", typed)
-    return (-1 if found[1] == "<" else 1, found[2]) if found else None
+    match = re.fullmatch(r"\s*([<>])([^<>=]+)", typed)
+    return (-1 if match[1] == "<" else 1, match[2]) if match else None
 
 
 def read_scores(table: Table, column: Column, order: Sequence[str] | None = None) -> Scores:
@@ -135,7 +148,8 @@ def at_common_limits(scores: Scores) -> Scores:
     """Return the scores with every value beyond the innermost limit of each side tied with that limit.
 
     A cell of `<0.1` cannot be ranked against 0.03 or `<0.01`. Any order would tell only which instrument measured
-    each, and would pass for a signal where the classes went to different instruments.
+    each, and would pass for a signal where the classes went to different instruments. A limit that only one cell or
+    very few give (`_STRAY_SHARE`) is passed over for the next one out.
     """
     if scores.scale is None or not scores.scale.limits:
         return scores
@@ -163,7 +177,9 @@ def read_grades(column: Column) -> Scores | None:
     if len(set(numbers.values())) < 2 or sum(not text.strip().isdigit() for text in numbers) == 0:
         return None
     graded = _graded(column, numbers)
-    return graded if np.count_nonzero(~np.isnan(graded.values)) * (1 - _MOSTLY) >= graded.words * _MOSTLY else None
+    grade_cells = np.count_nonzero(~np.isnan(graded.values))
+    are_mostly_grades = grade_cells * (1 - _MOSTLY) >= graded.words * _MOSTLY
+    return graded if are_mostly_grades else None
 
 
 def _graded_by_codes(column: Column) -> Scores:
@@ -193,21 +209,22 @@ def _graded(column: Column, numbers: dict[str, float]) -> Scores:
 def with_limits(table: Table, column: Column, read: Numbers) -> Scores:
     """Add the cells such as `<0.01` to `read`, which is the column as plain numbers.
 
-    In a column with no plain number at all, `<=30` and `>30` are categories, and nothing is added.
+    In a column with no plain number at all, `<=30` and `>30` are categories, and nothing is added. A limit with no
+    stated value, such as `<LOD`, is placed just beyond the column's lowest or highest number.
     """
     as_read = Scores(read.values, read.words, read.findings)
     if not read.words or np.isnan(read.values).all():
         return as_read
     rows = np.flatnonzero(np.isnan(read.values))
     cells = column.cells.take(from_numpy(rows)).cast(pa.string()).combine_chunks()
-    sides = matches(cells, _ABOVE).astype(np.int8) - matches(cells, _BELOW)
+    sides = matches(cells, _ABOVE).astype(np.int8) - matches(cells, _BELOW)  # 1 for `>`, -1 for `<`, else 0
     if not sides.any():
         return as_read
-    bare = pc.replace_substring_regex(column.cells.cast(pa.string()), f"{_BELOW}|{_ABOVE}", "")
-    bare = _in_the_unit_of_the_rest(bare, read.values)
-    read = read_numbers(table, replace(column, cells=bare))
+    without_signs = pc.replace_substring_regex(column.cells.cast(pa.string()), f"{_BELOW}|{_ABOVE}", "")
+    without_signs = _in_the_unit_of_the_rest(without_signs, read.values)
+    read = read_numbers(table, replace(column, cells=without_signs))
     values = read.values.copy()
-    unstated: Flags = matches(bare.take(from_numpy(rows)).combine_chunks(), _UNSTATED) & (sides != 0)
+    unstated: Flags = matches(without_signs.take(from_numpy(rows)).combine_chunks(), _UNSTATED) & (sides != 0)
     limits: list[MeasuringLimit] = []
     for side, outermost in ((-1, np.nanmin), (1, np.nanmax)):
         if (unstated & (sides == side)).any():

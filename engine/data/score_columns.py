@@ -1,4 +1,9 @@
-"""Reading the columns chosen as scores, and saying how those that are not plain numbers were read."""
+"""Reading the columns chosen as scores, and saying how those that are not plain numbers were read.
+
+Such a score holds *grades*, which are ordered words (neg < + < ++), or *measuring limits* (`<0.01`). Both are read as
+numbers that rank correctly, and a `Scale` records what they stand for. The user's orders of grades are in
+`setup.grades`, where `UNUSED` is a blank step. A `Question` asks the user for an order, and a `Problem` is a refusal.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -32,8 +37,10 @@ def read_score_column(table: Table, name: str, setup: Setup) -> Scores:
         _check_order(column, order, setup)
     read = read_scores(table, column, order)
     if not np.isnan(read.values).all():
+        # Values beyond a limit are tied with it. In a column of risks, a limit then gets a probability of its own.
         return as_risks(at_common_limits(read), name, setup)
-    if 1 < len(words := possible_grades(column, setup)) < len(table):
+    words = possible_grades(column, setup)
+    if 1 < len(words) < len(table):
         text = Text(
             "{column:q} holds no numbers, but {words:q}. If those are grades, put them in order.",
             column=name,
@@ -73,7 +80,7 @@ def _check_order(column: Column, order: Sequence[str], setup: Setup) -> None:
             "{column:q} has more than {n} different values, too many for grades.", column=column.name, n=MOST_GRADES
         )
         raise Problem(text, "columns")
-    if unplaced := words[len(order) :]:
+    if unplaced := words[len(order) :]:  # `possible_grades` lists the ordered ones first
         text = Text(
             "{column:q} also holds {words:q}, which its order of grades lacks. Give each grade its place.",
             column=column.name,

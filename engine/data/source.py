@@ -13,7 +13,7 @@ class Source:
     name: str
     content: bytes = field(repr=False)
     path: Path | None = None  # None for a pasted table, and for one inside a saved analysis
-    # Candidates for the reader, where another file of the analysis is written so.
+    # Hints for parsing: the text encodings and cell separators that the analysis's other files use.
     likely_encodings: tuple[str, ...] = ()
     likely_separators: str = ""
     copied_from: str | None = None  # the checksum of the workbook, where `content` is a copy of one of its sheets

@@ -1,4 +1,8 @@
-"""A table as it was read: every cell is still the user's text."""
+"""A table as it was read: every cell is still the user's text.
+
+Every file reader produces a `Table`, and the analysis later reads its columns as labels, numbers or dates. Keeping the
+text and the line numbers lets a message quote a cell as the user wrote it, and say where it is.
+"""
 
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -20,7 +24,10 @@ from engine.settings import ReadOptions
 
 @dataclass(frozen=True)
 class Spellings:
-    """A column's different cells in the order first seen, and each row's place among them."""
+    """A column's different cells in the order first seen, and each row's place among them.
+
+    The cells yes, no, yes give the values ["yes", "no"], the codes [0, 1, 0] and the counts [2, 1].
+    """
 
     values: list[str]
     codes: Ints
@@ -54,7 +61,7 @@ class Column:
     # What preparing the table leaves behind.
     absences: tuple[Absence, ...] = ()
     taken_from: "Column | None" = None  # before rows were filtered out; all its cells say how it is written
-    model: str | None = None  # the stacked model that it belongs to
+    model: str | None = None  # the model it belongs to, where the file had a row for each case and model
     is_origin: bool = False  # it names the added file that each row came from
     is_join_key: bool = False  # another file was joined by it
 
@@ -96,7 +103,7 @@ class Column:
         indices = [chunk.indices for chunk in encoded.chunks if len(chunk)]
         # Once rows were taken from a column, its dictionary has values to spare, in another order.
         seen = pc.unique(pa.chunked_array(indices))
-        codes = np.concatenate([to_numpy(some) for some in indices], dtype=code_type(len(dictionary)))
+        codes = np.concatenate([to_numpy(chunk_indices) for chunk_indices in indices], dtype=code_type(len(dictionary)))
         if not np.array_equal(to_numpy(seen), np.arange(len(dictionary))):
             places = np.zeros(len(dictionary), code_type(len(seen)))
             places[to_numpy(seen)] = np.arange(len(seen))
@@ -141,8 +148,8 @@ class Table:
     @classmethod
     def of(cls, columns: Mapping[str, Sequence[object]], name: str = "table") -> "Table":
         """Return a table of these cells as text, with lines numbered as if below a header."""
-        made = tuple(Column.of(key, [str(cell) for cell in cells]) for key, cells in columns.items())
-        return cls(name, made, range(2, 2 + len(made[0].cells)))
+        built_columns = tuple(Column.of(key, [str(cell) for cell in cells]) for key, cells in columns.items())
+        return cls(name, built_columns, range(2, 2 + len(built_columns[0].cells)))
 
     def __len__(self) -> int:
         return len(self.lines)

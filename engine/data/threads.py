@@ -14,7 +14,7 @@ _THREADS = min(8, os.cpu_count() or 1)
 
 
 class ThreadPool(ThreadPoolExecutor):
-    """A pool whose work sees the context that submitted it: its language, its field and what it withholds."""
+    """A pool whose work sees the submitter's context variables, such as the language of messages."""
 
     def submit(self, work: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
         return super().submit(copy_context().run, work, *args, **kwargs)

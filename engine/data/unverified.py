@@ -1,4 +1,10 @@
-"""The rows that a model answered but that have no true class, such as patients with no biopsy or refused loans."""
+"""The rows that a model answered but that have no true class, such as patients with no biopsy or refused loans.
+
+The metrics leave them out, which biases the results if the model's answer decided who was verified. They are gathered
+here for the checks of that verification bias. `Cases` holds the table, its classes and the user's choice of columns.
+An *answer* is a predicted class, as an index into `cases.classes.names`, and -1 is none. A `SampleDesign` says how many
+cases each row stands for.
+"""
 
 from dataclasses import dataclass
 
@@ -70,8 +76,8 @@ def read_unverified(cases: Cases, predictions: Predictions) -> Unverified | None
         score = read_score_column(table, predictions.score_name, setup).values[rows]
         is_complete &= ~np.isnan(score)
     design = read_case_columns(table, setup).design.take(rows)
-    found = Unverified(rows, design, answers, score).among(is_complete)
-    return found if found.design.total else None
+    complete = Unverified(rows, design, answers, score).among(is_complete)
+    return complete if complete.design.total else None
 
 
 def _rows_without_truth(table: Table, labels: Labels) -> Ints:
@@ -79,7 +85,11 @@ def _rows_without_truth(table: Table, labels: Labels) -> Ints:
 
 
 def _classes_of_labels(labels: Labels, cases: Cases) -> Ints:
-    """Return each label's class, or -1 for no result. A last -1 serves the code of a missing label."""
+    """Return a lookup from each label's code to its class, with -1 for a label that means "no result".
+
+    An unknown label is the negative class where there are two, and else -1. An extra -1 at the end is what the code of
+    a missing label, itself -1, looks up.
+    """
     classes = cases.classes
     places = {labels.find(name): place for place, name in enumerate(classes.names)}
     unknown = 1 if classes.two_way else -1

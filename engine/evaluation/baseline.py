@@ -1,7 +1,12 @@
 """Findings that a model does no better than giving every case the same answer.
 
-A default cut-off is nobody's choice, so poor figures at one never raise the alarm. The score itself is then judged, by
-its AUC and, where costs were given, by its cheapest cut-off.
+With 2% of cases positive, always answering "negative" is 98% accurate, so the user is warned when a model does no
+better. Where the user gave the costs of errors (`has_own_costs`), total cost is compared in place of accuracy.
+
+`model_result.rule` says how cases are classified. Its cut-off `is_default` if neither the user nor the file chose it,
+and it has a `goal` if it was tuned for a target such as a sensitivity. Poor figures at a default cut-off never raise an
+alarm. The score itself is then judged, by its AUC and, where costs were given, by its cheapest cut-off. *Weighted*
+counts are reweighted to the prevalence that the user gave, if any.
 """
 
 import numpy as np
@@ -22,8 +27,8 @@ _SCREENS = 0.8  # answers that catch this share of the positives give up accurac
 
 def against_no_model(model_result: ModelResult) -> Finding | None:
     """Return a finding if a model does no better than always giving the same answer."""
-    # Other flaws only flatter a model. This one can also make a good one look useless.
-    if any(found.flaw is Flaw.TRUTH_MISSING_UNEVENLY for found in obstacles.of_scores(model_result)):
+    # Other flaws of a sample only flatter a model. Unevenly missing true classes can make a good one look useless.
+    if any(obstacle.flaw is Flaw.TRUTH_MISSING_UNEVENLY for obstacle in obstacles.of_scores(model_result)):
         return None
     if model_result.matrix.has_own_costs:
         if model_result.rule.is_default:
@@ -33,10 +38,16 @@ def against_no_model(model_result: ModelResult) -> Finding | None:
 
 
 def accuracy_flatters(model_result: ModelResult) -> bool:
-    """Tell whether always answering the commonest class is as accurate, unless accuracy was given up on purpose."""
+    """Tell whether always answering the commonest class is as accurate, unless accuracy was given up on purpose.
+
+    It was if the user gave costs, or chose a cut-off that gets some of each class right, or if the model `_screens`.
+    """
     matrix = model_result.matrix
     rule = model_result.rule
-    if matrix.has_own_costs or _is_under(matrix.weighted_margins.true.max(), model_result.one_vs_rest.weighted.right):
+    if matrix.has_own_costs:
+        return False
+    commonest_class_cases = matrix.weighted_margins.true.max()
+    if _is_under(commonest_class_cases, model_result.one_vs_rest.weighted.right):
         return False
     if rule.by == "cutoff" and (rule.goal or not rule.is_default):
         return not (model_result.one_vs_rest.tp and model_result.one_vs_rest.tn)
@@ -44,15 +55,19 @@ def accuracy_flatters(model_result: ModelResult) -> bool:
 
 
 def _screens(model_result: ModelResult) -> bool:
-    """Tell whether a model catches most of the positives, and clearly not by flagging at random."""
+    """Tell whether a model catches most of the positives, and clearly not by flagging at random.
+
+    At random, sensitivity and specificity sum to 1, so the lower ends of their intervals must sum to more.
+    """
     if not model_result.sample.classes.two_way:
         return False
-    caught = model_result.metric("sensitivity")
-    cleared = model_result.metric("specificity")
-    return (caught.value or 0) >= _SCREENS and (caught.low or 0) + (cleared.low or 0) > 1
+    sensitivity = model_result.metric("sensitivity")
+    specificity = model_result.metric("specificity")
+    return (sensitivity.value or 0) >= _SCREENS and (sensitivity.low or 0) + (specificity.low or 0) > 1
 
 
 def _no_more_accurate(model_result: ModelResult) -> Finding | None:
+    """Return an alarm if the commonest class is as accurate as the model, unless the cut-off was tuned for a goal."""
     if not accuracy_flatters(model_result) or model_result.rule.goal:
         return None
     margins = model_result.matrix.weighted_margins
@@ -67,6 +82,7 @@ def _no_more_accurate(model_result: ModelResult) -> Finding | None:
 
 
 def _like_a_coin_toss(model_result: ModelResult) -> Finding | None:
+    """Return a note if the lower end of the AUC's interval is 0.5 or less."""
     interval = model_result.metric("auc").interval
     if interval is None or interval[0] > 0.5:
         return None
@@ -75,6 +91,7 @@ def _like_a_coin_toss(model_result: ModelResult) -> Finding | None:
 
 
 def _at_a_default(model_result: ModelResult) -> Finding | None:
+    """Return a note that blames the score if its AUC may be chance, and else the cut-off if accuracy is poor."""
     if finding := _like_a_coin_toss(model_result):
         return finding
     if model_result.rule.goal or not accuracy_flatters(model_result) or model_result.metric("auc").value is None:
@@ -88,6 +105,7 @@ def _at_a_default(model_result: ModelResult) -> Finding | None:
 
 
 def _saves_nothing(model_result: ModelResult) -> Finding | None:
+    """Return an alarm unless the model costs less than any fixed answer. A tuned cut-off's cost is cross-validated."""
     answer, fixed = _cheapest_fixed_answer(model_result)
     cost = (held_out(model_result) or model_result).matrix.total_cost
     if _is_under(cost, fixed):
@@ -102,6 +120,7 @@ def _saves_nothing(model_result: ModelResult) -> Finding | None:
 
 
 def _no_cutoff_saves(model_result: ModelResult) -> Finding | None:
+    """Return an alarm if even the cheapest of all cut-offs costs no less than the cheapest fixed answer."""
     sweep = model_result.cutoff_sweep
     step = model_result.cheapest_step
     answer, fixed = _cheapest_fixed_answer(model_result)

@@ -1,4 +1,11 @@
-"""The bins of the calibration plot: how often the positive class occurs in each tenth of the range of probability."""
+"""The bins of the calibration plot: how often the positive class occurs in each tenth of the range of probability.
+
+The counts come from a `Sweep`, which lowers the cut-off through the distinct scores. Step k *flags* (predicts positive)
+the cases with the k highest, and `tp[k]` and `fp[k]` count the positives and negatives among them. So a bin's counts
+are differences between two steps. `thresholds` holds the scores rising, which puts index i at step `last_step - i`.
+
+"In real use" means reweighted, by `class_weights`, to the prevalence that the user gave, if any.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -54,11 +61,12 @@ def _chances(sweep: Sweep) -> Floats:
 
 
 def _bin(sweep: Sweep, steps: tuple[int, int], chances: Floats, ends: tuple[float, float]) -> CalibrationBin:
+    """Return the bin of the cases flagged between two steps, whose distinct probabilities are `chances`, rising."""
     after, last = steps
     positives = int(sweep.tp[last] - sweep.tp[after])
     cases = positives + int(sweep.fp[last] - sweep.fp[after])
-    by_score = np.diff(sweep.flagged(slice(after, last + 1)))[::-1]
-    total = float(by_score.sum())
-    mean = float((by_score * chances).sum()) / total
+    weighted_cases_by_score = np.diff(sweep.flagged(slice(after, last + 1)))[::-1]
+    total = float(weighted_cases_by_score.sum())
+    mean = float((weighted_cases_by_score * chances).sum()) / total
     observed = min(1.0, positives * sweep.class_weights[0] / total)
     return CalibrationBin(*ends, cases, positives, mean, observed, steps)

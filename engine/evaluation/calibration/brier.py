@@ -1,4 +1,10 @@
-"""How the Brier score varies from case to case."""
+"""The Brier score with its sampling variance, for its confidence interval and for paired comparisons.
+
+A *ranking* is one class's score for every row, with the true classes. With `losses.over_classes`, the model has a
+probability for each class, and a case's squared errors are summed over them. A case's *influence* is its share of the
+estimate's error, (its squared error − the mean) / n, from which a variance for clustered cases can be built. A row may
+stand for several cases (`rows.design`), and `weights` reweight the classes to a prevalence that the user gave.
+"""
 
 import numpy as np
 
@@ -6,6 +12,7 @@ from engine.base.array_types import Floats
 from engine.base.remembered import remembered
 from engine.evaluation.calibration.pooling import pooled_risks
 from engine.evaluation.counts.model_counts import ModelCounts
+from engine.evaluation.counts.ranking import Ranking
 from engine.evaluation.statistic import AsymptoticFit
 
 
@@ -17,7 +24,10 @@ def brier_fit(model: ModelCounts) -> AsymptoticFit | None:
     Weather Review 78 (1950).
     """
     assert model.losses
-    rankings = list(model.class_rankings.values()) if model.losses.over_classes else [*filter(None, [model.ranking])]
+    if model.losses.over_classes:
+        rankings = list(model.class_rankings.values())
+    else:
+        rankings = [model.ranking] if model.ranking else []
     rows = rankings[0].rows
     sweep = rankings[0].sweep
     if rows.design.total < 2:
@@ -26,14 +36,20 @@ def brier_fit(model: ModelCounts) -> AsymptoticFit | None:
     cases = float(rows.design.weighted(weights.of(rows.truth)).sum()) if weights else rows.design.total
     mean = model.losses.squared / cases
 
-    def influence() -> Floats:
+    def squared_errors(ranking: Ranking) -> Floats:
+        is_positive = rows.truth == ranking.positive
         # Where lower means positive, the score is the probability of the other class.
-        squares = sum((r.score - ((rows.truth == r.positive) == (r.sweep.sign > 0))) ** 2 for r in rankings)
+        outcome = is_positive if ranking.sweep.sign > 0 else ~is_positive
+        return np.asarray((ranking.score - outcome) ** 2)
+
+    def influence() -> Floats:
+        squares = sum(squared_errors(ranking) for ranking in rankings)
         return np.atleast_2d((squares - mean) / cases)
 
     if model.losses.over_classes:
         variance = rows.design.covariance(influence(), np.ones(len(rows.truth), np.bool_)).item() * cases
     else:
+        # The numbers of positives and negatives at each probability give the sum with no pass over the rows.
         risks = pooled_risks(sweep)
         chances = risks.chances
         squares = risks.positives * ((1 - chances) ** 2 - mean) ** 2 + risks.negatives * (chances**2 - mean) ** 2

@@ -1,9 +1,13 @@
 """The ways in which predicted risks can be miscalibrated: in their level, their spread and their shape.
 
-The calibration page and the groups both ask here, so that they agree on what is off.
+The calibration page and the results by subgroup both use these tests, so that they agree.
 
 The level is observed over expected positives, the spread is the calibration slope, and the shape is the departure of a
-spline from the logistic calibration line.
+spline from the logistic calibration line (its *bend*).
+
+A `Ranking` holds the risks and the true classes, and a `Recalibration` the fitted ratio and slope. The `Uncertainty`
+gives a fit's covariance under the sample's design, such as several cases a patient. The *design effect* is that
+variance over the one for independent cases. `Z` is the normal quantile of a 95% interval.
 """
 
 import math
@@ -41,11 +45,11 @@ class Fault:
 
 def find_faults(ranking: Ranking, uncertainty: Uncertainty) -> list[Fault]:
     """Return those of the three faults that can be tested, with Bonferroni's correction for their number."""
-    found = recalibration(ranking)
+    fitted = recalibration(ranking)
     level = _reweighted_level if ranking.sweep.weights else _level
     tested = (
-        level(found, ranking.sweep.weighted_cases, uncertainty),
-        _spread(found, uncertainty),
+        level(fitted, ranking.sweep.weighted_cases, uncertainty),
+        _spread(fitted, uncertainty),
         _shape(ranking, uncertainty),
     )
     faults = [fault for fault in tested if fault]
@@ -61,43 +65,43 @@ def ratio_design_effect(found: Recalibration, uncertainty: Uncertainty) -> float
     return max(1.0, covariance.item() / independent) if independent else 1.0
 
 
-def _level(found: Recalibration, cases: float, uncertainty: Uncertainty) -> Fault | None:
+def _level(fitted: Recalibration, cases: float, uncertainty: Uncertainty) -> Fault | None:
     """Test the number of positives against the number expected, or return None if it cannot be tested.
 
     The statistic is the binomial deviance, 2 Σ observed × ln(observed / expected) over both classes, rescaled to the
     variance of unequal risks and divided by the design effect. A normal test would raise false alarms where very few
     cases are expected.
     """
-    observed = found.observed
-    expected = found.expected
-    design_effect = ratio_design_effect(found, uncertainty)
-    if design_effect is None or not found.chance_variance or not 0 < expected < cases:
+    observed = fitted.observed
+    expected = fitted.expected
+    design_effect = ratio_design_effect(fitted, uncertainty)
+    if design_effect is None or not fitted.chance_variance or not 0 < expected < cases:
         return None
-    variance = found.chance_variance * design_effect
+    variance = fitted.chance_variance * design_effect
     sides = ((observed, expected), (cases - observed, cases - expected))
     deviance = max(0.0, 2 * sum(seen * math.log(seen / due) for seen, due in sides if seen))
     # Cases of differing risks vary less than those of one risk, for which the deviance is made.
     z = math.sqrt(deviance * expected * (1 - expected / cases) / variance)
-    return _level_fault(found, cases, z, math.sqrt(variance))
+    return _level_fault(fitted, cases, z, math.sqrt(variance))
 
 
-def _reweighted_level(found: Recalibration, cases: float, uncertainty: Uncertainty) -> Fault | None:
+def _reweighted_level(fitted: Recalibration, cases: float, uncertainty: Uncertainty) -> Fault | None:
     """Test the level at a given prevalence, by Wald's test on the log of observed over expected.
 
     The number of positives then follows from the prevalence, and the uncertainty is in the number expected.
     """
-    covariance = uncertainty.fit_covariance(found.ratio) if found.ratio else None
-    if covariance is None or not covariance.item() or not found.observed or not 0 < found.expected < cases:
+    covariance = uncertainty.fit_covariance(fitted.ratio) if fitted.ratio else None
+    if covariance is None or not covariance.item() or not fitted.observed or not 0 < fitted.expected < cases:
         return None
-    ratio = found.observed / found.expected
+    ratio = fitted.observed / fitted.expected
     error_of_log = math.sqrt(covariance.item()) / ratio
-    return _level_fault(found, cases, math.log(ratio) / error_of_log, found.expected * error_of_log)
+    return _level_fault(fitted, cases, math.log(ratio) / error_of_log, fitted.expected * error_of_log)
 
 
-def _level_fault(found: Recalibration, cases: float, z: float, error: float) -> Fault:
+def _level_fault(fitted: Recalibration, cases: float, z: float, error: float) -> Fault:
     """Return the fault in the level, given its test statistic and the standard error of the number miscounted."""
-    observed = found.observed
-    expected = found.expected
+    observed = fitted.observed
+    expected = fitted.expected
     miscounted = abs(observed - expected)
     limit = _LEVEL_MATTERS * min(expected, cases - expected)
     return Fault(
@@ -109,12 +113,13 @@ def _level_fault(found: Recalibration, cases: float, z: float, error: float) -> 
     )
 
 
-def _spread(found: Recalibration, uncertainty: Uncertainty) -> Fault | None:
+def _spread(fitted: Recalibration, uncertainty: Uncertainty) -> Fault | None:
     """Test the calibration slope against 1 by Wald's test, or return None if it has no interval."""
-    halves = uncertainty.half_widths(found.slope, np.array([[0.0], [1.0]])) if found.slope else None
-    if found.slope is None or halves is None or not halves.item():
+    slope_alone = np.array([[0.0], [1.0]])  # the contrast that picks the slope from (intercept, slope)
+    halves = uncertainty.half_widths(fitted.slope, slope_alone) if fitted.slope else None
+    if fitted.slope is None or halves is None or not halves.item():
         return None
-    slope = float(found.slope.values[-1])
+    slope = float(fitted.slope.values[-1])
     half = halves.item()
     lowest, highest = _HARMLESS_SLOPES
     return Fault(
@@ -132,11 +137,12 @@ def _shape(ranking: Ranking, uncertainty: Uncertainty) -> Fault | None:
     covariance = uncertainty.fit_covariance(bend.fit) if bend else None
     if bend is None or covariance is None:
         return None
-    curved = bend.fit.values[2:]
+    curved = bend.fit.values[2:]  # the coefficients after the intercept and the linear term
     chi_square = float(curved @ np.linalg.pinv(covariance[2:, 2:], hermitian=True) @ curved)
     cases = ranking.sweep.weighted_cases
     rate = min(ranking.sweep.prevalence, 1 - ranking.sweep.prevalence)
     design_effect = np.trace(covariance) / np.trace(bend.fit.covariance)
+    # An approximate 95% margin of error for the curve's distance from its line.
     by_chance = math.sqrt(_CHI_SQUARE_95 * design_effect * rate * (1 - rate) / cases)
     return Fault(
         "bent",

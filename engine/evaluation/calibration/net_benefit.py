@@ -1,4 +1,8 @@
-"""The decision curve: what flagging by the probability gains, for each risk at which one would act."""
+"""The decision curve: what flagging by the probability gains, for each risk at which one would act.
+
+To *flag* a case is to predict it positive. A `Sweep` holds the confusion counts at every cut-off, each called a *step*.
+Its `weights` are set if the user gave the prevalence of real use, which then replaces the sample's.
+"""
 
 import math
 from dataclasses import dataclass
@@ -45,15 +49,20 @@ class NetBenefit:
 def net_benefits(sweep: Sweep, refit_effect: float | None = 1) -> list[NetBenefit]:
     """Return the net benefit at thresholds of 1%, 2% … 99%, at the prevalence of real use if it was given.
 
-    Where lower means positive, the score is the probability of the other class. `refit_effect` is that of the model's
-    `Uncertainty`: it multiplies each variance, and with None there are no intervals.
+    Where lower means positive, the score is the probability of the other class. `refit_effect` multiplies each
+    variance, to allow for a model that was fitted to these rows. With None it is unknown, and there are no intervals.
     """
-    steps = {at: sweep.step_at((at if sweep.sign > 0 else 100 - at) / 100) for at in range(1, 100)}
-    return [_net_benefit(sweep, step, at / 100, refit_effect) for at, step in steps.items()]
+    steps = {percent: sweep.step_at((percent if sweep.sign > 0 else 100 - percent) / 100) for percent in range(1, 100)}
+    return [_net_benefit(sweep, step, percent / 100, refit_effect) for percent, step in steps.items()]
 
 
 def _net_benefit(sweep: Sweep, step: int, threshold: float, refit_effect: float | None) -> NetBenefit:
-    """Return the net benefit at one step. For its interval, a subject's cases are taken to be all alike."""
+    """Return the net benefit at one step. For its interval, a subject's cases are taken to be all alike.
+
+    The counts are therefore divided by the mean cluster size, and by `refit_effect`, to give effective counts. At the
+    sample's prevalence, TP and FP are correlated shares of all the cases. At a given one, they are independent shares
+    of the positives and of the negatives.
+    """
     cluster_size = sweep.rows.design.mean_cluster_size if sweep.rows else 1
     effect = cluster_size * (refit_effect or 1)
     tp, fn, fp, tn = (count / effect for line in sweep.counts(step) for count in line)
@@ -69,13 +78,13 @@ def _net_benefit(sweep: Sweep, step: int, threshold: float, refit_effect: float 
         correlation = 0.0
     low, high = _difference_interval(caught, alarms, correlation) if refit_effect else (None, None)
     return NetBenefit(
-        threshold,
-        caught.value - alarms.value,
-        caught.each * (tp + fn) - alarms.each * (fp + tn),
-        low,
-        high,
-        (tp, fn, fp, tn),
-        alarms.each / (caught.each + alarms.each),
+        threshold=threshold,
+        model=caught.value - alarms.value,
+        flag_everyone=caught.each * (tp + fn) - alarms.each * (fp + tn),
+        low=low,
+        high=high,
+        counts=(tp, fn, fp, tn),
+        break_even=alarms.each / (caught.each + alarms.each),
     )
 
 
@@ -89,6 +98,7 @@ class _Term:
 
     @property
     def each(self) -> float:
+        """What one case adds to the term."""
         return self.weight / self.whole
 
     @property
@@ -108,8 +118,8 @@ def _difference_interval(gain: _Term, loss: _Term, correlation: float) -> Interv
     This is the method of variance estimates recovery: Zou and Donner, Statistics in Medicine 27 (2008).
     """
     below, above = (
-        math.sqrt(a * a + b * b + 2 * correlation * a * b)
-        for a, b in zip(gain.reaches, loss.reaches[::-1], strict=True)
+        math.sqrt(gain_margin * gain_margin + loss_margin * loss_margin + 2 * correlation * gain_margin * loss_margin)
+        for gain_margin, loss_margin in zip(gain.reaches, loss.reaches[::-1], strict=True)
     )
     difference = gain.value - loss.value
     return difference - below, difference + above

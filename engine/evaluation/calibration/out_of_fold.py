@@ -2,6 +2,10 @@
 
 A risk is *out of fold* if its intercept and slope were fitted without that case, and without any other case of its
 subject. Source of the method: Steyerberg, Clinical Prediction Models (2009), chapter 20.
+
+This lets the user correct a miscalibrated model, and see without optimism whether that helped. A *subject* is a cluster
+of cases, such as one patient's. A `Ranking` holds each row's score and true class, and `Risks` the numbers of cases at
+each probability. A *piece* is a row or, if it stands for several cases, those of them that fall in one fold.
 """
 
 from dataclasses import dataclass
@@ -78,7 +82,7 @@ def out_of_fold_risks(ranking: Ranking, checkpoint: Checkpoint) -> Floats | None
     if lines is None:
         return None
     risks = recalibrated(logits[pieces.rows], lines[pieces.fold, 0], lines[pieces.fold, 1])
-    if len(risks) == len(logits):
+    if len(risks) == len(logits):  # no row was split between folds
         return risks
     assert pieces.counts is not None
     _, tie_of_row = np.unique(logits, return_inverse=True)
@@ -128,7 +132,7 @@ def _rarer_class_size(ranking: Ranking) -> int:
     is_uncertain = (ranking.score > 0) & (ranking.score < 1)
     is_positive = rows.truth == ranking.positive
     classes = [rows.design.take(is_uncertain & members) for members in (is_positive, ~is_positive)]
-    return min(len(np.unique(one.subjects)) if one.has_subjects else one.total for one in classes)
+    return min(len(np.unique(design.subjects)) if design.has_subjects else design.total for design in classes)
 
 
 def _line_of_each_fold(
@@ -150,7 +154,8 @@ def _line_of_each_fold(
 
     positive_weight, negative_weight = ranking.sweep.class_weights
     lines: list[Floats] = []
-    for positives, negatives in tested.sum(axis=0) - tested:
+    training_counts = tested.sum(axis=0) - tested  # for each fold, the tallies of all the others
+    for positives, negatives in training_counts:
         checkpoint(Text("Recalibrating"), len(lines) / FOLDS)
         weighted = positives * positive_weight
         training = Risks(levels, weighted, weighted + negatives * negative_weight, positives + negatives)

@@ -1,4 +1,12 @@
-"""A sweep's probabilities as a table short enough to fit a regression to, however many rows there are."""
+"""Predicted probabilities as a table short enough to fit the calibration regressions to, however many rows there are.
+
+The input is a `Sweep`. Its `thresholds` are the distinct scores, rising, and `tp[k]` and `fp[k]` count the positives
+and negatives among the cases with the k highest. There are `last_step` scores, so `tp[last_step - i]` counts the
+positives at or above `thresholds[i]`. Where lower scores mean positive, `sign` is -1 and the thresholds are negated.
+
+A *pool* is a run of neighbouring probabilities that are treated as one. "In real use" means reweighted, by
+`class_weights`, to the prevalence that the user gave, if any.
+"""
 
 from dataclasses import dataclass
 
@@ -37,9 +45,13 @@ class Risks:
     @property
     def separated(self) -> bool:
         """Whether one cut-off parts the classes, ties on it aside. No finite slope then fits best."""
-        own = self.logits[self.positives > 0]
-        others = self.logits[self.negatives > 0]
-        return not len(own) or not len(others) or bool(own[0] >= others[-1] or others[0] >= own[-1])
+        positive_logits = self.logits[self.positives > 0]
+        negative_logits = self.logits[self.negatives > 0]
+        return (
+            not len(positive_logits)
+            or not len(negative_logits)
+            or bool(positive_logits[0] >= negative_logits[-1] or negative_logits[0] >= positive_logits[-1])
+        )
 
     def take(self, kept: Flags) -> "Risks":
         return Risks(self.logits[kept], self.positives[kept], self.cases[kept], self.counted[kept])
@@ -74,10 +86,12 @@ def pooled_risks(sweep: Sweep) -> Risks:
     """
     starts = np.arange(sweep.last_step + 1) if sweep.last_step <= MOST_UNPOOLED else _pool_starts(sweep)
     middle = (_logits(sweep, starts[:-1]) + _logits(sweep, starts[1:] - 1)) / 2
+    # These count the cases at or above each pool's start, so a pool's own are the drop to the next.
     tp, fp = (flagged[sweep.last_step - starts].astype(np.float64) for flagged in (sweep.tp, sweep.fp))
-    positive, negative = sweep.class_weights
-    positives = -np.diff(tp) * positive
-    return Risks(middle, positives, positives - np.diff(fp) * negative, -np.diff(tp + fp))
+    positive_weight, negative_weight = sweep.class_weights
+    positives = -np.diff(tp) * positive_weight
+    negatives = -np.diff(fp) * negative_weight
+    return Risks(logits=middle, positives=positives, cases=positives + negatives, counted=-np.diff(tp + fp))
 
 
 def _logits(sweep: Sweep, places: Ints) -> Floats:
@@ -87,7 +101,8 @@ def _logits(sweep: Sweep, places: Ints) -> Floats:
 def _pool_starts(sweep: Sweep) -> Ints:
     """Return where each pool starts among the thresholds, by searching and with no pass over them.
 
-    The two ends stay alone, as they may be 0 and 1.
+    Pools are `POOL_WIDTH` wide in logits. The two ends stay alone, as they may be 0 and 1. The last item is the number
+    of thresholds, which closes the last pool.
     """
     last = sweep.last_step
     low, high = _logits(sweep, np.array([1, last - 2]))
