@@ -1,4 +1,10 @@
-"""The rows' true classes with their design, and the counts that are made by passing over them."""
+"""The rows' true classes with their design, and the counts that are made by passing over them.
+
+Classes are coded 0, 1, 2 and so on, and `decided` holds each row's answer (predicted class) in the same codes. The
+*design* says what else is known of a row: how many cases it stands for, its subject, and its amount (the sum at stake).
+A *plain* design has none of these. `design.tally(codes)` counts the cases with each code. A `Sweep` holds a score's
+running counts of true and false positives at every cut-off.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -105,7 +111,10 @@ class Rows:
         return Sweep.of_sorted(scores, SortedRows(rows.truth == positive, ends, rows.design), sign)
 
     def _cells(self, classes: int, *answers: Ints) -> Ints:
-        """Return one code a row for its true class and answers together, in the smallest type that holds it."""
+        """Return one code a row for its true class and answers together, in the smallest type that holds it.
+
+        They are the digits of a number in base `classes`: with 3 classes, truth 2 and answer 1 give 2 × 3 + 1 = 7.
+        """
         combinations = classes ** (len(answers) + 1)
         cells: Ints = self.truth.astype(np.int64 if combinations > _MOST_CELLS else code_type(combinations))
         for decided in answers:
