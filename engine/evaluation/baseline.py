@@ -82,9 +82,9 @@ def _no_more_accurate(model_result: ModelResult) -> Finding | None:
 
 
 def _like_a_coin_toss(model_result: ModelResult) -> Finding | None:
-    """Return a note if the lower end of the AUC's interval is 0.5 or less."""
+    """Return a note if the AUC's interval holds 0.5."""
     interval = model_result.metric("auc").interval
-    if interval is None or interval[0] > 0.5:
+    if interval is None or not interval[0] <= 0.5 <= interval[1]:
         return None
     text = Text("These rows cannot tell this score from a coin toss: the AUC's interval holds 0.5.")
     return Finding("no_better_than_chance", Severity.NOTE, text)
