@@ -2,6 +2,10 @@
 
 An added file is one that is appended or joined to the first. A mismatch is a column that it writes differently from the
 rows before it, such as 0 to 100 for 0 to 1. A `place` is a file's index among the added files.
+
+In a mismatch, `ours` and `theirs` are the range or the labels of the earlier rows and of the added file. Its `factors`
+or `pairings` are the multipliers or the renamings of labels that might cure it. A `Doubt` is a question that the user
+must answer before any figure is shown, and each of its `Answer`s is a change to the settings.
 """
 
 from collections.abc import Iterator, Sequence
@@ -35,11 +39,13 @@ def guess_with_added_files(prepared: Prepared, settings: Settings) -> Guess:
 def with_files_matched(prepared: Prepared, settings: Settings) -> Settings:
     """Return the settings with the next sure mismatch or repeat settled, or unchanged. Raise a Doubt for any other."""
     added = settings.preparation.added
-    unsettled = [found for found in mismatches(prepared, settings) if added[found.place].may_match(found.column)]
+    unsettled = [
+        mismatch for mismatch in mismatches(prepared, settings) if added[mismatch.place].may_match(mismatch.column)
+    ]
     if not unsettled:
         return with_repeats_settled(prepared, settings)
     first = unsettled[0]
-    columns = [found.column for found in unsettled if _has_same_answers(found, first)]
+    columns = [mismatch.column for mismatch in unsettled if _has_same_answers(mismatch, first)]
     conversions = _conversions(first, columns)
     if isinstance(first, OtherLabels) and first.is_sure:
         return conversions[0].does(settings)
@@ -50,10 +56,10 @@ def with_files_matched(prepared: Prepared, settings: Settings) -> Settings:
 
 def mismatch_warnings(prepared: Prepared, settings: Settings) -> Iterator[Finding]:
     """Yield a warning for each mismatch that nobody was asked about, as in a saved analysis."""
-    for found in mismatches(prepared, settings):
-        if not settings.preparation.added[found.place].is_as_written(found.column):
-            remedies = (Remedy(answer.label, answer.does) for answer in _conversions(found, [found.column]))
-            yield Finding("files_differ", Severity.WARNING, _described(found, prepared), next(remedies, None))
+    for mismatch in mismatches(prepared, settings):
+        if not settings.preparation.added[mismatch.place].is_as_written(mismatch.column):
+            remedies = (Remedy(answer.label, answer.does) for answer in _conversions(mismatch, [mismatch.column]))
+            yield Finding("files_differ", Severity.WARNING, _described(mismatch, prepared), next(remedies, None))
 
 
 def _has_same_answers(one: Mismatch, other: Mismatch) -> bool:
@@ -65,54 +71,57 @@ def _has_same_answers(one: Mismatch, other: Mismatch) -> bool:
     return False
 
 
-def _described(found: Mismatch, prepared: Prepared) -> Text:
-    file = prepared.files[found.place + 1].name
-    if isinstance(found, OtherLabels):
+def _described(mismatch: Mismatch, prepared: Prepared) -> Text:
+    file = prepared.files[mismatch.place + 1].name
+    if isinstance(mismatch, OtherLabels):
         return Text(
             "In {file}, {column:q} holds {theirs:q}, but the rows before it hold {ours:q}.",
             file=file,
-            column=found.column,
-            theirs=found.theirs,
-            ours=found.ours,
+            column=mismatch.column,
+            theirs=mismatch.theirs,
+            ours=mismatch.ours,
         )
     return Text(
         "In {file}, {column:q} runs from {their_lowest:exact} to {their_highest:exact}, but in the rows before it "
         "from {lowest:exact} to {highest:exact}. It seems to be on another scale.",
         file=file,
-        column=found.column,
-        their_lowest=_short(found.theirs[0]),
-        their_highest=_short(found.theirs[1]),
-        lowest=_short(found.ours[0]),
-        highest=_short(found.ours[1]),
+        column=mismatch.column,
+        their_lowest=_to_four_digits(mismatch.theirs[0]),
+        their_highest=_to_four_digits(mismatch.theirs[1]),
+        lowest=_to_four_digits(mismatch.ours[0]),
+        highest=_to_four_digits(mismatch.ours[1]),
     )
 
 
-def _short(number: float) -> float:
+def _to_four_digits(number: float) -> float:
     return float(f"{number:.4g}")
 
 
-def _conversions(found: Mismatch, columns: Sequence[str]) -> list[Answer]:
-    if isinstance(found, OtherScale):
-        return [_by_factor(found.place, columns, factor) for factor in found.factors]
-    return [_by_renames(found.place, columns, renames) for renames in found.pairings]
+def _conversions(mismatch: Mismatch, columns: Sequence[str]) -> list[Answer]:
+    """Return one answer for each multiplier, or each renaming of labels, that might cure the mismatch."""
+    if isinstance(mismatch, OtherScale):
+        return [_by_factor(mismatch.place, columns, factor) for factor in mismatch.factors]
+    return [_by_renames(mismatch.place, columns, renames) for renames in mismatch.pairings]
 
 
 def _by_factor(place: int, columns: Sequence[str], factor: float) -> Answer:
     def rescaling(settings: Settings) -> Settings:
-        how = settings.preparation.added[place].unconverted(columns)
-        return settings.with_added(place, how.but(factors=(*how.factors, *((name, factor) for name in columns))))
+        added_file = settings.preparation.added[place].unconverted(columns)
+        return settings.with_added(
+            place, added_file.but(factors=(*added_file.factors, *((name, factor) for name in columns)))
+        )
 
     label = Text("Multiply it by {n}", n=round(factor)) if factor > 1 else Text("Divide it by {n}", n=round(1 / factor))
     return Answer(label, rescaling, " ".join(f'--rescale "{place + 1}:{name}={factor:g}"' for name in columns))
 
 
 def _by_renames(place: int, columns: Sequence[str], renames: Renames) -> Answer:
-    each = [(name, old, new) for name in columns for old, new in renames]
+    column_renames = [(name, old, new) for name in columns for old, new in renames]
 
     def relabelling(settings: Settings) -> Settings:
-        how = settings.preparation.added[place].unconverted(columns)
-        return settings.with_added(place, how.but(renames=(*how.renames, *each)))
+        added_file = settings.preparation.added[place].unconverted(columns)
+        return settings.with_added(place, added_file.but(renames=(*added_file.renames, *column_renames)))
 
     pairs = Joined(*(Text("{old:q} as {new:q}", old=old, new=new) for old, new in renames), between=", ")
-    option = " ".join(f'--relabel "{place + 1}:{name}:{old}={new}"' for name, old, new in each)
+    option = " ".join(f'--relabel "{place + 1}:{name}:{old}={new}"' for name, old, new in column_renames)
     return Answer(Text("Read {pairs}", pairs=pairs), relabelling, option)

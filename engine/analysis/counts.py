@@ -1,4 +1,11 @@
-"""The stages that fit a model, if one is asked for, and count the cases."""
+"""The stages that fit a model, if one is asked for, and count the cases.
+
+To count is to reduce the rows to each model's confusion matrix and its counts at every cut-off, from which all later
+figures come. The validated answers of a model fitted here are its predictions for rows that were held out from it. They
+are columns of `fitted.table`, and so are counted like the predictions in a file. `fitted.kept` holds further fitted
+models that the user kept for comparison. `previous` is the analysis before the latest change of settings, whose work is
+reused where that change cannot affect it.
+"""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -37,9 +44,10 @@ def with_fitted_model(analysis: Analysis, previous: Analysis, checkpoint: Checkp
 
 
 def at_real_prevalence(analysis: Analysis, previous: Analysis, checkpoint: Checkpoint) -> Analysis:
-    """Return the analysis with its fitted model answering at the prevalence of real use. Nothing is grown again.
+    """Return the analysis with its fitted model adjusted to the share of positives that the user expects in real use.
 
-    The positive class may be a guess, which only the validated answers' cases tell.
+    The adjustment needs the positive class. That may be a guess, which is made only when cases are built from the
+    validated answers, so this is a second step after fitting. `fit_model` reuses the model, and grows nothing again.
     """
     fitted = analysis.fitted
     settings = analysis.settings
@@ -48,13 +56,14 @@ def at_real_prevalence(analysis: Analysis, previous: Analysis, checkpoint: Check
     from engine.models.fitting import fit_model
     from engine.models.prevalence import Prevalence
 
-    classes = build_cases(fitted.table, _beside_fitted(settings.setup, fitted), checkpoint, from_fitted=True).classes
-    find = LabelFinder(fitted.tested.classes, fitted.tested.setup.labels)
-    place = None if classes.positive is None else find(classes.names[classes.positive])
-    if place is None:
+    setup = _setup_with_fitted_models(settings.setup, fitted)
+    classes = build_cases(fitted.table, setup, checkpoint, from_fitted=True).classes
+    index_of_class = LabelFinder(fitted.tested.classes, fitted.tested.setup.labels)
+    positive_index = None if classes.positive is None else index_of_class(classes.names[classes.positive])
+    if positive_index is None:
         return analysis
     training, test = _training_and_test(analysis)
-    prevalence = Prevalence(place, settings.real_prevalence)
+    prevalence = Prevalence(positive_index, settings.real_prevalence)
     weighted = fit_model(training, settings, test, fitted, checkpoint, prevalence)
     return replace(analysis, fitted=weighted)
 
@@ -75,9 +84,9 @@ def counts_of(analysis: Analysis, checkpoint: Checkpoint) -> Counts:
     setup = analysis.settings.setup
     sample = count_cases(build_cases(analysis.table, setup, checkpoint), checkpoint)
     assert sample.cases
-    found = (*_of_rows(analysis), *sample.findings)
-    of_cases = case_findings(analysis.table, setup, sample.cases.design.total, found)
-    return replace(sample, findings=(*found, *of_cases, *analysis.guess_findings))
+    findings = (*_row_findings(analysis), *sample.findings)
+    of_cases = case_findings(analysis.table, setup, sample.cases.design.total, findings)
+    return replace(sample, findings=(*findings, *of_cases, *analysis.guess_findings))
 
 
 def _training_and_test(analysis: Analysis) -> tuple[Table, Table | None]:
@@ -103,21 +112,21 @@ def _counts_with_fitted(analysis: Analysis, fitted: "FittedModel", checkpoint: C
     """Count the validated answers, which are columns of a table like any model's."""
     assert analysis.table is not None
     setup = analysis.settings.setup
-    cases = build_cases(fitted.table, _beside_fitted(setup, fitted), checkpoint, from_fitted=True)
+    cases = build_cases(fitted.table, _setup_with_fitted_models(setup, fitted), checkpoint, from_fitted=True)
     sample = count_cases(cases, checkpoint)
-    fittings = [JudgedFitting(own, cases.classes, cases.left_out.used_rows()) for own in (fitted, *fitted.kept)]
-    marked = tuple(map(_marked, sample.models, fittings))
-    raised = {finding.code for finding in fitted.findings}
+    fittings = [JudgedFitting(model, cases.classes, cases.left_out.used_rows()) for model in (fitted, *fitted.kept)]
+    fitted_counts = tuple(map(_with_fitting_facts, sample.models, fittings))
+    codes_from_fitting = {finding.code for finding in fitted.findings}
     of_cases = case_findings(analysis.table, setup.but(truth=fitted.truth), None, sample.findings)
     findings = (
-        *_of_rows(analysis),
+        *_row_findings(analysis),
         *fitted.findings,
-        *(finding for finding in (*sample.findings, *of_cases) if finding.code not in raised),
+        *(finding for finding in (*sample.findings, *of_cases) if finding.code not in codes_from_fitting),
     )
-    return replace(sample, models=(*marked, *sample.models[len(marked) :]), findings=findings)
+    return replace(sample, models=(*fitted_counts, *sample.models[len(fitted_counts) :]), findings=findings)
 
 
-def _of_rows(analysis: Analysis) -> tuple[Finding, ...]:
+def _row_findings(analysis: Analysis) -> tuple[Finding, ...]:
     """Return what is said of the rows that were set apart, and of those that are pooled and should not be."""
     assert analysis.table is not None and analysis.prepared
     settings = analysis.settings
@@ -125,7 +134,7 @@ def _of_rows(analysis: Analysis) -> tuple[Finding, ...]:
     return (*warnings, *assumption_notes(settings))
 
 
-def _marked(counts: ModelCounts, fitting: JudgedFitting) -> ModelCounts:
+def _with_fitting_facts(counts: ModelCounts, fitting: JudgedFitting) -> ModelCounts:
     """Return a fitted model's counts with the facts about its fitting attached."""
     fitted = fitting.fitted
     return replace(
@@ -138,15 +147,17 @@ def _marked(counts: ModelCounts, fitting: JudgedFitting) -> ModelCounts:
     )
 
 
-def _beside_fitted(setup: Setup, fitted: "FittedModel") -> Setup:
+def _setup_with_fitted_models(setup: Setup, fitted: "FittedModel") -> Setup:
     """Return a set-up of the fitted models, then those of the file that predict the same thing on the same rows."""
     same_truth = name_key(setup.truth or "") == name_key(fitted.truth)
-    own = [model for model in setup.identified().models if same_truth and all(map(fitted.table.find, model.columns))]
+    file_models = [
+        model for model in setup.identified().models if same_truth and all(map(fitted.table.find, model.columns))
+    ]
     # Each of its classes is a verdict, even one that no test row has.
     labels = setup.labels.but(keep=(*setup.labels.keep, *fitted.data.classes))
     return setup.but(
         truth=fitted.truth,
-        models=(*fitted.answer_columns, *own),
+        models=(*fitted.answer_columns, *file_models),
         labels=labels,
         count=fitted.tested.setup.count,
         subject=fitted.subject,

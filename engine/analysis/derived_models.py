@@ -2,6 +2,9 @@
 
 It comes after the parents are decided, since two combined tests follow their cut-offs, and it leaves the parents'
 results untouched. A model that these rows cannot make is left out with a warning, so that it never blocks a change.
+
+A derived model is either a recalibration of one model's risk, or two tests combined in series (positive if both are) or
+in parallel (positive if either is). A model's `identity` is its stable id, and its `rule` says how it decides.
 """
 
 from dataclasses import replace
@@ -23,7 +26,11 @@ from engine.settings import DerivedModel, ModelColumns, Settings
 
 
 def with_derived_models(evaluation: Evaluation, previous: Evaluation | None, checkpoint: Checkpoint) -> Evaluation:
-    """Return the evaluation with its derived models. One whose parents are as before is not counted again."""
+    """Return the evaluation with its derived models. One whose parents are as before is not counted again.
+
+    Each is counted, judged by its own decision (`judge_alone`), and then given whatever depends on the other models,
+    such as a goal of flagging as many cases as one of them (`settle_among`). It may be the parent of a later one.
+    """
     settings = evaluation.settings
     results = {result.identity: result for result in evaluation.model_results}
     earlier = {result.identity: result for result in previous.model_results} if previous else {}
@@ -35,7 +42,7 @@ def with_derived_models(evaluation: Evaluation, previous: Evaluation | None, che
         name = _free_name(derived, parents, [result.name for result in results.values()])
         before = earlier.get(derived.identity)
         try:
-            if before and before.name == name and _follows_the_same(derived, before.parents, parents):
+            if before and before.name == name and _are_parents_unchanged(derived, before.parents, parents):
                 sample = before.sample
                 counts = before.model
             else:
@@ -57,7 +64,9 @@ def _free_name(derived: DerivedModel, parents: tuple[ModelResult, ...], taken: l
     return name
 
 
-def _follows_the_same(derived: DerivedModel, before: tuple[ModelResult, ...], now: tuple[ModelResult, ...]) -> bool:
+def _are_parents_unchanged(
+    derived: DerivedModel, before: tuple[ModelResult, ...], now: tuple[ModelResult, ...]
+) -> bool:
     """Tell whether the parents have the same counts and, where their answers matter, decide as they did."""
 
     def basis(parent: ModelResult) -> object:
@@ -74,11 +83,11 @@ def _counted(
     """Return a derived model's sample and counts, at the prevalence of real use."""
     columns = ModelColumns(id=derived.identity, name=name)
     if derived.kind == "recalibrated":
-        made = recalibrate(columns, parents[0], checkpoint)
+        derived_counts = recalibrate(columns, parents[0], checkpoint)
     else:
-        made = combine(columns, parents, checkpoint, in_series=derived.kind == "series")
-    alone = Counts(evaluation.classes, (made.counts,), made.cases, (), made.rows)
-    sample = at_prevalence(alone, evaluation.settings.real_prevalence, evaluation.settings.population)
+        derived_counts = combine(columns, parents, checkpoint, in_series=derived.kind == "series")
+    unweighted = Counts(evaluation.classes, (derived_counts.counts,), derived_counts.cases, (), derived_counts.rows)
+    sample = at_prevalence(unweighted, evaluation.settings.real_prevalence, evaluation.settings.population)
     # A test that allows for the number of scores counts the file's, as it does for the parents.
     return replace(sample, models=evaluation.sample.models), sample.models[0]
 

@@ -3,6 +3,9 @@
 The validated answers are the model's predictions for rows held out from it. The delivered model is the final one, which
 the user takes away. The evaluation may use fewer rows than the model, and may order or merge its classes differently,
 so this module translates between their indices.
+
+The evaluation uses it to choose cut-offs without looking at the test rows, and to ask what the delivered model would
+answer. A sweep is the confusion counts at every cut-off of a score, and a step is one cut-off's index in it.
 """
 
 from dataclasses import dataclass
@@ -28,19 +31,22 @@ class JudgedFitting:
     """The `Fitting` of a model that is judged on some rows of its validated table."""
 
     fitted: "FittedModel"
-    classes: Classes
-    used: Ints  # places in `fitted.table`
+    classes: Classes  # the evaluation's; where one is positive against the rest, it comes first
+    used: Ints  # the indices of the judged rows in `fitted.table`, which holds the validated answers
 
     @property
     def obstacles(self) -> tuple[Obstacle, ...]:
+        """The faults in how the model was fitted or tested, which stand in the way of a conclusion."""
         return tuple(self.fitted.obstacles())
 
     @property
     def is_trained_here(self) -> bool:
+        """Whether the rows that judge the model also trained it."""
         return self.fitted.is_trained_here
 
     @property
     def is_refitted(self) -> bool:
+        """Whether the answers came from models of part of the rows, while the delivered one learnt from all."""
         return not self.fitted.validated.validation.tests_the_final_model
 
     @property
@@ -48,6 +54,11 @@ class JudgedFitting:
         return self.fitted.learns_cutoffs_quickly
 
     def learn_cutoff(self, choose: ChooseStep) -> LearntCutoff | None:
+        """Let `choose` pick a cut-off on the training rows of the delivered model, and on those of each fold.
+
+        Each judged row gets the cut-off of the fold that held it out, in the first repeat of the validation. Return
+        None if no cut-off can be chosen for the delivered model.
+        """
         if self._positive >= len(self.fitted.data.classes):
             return None  # only the test file has this class
         sweeps = self.fitted.training_sweeps(self._positive)
@@ -58,9 +69,11 @@ class JudgedFitting:
         return LearntCutoff(final, by_fold, by_row, flags_everyone=step == sweeps.final.last_step)
 
     def delivered_answers(self) -> Ints:
+        """Return the delivered model's class for each judged row, as an index among the evaluation's classes."""
         return np.asarray(self._judged_classes[self.fitted.delivered.predicted[self._places]])
 
     def delivered_for(self, table: Table) -> tuple[Ints, Floats | None]:
+        """Return the delivered model's class for each row of any table, and its score of the positive class, if any."""
         predicted = self.fitted.model.predict(table)
         answers = np.zeros(len(table), np.int64)
         # A row that the model cannot answer keeps its negative code.
@@ -87,6 +100,7 @@ class JudgedFitting:
         return self.fitted.final_sweep(self._positive)
 
     def delivered_flags(self, cutoff: float | None) -> Flags:
+        """Return whether each judged row's delivered score reaches the cut-off. A cut-off of None flags no row."""
         return np.asarray(self._delivered_scores >= (np.inf if cutoff is None else cutoff))
 
     @cached_property
@@ -99,7 +113,10 @@ class JudgedFitting:
 
     @cached_property
     def _pieces(self) -> Ints:
-        """The index of each judged row among the validated answers, where a counted row may be split among folds."""
+        """The index of each judged row among the validated answers.
+
+        The two differ since a row that stands for several cases may be split into pieces, which go to different folds.
+        """
         return self.fitted.validated.shown[self.used]
 
     @cached_property

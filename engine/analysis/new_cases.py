@@ -1,6 +1,9 @@
 """An analysis's file of new cases, decided by the model on show.
 
 They are decided only when something asks, so that a file which no longer fits the model never blocks a change.
+
+New cases are rows with no true class yet, such as this month's applicants. To decide them is to give each the answer of
+the model that the user has selected, at the cut-off with which it was judged on the rows of known class.
 """
 
 from dataclasses import replace
@@ -38,7 +41,12 @@ def with_new_cases(analysis: Analysis, source: Source | None, *, as_written: boo
 
 @remembered
 def decisions_of(analysis: Analysis, /, *, checkpoint: Checkpoint = unwatched) -> Decisions:
-    """Decide the analysis's new cases, or raise a Problem that says why their file does not fit the model."""
+    """Decide the analysis's new cases, or raise a Problem that says why their file does not fit the model.
+
+    The file is refused if the cut-off is on a score whose AUC is clearly below 0.5, or if a column that the model needs
+    seems to be in other units. A number that looks like a code for a missing value, and that the judged rows never
+    held, is taken as missing. With `as_written`, other units only bring a warning, and such numbers stay.
+    """
     assert analysis.inputs.new_cases and analysis.evaluation
     if analysis.prepared is None or analysis.table is None:
         raise Problem(Text("A confusion matrix holds no model, so it cannot decide new cases."))
@@ -46,13 +54,16 @@ def decisions_of(analysis: Analysis, /, *, checkpoint: Checkpoint = unwatched) -
     checkpoint(Text("Deciding the new cases"))
     settings = analysis.settings
     result = analysis.evaluation.shown
-    made_here = (analysis.fitted, *analysis.fitted.kept) if analysis.fitted else ()
+    fitted_models = (analysis.fitted, *analysis.fitted.kept) if analysis.fitted else ()
     identities = [model.identity for model in analysis.evaluation.model_results]
-    fitted = dict(zip(identities, made_here, strict=False)).get(result.identity)
-    cleaned = without_codes(table, settings.preparation.missing_codes)
-    decisions = decide_as_judged(table, cleaned, result, fitted, as_written=settings.new_cases.as_written)
-    cut = [one for one in (result, *result.parents) if decisions.zone or one.rule.by == "cutoff"]
-    if not fitted and (backwards := next(filter(_runs_backwards, cut), None)):
+    fitted = dict(zip(identities, fitted_models, strict=False)).get(result.identity)
+    without_known_codes = without_codes(table, settings.preparation.missing_codes)
+    decisions = decide_as_judged(table, without_known_codes, result, fitted, as_written=settings.new_cases.as_written)
+    # `decisions.zone` is a grey zone between two cut-offs. The parents are the models that a derived one is made from.
+    decided_by_cutoff = [
+        model_result for model_result in (result, *result.parents) if decisions.zone or model_result.rule.by == "cutoff"
+    ]
+    if not fitted and (backwards := next(filter(_runs_backwards, decided_by_cutoff), None)):
         text = Text(
             "In the judged rows {score:q} runs the other way, so its cut-off would decide wrongly. "
             "Reverse the score, and apply it again.",
@@ -60,14 +71,14 @@ def decisions_of(analysis: Analysis, /, *, checkpoint: Checkpoint = unwatched) -
         )
         raise RunsBackwards(text)
     findings = []
-    for name in decisions.answers.gaps:
-        if doubt := _doubt_about_scale(name, analysis, cleaned):
+    for name in decisions.answers.gaps:  # its keys are the columns that the model needs
+        if doubt := _doubt_about_scale(name, analysis, without_known_codes):
             if not settings.new_cases.as_written:
                 raise OnAnotherScale(Joined(doubt, Text("Bring it to the same scale, or the answers will be wrong.")))
             findings.append(Finding("files_differ", Severity.WARNING, doubt))
-    codes, sentences = new_codes(cleaned, analysis.table, decisions.answers.gaps)
+    codes, sentences = new_codes(without_known_codes, analysis.table, decisions.answers.gaps)
     if codes and not settings.new_cases.as_written:  # a 999 for "no score" must not approve a loan
-        decisions = decide_as_judged(table, without_codes(cleaned, codes), result, fitted, as_written=False)
+        decisions = decide_as_judged(table, without_codes(without_known_codes, codes), result, fitted, as_written=False)
         text = Joined(*sentences, Text("It was taken as a code for a missing result."))
         findings.append(Finding("missing_code", Severity.WARNING, text))
     if result.rule.is_default and not decisions.zone:
@@ -88,19 +99,20 @@ def _runs_backwards(result: ModelResult) -> bool:
 
 
 def _doubt_about_scale(name: str, analysis: Analysis, table: Table) -> Text | None:
+    """Describe the two ranges if the new cases seem to have this column in other units than the judged rows."""
     assert analysis.table is not None
     if not analysis.table.find(name):
         return None
-    found = other_scale(0, name, analysis.table, table, analysis.settings.setup.labels)
-    if found is None:
+    mismatch = other_scale(0, name, analysis.table, table, analysis.settings.setup.labels)
+    if mismatch is None:
         return None
     return Text(
         "In {file}, {column:q} runs from {their_lowest} to {their_highest}, but in the judged rows from {lowest} to "
         "{highest}. It seems to be on another scale.",
         file=table.name,
-        column=found.column,
-        their_lowest=found.theirs[0],
-        their_highest=found.theirs[1],
-        lowest=found.ours[0],
-        highest=found.ours[1],
+        column=mismatch.column,
+        their_lowest=mismatch.theirs[0],
+        their_highest=mismatch.theirs[1],
+        lowest=mismatch.ours[0],
+        highest=mismatch.ours[1],
     )

@@ -1,4 +1,11 @@
-"""Next month's score on another scale, where the cut-offs and the conversion kept from the last file mean nothing."""
+"""Next month's score on another scale, where the cut-offs and the conversion kept from the last file mean nothing.
+
+A newly opened file inherits the last file's settings. If a score ran from 0 to 1 there and runs from 0 to 100 here, a
+kept cut-off of 0.3 would flag nearly everyone. The user is then asked whether to convert it to 30, or choose anew.
+
+A factor is what the new scores must be multiplied by to reach the old scale: 0.01 in that example. It is None where no
+round factor fits. The kept conversion is a derived column that divides a column of percentages by 100.
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -37,15 +44,16 @@ def asking_about_scale(analysis: Analysis, earlier: Analysis) -> Analysis:
 
 
 def _converting(factors: dict[ModelColumns, float | None], settings: Settings) -> Settings:
-    """Convert each model's settings, given the factor that brings its new scores to the old scale.
+    """Convert each model's cut-offs to the new scale, or drop them where its factor is None.
 
-    Without a factor, the model's cut-offs are dropped.
+    A model whose score was a column of percentages divided by 100 goes back to reading that column as it is. The column
+    is 100 times the score for which the factor was found, so the factor is divided by 100.
     """
     for model, factor in factors.items():
         if source := _percent_source(model, settings):
             setup = settings.setup.identified()
-            models = tuple(one.but(score=source) if one.id == model.id else one for one in setup.models)
-            derived = tuple(one for one in setup.derived if model.score not in one.names)
+            models = tuple(other.but(score=source) if other.id == model.id else other for other in setup.models)
+            derived = tuple(other for other in setup.derived if model.score not in other.names)
             settings = settings.but(setup=setup.but(models=models, derived=derived))
             factor = factor and factor / 100
         settings = settings.with_model_settings(model.id, _rescaled(settings.of_model(model.id), factor))
@@ -66,11 +74,12 @@ def _rescaled(chosen: ModelSettings, factor: float | None) -> ModelSettings:
 
 def _percent_source(model: ModelColumns, settings: Settings) -> str | None:
     """Return the column of percentages that the model's score is worked out from, if it is."""
-    derived = (one for one in settings.setup.derived if one.kind == "percent" and model.score in one.names)
-    return next((one.sources[0] for one in derived), None)
+    derived = (column for column in settings.setup.derived if column.kind == "percent" and model.score in column.names)
+    return next((column.sources[0] for column in derived), None)
 
 
 def _divided(decision: Decision, factor: float | None) -> Decision:
+    """Return the decision with its cut-off, if any, divided by the factor. With no factor, reset it to the default."""
     if decision.cutoff is None:
         return decision
     return decision.but(cutoff=repr(_quotient(float(decision.cutoff), factor))) if factor else Decision()

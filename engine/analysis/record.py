@@ -1,4 +1,8 @@
-"""An analysis: a result, with the inputs and settings that it came from."""
+"""An analysis: a result, with the inputs and settings that it came from.
+
+This immutable record is what the engine hands to the window, the reports and the command line. A change of settings
+makes a new one. Its `evaluation` holds the figures, and its `question` what the user must say before there are any.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,6 +27,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
+    """The files of an analysis. A `Source` is a file's name and bytes, with its path if it came from the disk."""
+
     source: Source | None = None  # None for typed matrices
     test_source: Source | None = None  # a fitted model's separate test file
     added: tuple[Source, ...] = ()  # joined or appended, as the preparation says
@@ -46,7 +52,7 @@ class Analysis:
     inputs: Inputs
     settings: Settings
     table: Table | None = None  # as prepared, with its derived columns
-    prepared: Prepared | None = None
+    prepared: Prepared | None = None  # the files' tables, and how they were appended, joined and filtered
     test_rows: Prepared | None = None  # of a fitted model's separate test file
     fitted: "FittedModel | None" = None  # the model that Gabarito made, if it was asked for one
     evaluation: Evaluation | None = None
@@ -71,11 +77,12 @@ class Analysis:
 
     @cached_property
     def account(self) -> RowAccount | None:
-        """The account of the rows that were judged, which for a fitted model may be the test file's."""
+        """The count of rows read, left out for each reason, and judged. A fitted model's may be its test file's."""
         prepared = self.test_rows if self.fitted and self.fitted.has_test_file else self.prepared
         cases = self.evaluation.cases if self.evaluation else None
         if not (prepared and cases):
             return None
+        # Validation may split a row of several cases among folds, and the extra pieces are no rows of the file.
         pieces = self.fitted.validated.extra_pieces if self.fitted else 0
         return account_of(prepared, cases.left_out, cases.design.total, cases.design.subject_total, pieces)
 

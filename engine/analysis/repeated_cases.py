@@ -1,7 +1,22 @@
-"""A case that comes twice is never counted twice unasked: a sample's rerun, or a month that was extracted again.
+"""Find cases that occur twice once files are appended or joined, so that none is counted twice without asking.
 
-A key is the columns that identify a case. An overlap is the rows of an appended file whose key an earlier row has.
-Since an id may only number the rows, other columns, called witnesses, must confirm that two rows are one case.
+An appended file may repeat earlier rows, as when a month is exported again. A key is the columns that identify a case,
+and an overlap is the rows of an appended file whose key an earlier row has. Since an id may only number the rows, other
+columns, called witnesses, must confirm that two rows are one case:
+
+    first file:  id 17, score 0.82      appended:  id 17, score 0.82    the same case
+    first file:  id 1,  score 0.82      appended:  id 1,  score 0.35    each file numbers its rows from 1
+
+In a join, one id may have several rows because a laboratory ran the sample again. Those are reruns. A row's partner is
+the row of the joined file that has its id. `JoinMatches` holds one join's counts of these, and `ids[0]` is the table's
+id column.
+
+A `place` is an index into `settings.preparation.added`, which has these settings for each added file:
+
+    ids          the columns to join by; None for an appended file
+    case_key     the key, once it is known
+    keep         which row of a repeated case counts: "first", "last" or "all"; None until that is settled
+    is_matched   whether Gabarito may check the file against the earlier ones unasked
 """
 
 from collections.abc import Iterator, Sequence
@@ -40,13 +55,16 @@ class _Overlap:
 
     place: int  # among the added files
     key: tuple[str, ...]
-    rows: Ints
-    earlier: Ints
+    rows: Ints  # indices in the table of all the files' rows
+    earlier: Ints  # for each of those, the first row with its key
     share: float  # of the file's rows, or of those before it if they are fewer
 
 
 def with_repeats_settled(prepared: Prepared, settings: Settings) -> Settings:
-    """Return the settings with the next repeated cases dealt with, or unchanged. Raise a Doubt where unsure."""
+    """Return the settings with the next repeated cases dealt with, or unchanged. Raise a Doubt where unsure.
+
+    Overlaps come before joins. The later rows replace the earlier ones unasked only if those have no true class.
+    """
     overlap = next(_overlaps(prepared, settings), None)
     if overlap is None:
         for matches in prepared.joins:
@@ -69,30 +87,34 @@ def _are_reruns(matches: JoinMatches, prepared: Prepared, settings: Settings) ->
     They are where an instrument's file was opened first, and the join brought the true class. If most ids repeat, the
     study has several rows for each subject, unless the user said which run counts.
     """
-    how = settings.preparation.added[matches.places[0]]
+    added = settings.preparation.added[matches.places[0]]
     setup = settings.setup
+    # Rows share a partner, or look like an instrument's control samples, or repeat an id that has no outcome yet.
     has_repeats = matches.shared_partners or matches.controls or matches.awaiting_runs
-    if how.case_key or not has_repeats or settings.preparation.stacking:
+    if added.case_key or not has_repeats or settings.preparation.stacking:
         return False
     truth = settings.truth or ""
     brings_truth = prepared.files[matches.places[0] + 1].find(truth) and not prepared.files[0].find(truth)
     has_subjects = setup.subject == matches.ids[0] or Assumption("subject", matches.ids[0]) in setup.assumed
     if not brings_truth or has_subjects:
         return False
-    are_few = 2 * matches.shared_partners <= matches.partners
+    at_most_half_repeat = 2 * matches.shared_partners <= matches.partners
     if matches.keep:  # which may have been chosen for the joined file's own reruns
-        return are_few or not matches.reruns
-    return are_few and how.is_matched
+        return at_most_half_repeat or not matches.reruns
+    return at_most_half_repeat and added.is_matched
 
 
 def _may_await_diagnoses(matches: JoinMatches, prepared: Prepared, settings: Settings) -> bool:
-    """Tell whether joined files are newly found to hold results that run ahead of the first file's true classes."""
-    ways = [settings.preparation.added[place] for place in matches.places]
-    if not (matches.ends_unmatched and ways[0].is_matched) or settings.preparation.stacking:
+    """Tell whether joined files are newly found to hold results that run ahead of the first file's true classes.
+
+    They are if the true class is in the first file alone, and most rows of the last joined file have no partner.
+    """
+    joined_files = [settings.preparation.added[place] for place in matches.places]
+    if not (matches.ends_unmatched and joined_files[0].is_matched) or settings.preparation.stacking:
         return False
     truth = settings.truth or ""
     holds_results = prepared.files[0].find(truth) and not prepared.files[matches.places[0] + 1].find(truth)
-    return bool(holds_results) and not all(how.adds_awaiting for how in ways)
+    return bool(holds_results) and not all(added.adds_awaiting for added in joined_files)
 
 
 def _adding_awaiting(places: Sequence[int], settings: Settings) -> Settings:
@@ -112,73 +134,93 @@ def _with_runs_by(key: tuple[str, ...], places: Sequence[int], settings: Setting
 def _counting_every_run(matches: JoinMatches, settings: Settings) -> Settings:
     """Judge all the rows of an id, as those of one subject."""
     setup = settings.setup
-    made = Assumption("subject", matches.ids[0])
-    setup = setup.but(subject=setup.subject or made.column, assumed=(*setup.assumed, made))
+    assumption = Assumption("subject", matches.ids[0])
+    setup = setup.but(subject=setup.subject or assumption.column, assumed=(*setup.assumed, assumption))
     return _with_runs_by((), matches.places, settings.but(setup=setup))
 
 
 def _overlaps(prepared: Prepared, settings: Settings) -> Iterator[_Overlap]:
-    """Yield the appended files that hold cases which are already there, and have not been dealt with."""
-    appended = {place: how for place, how in enumerate(settings.preparation.added) if not how.ids}
+    """Yield the appended files that hold cases which are already there, and have not been dealt with.
+
+    Files whose key is known are checked by it. For the others, the likeliest id columns are tried, with the models'
+    columns as witnesses or, if there are none, the remaining columns. If no column could be an id, the first few
+    columns together serve as the key.
+    """
+    appended = {place: added for place, added in enumerate(settings.preparation.added) if not added.ids}
     table = prepared.combined
-    for key in dict.fromkeys(how.case_key for how in appended.values() if how.case_key and how.keep is None):
-        named = [place for place, how in appended.items() if (how.case_key, how.keep) == (key, None)]
-        yield from _sharing(table, key, list(appended), named, within_files=True)
-    unsettled = (place for place, how in appended.items() if not how.case_key and how.keep != "all")
+    for key in dict.fromkeys(added.case_key for added in appended.values() if added.case_key and added.keep is None):
+        places_with_key = [place for place, added in appended.items() if (added.case_key, added.keep) == (key, None)]
+        yield from _overlaps_by_key(table, key, list(appended), places_with_key, within_files=True)
+    unsettled = (place for place, added in appended.items() if not added.case_key and added.keep != "all")
     if not (places := [place for place in unsettled if appended[place].is_matched or appended[place].keep]):
         return
-    sharing = partial(_sharing, table, appended=list(appended), wanted=places)
+    overlaps_by = partial(_overlaps_by_key, table, appended=list(appended), wanted=places)
     setup = settings.setup
-    of_models = list(filter(None, (table.find(name) for model in setup.models for name in model.columns)))
+    model_columns = list(filter(None, (table.find(name) for model in setup.models for name in model.columns)))
     in_use = {
-        *of_models,
+        *model_columns,
         table.find(settings.truth or ""),
         table.find(setup.count or ""),
         table.find(setup.amount or ""),
     }
-    in_every_file = [one for one in table.columns[:_MOST_COLUMNS] if all(f.find(one.name) for f in prepared.row_files)]
+    in_every_file = [
+        column for column in table.columns[:_MOST_COLUMNS] if all(file.find(column.name) for file in prepared.row_files)
+    ]
     others = [column for column in in_every_file if column not in in_use]
     ids = [column for column in others if _could_be_an_id(column, len(prepared.files[0]))]
     ids.sort(key=lambda column: not read_name_hints(column.name).names_an_id)
     for column in ids[:_MOST_IDS]:
         rest = [other for other in others if other is not column]
-        yield from _by_id(table, column, list(sharing((column.name,))), sharing, of_models or rest, rest)
-    key_columns = [*(column for column in of_models if column in in_every_file), *others][:_MOST_WITNESSES]
+        by_id = list(overlaps_by((column.name,)))
+        witnesses = model_columns or rest
+        yield from _confirmed_overlaps(table, column, by_id, overlaps_by, witnesses, rest)
+    key_columns = [*(column for column in model_columns if column in in_every_file), *others][:_MOST_WITNESSES]
     if not ids and len(key_columns) and _tell_rows_apart(table, key_columns, len(prepared.files[0])):
-        found = sharing(tuple(column.name for column in key_columns))
-        yield from (one for one in found if _is_beyond_chance(one, table))
+        overlaps = overlaps_by(tuple(column.name for column in key_columns))
+        yield from (overlap for overlap in overlaps if _is_overlap_without_id(overlap, table))
 
 
-def _by_id(
+def _confirmed_overlaps(
     table: Table,
-    column: Column,
+    id_column: Column,
     by_id: Sequence[_Overlap],
-    sharing: "partial[Iterator[_Overlap]]",
+    overlaps_by: "partial[Iterator[_Overlap]]",
     witnesses: Sequence[Column],
     others: Sequence[Column],
 ) -> Iterator[_Overlap]:
     """Yield the overlaps in which an id stands for the same case, and not for a row's number or a later visit.
 
     Those rows share a date, if the table has dates, and mostly their scores. A whole month may have been scored again.
+
+    `by_id` holds the overlaps by the id alone, and `overlaps_by` finds those by any key. An overlap is confirmed if its
+    witnesses agree beyond chance. It is also confirmed, whatever the scores, if it covers most of the file, all its
+    dates agree, and the ids do not start at 0 or 1 as row numbers would. That needs a column of dates.
     """
     if not by_id:
         return
     dates = [other for other in others if times_of(table, other) is not None]
-    rows_by_id = {one.place: len(one.rows) for one in by_id}
-    is_numbering = column.text(0).strip() in ("0", "1")
-    for found in (one for date in dates for one in sharing((column.name, date.name))) if dates else by_id:
-        is_same_month = bool(dates) and not is_numbering and found.share >= _MOSTLY and _agree(found, dates) == 1
-        if is_same_month or _agree_beyond_chance(found, witnesses[:_MOST_WITNESSES]):
+    rows_by_id = {candidate.place: len(candidate.rows) for candidate in by_id}
+    only_numbers_rows = id_column.text(0).strip() in ("0", "1")
+    by_id_and_date = (candidate for date in dates for candidate in overlaps_by((id_column.name, date.name)))
+    for overlap in by_id_and_date if dates else by_id:
+        is_same_month = (
+            bool(dates) and not only_numbers_rows and overlap.share >= _MOSTLY and _share_agreeing(overlap, dates) == 1
+        )
+        if is_same_month or _agree_beyond_chance(overlap, witnesses[:_MOST_WITNESSES]):
             # The id alone is enough where it finds no other rows, and names one row.
-            is_enough = len(found.rows) == rows_by_id[found.place] == len(np.unique(found.earlier))
-            key = (column.name,) if is_enough else found.key
-            yield _Overlap(found.place, key, found.rows, found.earlier, found.share)
+            is_enough = len(overlap.rows) == rows_by_id[overlap.place] == len(np.unique(overlap.earlier))
+            key = (id_column.name,) if is_enough else overlap.key
+            yield _Overlap(overlap.place, key, overlap.rows, overlap.earlier, overlap.share)
 
 
-def _sharing(
+def _overlaps_by_key(
     table: Table, key: tuple[str, ...], appended: Sequence[int], wanted: Sequence[int], *, within_files: bool = False
 ) -> Iterator[_Overlap]:
-    """Yield the overlap of each `wanted` file that has one. `appended` has the places of all the appended files."""
+    """Yield the overlap of each `wanted` file that has one. `appended` has the places of all the appended files.
+
+    A row counts if its key first occurs in an earlier file. With `within_files`, any earlier row will do, and the first
+    file's own repeats are reported with those of the first appended file.
+    """
     codes = case_codes([table], key)
     if (codes[1:] > codes[:-1]).all():  # as they do where no key repeats
         return
@@ -191,13 +233,13 @@ def _sharing(
     is_repeat[list(table.totals_rows)] = False
     if not is_repeat.any():
         return
-    starts = np.searchsorted(_file_numbers(table), np.arange(len(appended) + 2)).tolist()
+    file_starts = np.searchsorted(_file_numbers(table), np.arange(len(appended) + 2)).tolist()
     for number, place in enumerate(appended, 1):
-        start = 0 if within_files and number == 1 else starts[number]
-        own = np.arange(start, starts[number + 1])
-        repeats = own[is_repeat[own] & (within_files | (earlier[own] < start))]
+        start = 0 if within_files and number == 1 else file_starts[number]
+        file_rows = np.arange(start, file_starts[number + 1])
+        repeats = file_rows[is_repeat[file_rows] & (within_files | (earlier[file_rows] < start))]
         if place in wanted and len(repeats):
-            yield _Overlap(place, key, repeats, earlier[repeats], len(repeats) / max(min(len(own), start), 1))
+            yield _Overlap(place, key, repeats, earlier[repeats], len(repeats) / max(min(len(file_rows), start), 1))
 
 
 def _file_numbers(table: Table) -> Ints:
@@ -210,8 +252,11 @@ def _file_numbers(table: Table) -> Ints:
 def _could_be_an_id(column: Column, rows: int) -> bool:
     """Tell whether a column's cells in the first rows mostly differ, and are neither fractions nor dates."""
     head = column.cells.slice(0, min(rows, _ROWS_INSPECTED)).cast(pa.string())
-    pattern = r"^\s*(-?\d*[.,]\d*[1-9]\d*\s*$|\d\d?[-/]\d\d?[-/]\d\d|\d{4}-\d\d-\d\d)"
-    return len(pc.unique(head)) >= _MOSTLY * len(head) and not pc.any(pc.match_substring_regex(head, pattern)).as_py()
+    fraction_or_date = r"^\s*(-?\d*[.,]\d*[1-9]\d*\s*$|\d\d?[-/]\d\d?[-/]\d\d|\d{4}-\d\d-\d\d)"
+    return (
+        len(pc.unique(head)) >= _MOSTLY * len(head)
+        and not pc.any(pc.match_substring_regex(head, fraction_or_date)).as_py()
+    )
 
 
 def _tell_rows_apart(table: Table, columns: Sequence[Column], rows: int) -> bool:
@@ -220,29 +265,34 @@ def _tell_rows_apart(table: Table, columns: Sequence[Column], rows: int) -> bool
     return len(np.unique(case_codes([head], [column.name for column in columns]))) >= _MOSTLY * len(head)
 
 
-def _is_beyond_chance(overlap: _Overlap, table: Table) -> bool:
-    """Tell whether most of a file's rows have their like before it, though the rows before it mostly differ."""
+def _is_overlap_without_id(overlap: _Overlap, table: Table) -> bool:
+    """Tell whether enough rows, and most of the file, repeat earlier rows that are themselves mostly distinct."""
     if overlap.share < _MOSTLY or len(overlap.rows) < _FEWEST_WITHOUT_AN_ID:
         return False
     before = case_codes([table], overlap.key)[: overlap.rows[0]]
     return len(np.unique(before)) >= _MOSTLY * len(before)
 
 
-def _agree(overlap: _Overlap, columns: Sequence[Column]) -> float:
+def _share_agreeing(overlap: _Overlap, columns: Sequence[Column]) -> float:
     """Return the share of the overlap's first rows that have the earlier row's cells in all these columns."""
     pairs = zip(*(_cells(columns, rows[:_ROWS_INSPECTED]) for rows in (overlap.rows, overlap.earlier)), strict=True)
     return float(np.mean([later == earlier for later, earlier in pairs]))
 
 
 def _agree_beyond_chance(overlap: _Overlap, columns: Sequence[Column]) -> bool:
-    """Tell whether the rows agree in these columns, by a Cohen's kappa of `_MOSTLY` that few rows could not give."""
+    """Tell whether the repeated rows match their earlier rows in these columns too often for coincidence.
+
+    Chance agreement is the probability that two rows drawn at random have equal cells. Cohen's kappa, (agreement -
+    chance) / (1 - chance), must reach `_MOSTLY`. Since a few rows could do that by luck, chance raised to the number of
+    agreeing rows must also be under `_BY_CHANCE`.
+    """
     if not columns:
         return False
-    some = np.arange(min(len(columns[0].cells), _ROWS_INSPECTED))
-    _, counts = np.unique(list(map(str, _cells(columns, some))), return_counts=True)
-    chance = float(((counts / len(some)) ** 2).sum())
-    agree = _agree(overlap, columns)
-    return agree - chance >= _MOSTLY * (1 - chance) and chance ** (agree * len(overlap.rows)) < _BY_CHANCE
+    inspected = np.arange(min(len(columns[0].cells), _ROWS_INSPECTED))
+    _, counts = np.unique(list(map(str, _cells(columns, inspected))), return_counts=True)
+    chance = float(((counts / len(inspected)) ** 2).sum())
+    agreement = _share_agreeing(overlap, columns)
+    return agreement - chance >= _MOSTLY * (1 - chance) and chance ** (agreement * len(overlap.rows)) < _BY_CHANCE
 
 
 def _cells(columns: Sequence[Column], rows: Ints) -> list[tuple[str, ...]]:
@@ -261,7 +311,7 @@ def _keeping(place: int, key: tuple[str, ...], keep: str, settings: Settings) ->
 
 def _overlap_doubt(overlap: _Overlap, prepared: Prepared, settings: Settings) -> Doubt:
     numbers = np.unique(_file_numbers(prepared.combined)[overlap.earlier])
-    found = Plural(
+    summary = Plural(
         "{n} row of {file} is already in {files}, by {key:q}.",
         "{n} rows of {file} are already in {files}, by {key:q}.",
         len(overlap.rows),
@@ -276,7 +326,7 @@ def _overlap_doubt(overlap: _Overlap, prepared: Prepared, settings: Settings) ->
     ]
     if not settings.preparation.added[overlap.place].case_key:
         answers.append(Answer(Text("They are other cases: count all"), partial(keeping, "all"), "--as-is"))
-    return Doubt(Joined(found, Text("Which should count?")), answers)
+    return Doubt(Joined(summary, Text("Which should count?")), answers)
 
 
 def _reruns_doubt(matches: JoinMatches) -> Doubt:

@@ -1,4 +1,12 @@
-"""From inputs and settings to a result, redoing only the stages that a change touches."""
+"""From inputs and settings to a result, redoing only the stages that a change touches.
+
+This is the engine's main pipeline, which the window and the command line both call. The stages, in order, are READ (the
+file), PREPARE (append, join and filter), COUNT (fit any model, and count each model's answers), GROUP, DECIDE (apply
+costs and cut-offs) and SHOW. From DECIDE on, the work is normally on counts and not on rows.
+
+In the settings, `setup` says which columns hold the true class and each model's predictions, `learning` describes a
+model to fit here, and `typed` holds confusion matrices given in place of rows.
+"""
 
 from dataclasses import replace
 
@@ -23,8 +31,8 @@ from engine.evaluation.groups.breakdown import split_of
 from engine.evaluation.result import evaluate
 from engine.settings import Decision, Preparation, Settings, Setup, Stage
 
-_MOST_CLASSES_AT_ONCE = 6  # with more, every change runs as a background job
-_MOST_ROWS_AT_ONCE = 50_000  # for a cross-validation of the cut-off
+_MOST_INSTANT_CLASSES = 6  # with more, every change runs as a background job
+_MOST_INSTANT_ROWS = 50_000  # for a cross-validation of the cut-off
 
 
 def open_analysis(source: Source, checkpoint: Checkpoint = unwatched) -> Analysis:
@@ -37,7 +45,7 @@ def analyse_table(
 ) -> Analysis:
     """Guess what the settings leave open, and analyse a table that was read with their options.
 
-    Unless it `may_count`, a column of counts is only offered.
+    With `may_count`, a column that seems to say how many cases each row stands for is used so. Else it is only offered.
     """
     if settings.typed:
         return analyse(inputs, settings)
@@ -64,7 +72,11 @@ def _without_columns(settings: Settings) -> Settings:
 
 
 def _guessing(start: Analysis, checkpoint: Checkpoint, *, may_count: bool = True) -> Analysis:
-    """Guess the columns from all the rows, which tell more than those kept, with stacked models still as one."""
+    """Guess the derived columns, the column of counts, and then the true class and the models, and analyse.
+
+    Only what the settings leave open is guessed. The guess looks at the rows before any filter or unstacking of models,
+    since more rows tell more.
+    """
     assert start.prepared
     inputs = start.inputs
     settings = start.settings
@@ -120,14 +132,14 @@ def analyse(
         return _guessing(analysis, checkpoint)
     try:
         check_awaited(analysis.table, settings)
-        if (assumed := _assuming(analysis, previous)) != settings:
+        if (assumed := _with_next_automatic_change(analysis, previous)) != settings:
             return analyse(inputs, assumed, analysis, checkpoint)
         analysis = with_fitted_model(analysis, previous, checkpoint)
         analysis = at_real_prevalence(analysis, previous, checkpoint)
         sample = reusable_counts(analysis, previous) or counts_of(analysis, checkpoint)
         if sample.cases:
             for column in settings.groupings:
-                split_of(sample.cases, column, settings)
+                split_of(sample.cases, column, settings)  # so that a column that cannot be grouped is refused now
         evaluation = evaluate(sample, settings, checkpoint)
         if settings.derived_models:
             from engine.analysis.derived_models import with_derived_models  # a plain file never pays for this import
@@ -139,8 +151,12 @@ def analyse(
         return replace(analysis, question=question.with_traceback(None))
 
 
-def _assuming(analysis: Analysis, previous: Analysis) -> Settings:
-    """Return the settings with the next thing done that the rows call for, or raise the Doubt that they raise."""
+def _with_next_automatic_change(analysis: Analysis, previous: Analysis) -> Settings:
+    """Return the settings with one more change that the rows call for, or unchanged. Raise a Doubt where unsure.
+
+    Added files are first matched to the earlier ones. Then, unless the table is to be taken as it is, come assumptions
+    such as leaving out training rows. `analyse` starts again after each change, until none is left.
+    """
     assert analysis.prepared and analysis.table is not None
     settings = analysis.settings
     has_same_rows = analysis.table is previous.table and settings.first_stage_changed(previous.settings) > Stage.GROUP
@@ -151,32 +167,41 @@ def _assuming(analysis: Analysis, previous: Analysis) -> Settings:
 
 
 def is_instant(previous: Analysis, settings: Settings) -> bool:
-    """Return whether a change takes no time worth a background job, however many rows there are."""
+    """Return whether a change takes no time worth a background job, however many rows there are.
+
+    The window asks this before each change. It is instant if it only affects the DECIDE or SHOW stage, and needs none
+    of the slow steps named below: pricing each row, searching for a cut-off, reweighting to another prevalence,
+    counting a derived model, or cross-validating a cut-off.
+    """
     before = previous.settings
     evaluation = previous.evaluation
-    if evaluation is None or len(evaluation.classes.names) > _MOST_CLASSES_AT_ONCE:
+    if evaluation is None or len(evaluation.classes.names) > _MOST_INSTANT_CLASSES:
         return False
     same_rows = before.first_stage_changed(settings) >= Stage.DECIDE
-    by_row = settings.setup.subject is not None or settings.setup.amount is not None
-    reprices_rows = (settings.learning is not None or by_row) and before.costs != settings.costs
+    has_subjects_or_amounts = settings.setup.subject is not None or settings.setup.amount is not None
+    reprices_rows = (settings.learning is not None or has_subjects_or_amounts) and before.costs != settings.costs
     searches = any(_needs_a_search(chosen.decision) for _, chosen in settings.by_model)
     reweights = (before.real_prevalence, before.population) != (settings.real_prevalence, settings.population)
-    is_large = any(len(model.ranking.score) > _MOST_ROWS_AT_ONCE for model in evaluation.sample.models if model.ranking)
+    is_large = any(len(model.ranking.score) > _MOST_INSTANT_ROWS for model in evaluation.sample.models if model.ranking)
     # A derived model is counted row by row when it is added, when it fails, and when a cut-off that it follows moves.
     follows_cutoffs = any(result.is_combined for result in evaluation.model_results) or bool(evaluation.unmade)
     if before.derived_models != settings.derived_models or (is_large and follows_cutoffs):
         return False
     cross_validates = is_large and _cross_validates(before, settings)
     # A fitted model's goal is met in every fold, whose trees may first have to be grown whole.
-    learns = settings.learning is not None and _cross_validates(before, settings)
-    return same_rows and not (reprices_rows or searches or reweights or cross_validates or learns)
+    relearns_cutoffs = settings.learning is not None and _cross_validates(before, settings)
+    return same_rows and not (reprices_rows or searches or reweights or cross_validates or relearns_cutoffs)
 
 
 def _cross_validates(before: Settings, settings: Settings) -> bool:
     """Tell whether a change may call for a cut-off to be cross-validated again: other costs do, and so does a goal."""
-    changed = (model for model, _ in (*before.by_model, *settings.by_model))
-    decisions = (settings.decision(model) for model in changed if settings.decision(model) != before.decision(model))
-    return before.costs != settings.costs or any(one.by != "cutoff" or one.goal for one in decisions)
+    model_ids = (model for model, _ in (*before.by_model, *settings.by_model))
+    changed_decisions = (
+        settings.decision(model) for model in model_ids if settings.decision(model) != before.decision(model)
+    )
+    return before.costs != settings.costs or any(
+        decision.by != "cutoff" or decision.goal for decision in changed_decisions
+    )
 
 
 def _needs_a_search(decision: Decision) -> bool:

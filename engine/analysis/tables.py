@@ -81,18 +81,24 @@ def _all_files(
     read: Mapping[tuple[Source, ReadOptions], Table],
     checkpoint: Checkpoint,
 ) -> tuple[Table, ...]:
-    """Return the first table and those of the added files, reading the ones that were not `read` before."""
+    """Return the first table and those of the added files, reading the ones that were not `read` before.
+
+    A run of unread files with default reading options, after a file that has the defaults too, is read in one call.
+    Files with the same header can then share one detection of the layout, as monthly exports do.
+    """
     sources = (inputs.source, *inputs.added)
     readings = (settings.reading, *(added.reading for added in settings.preparation.added))
     files = list(zip(inputs.added, readings[1:], strict=True))
     tables = [first]
-    while rest := files[len(tables) - 1 :]:
-        earlier = sources[len(tables) - 1]
-        unread = [source for source, _ in takewhile(lambda file: file not in read and file[1] == ReadOptions(), rest)]
-        if earlier and unread and readings[len(tables) - 1] == ReadOptions():
-            tables += read_following(unread, earlier, tables[-1], checkpoint)
+    while remaining := files[len(tables) - 1 :]:
+        preceding_source = sources[len(tables) - 1]
+        unread_run = [
+            source for source, _ in takewhile(lambda file: file not in read and file[1] == ReadOptions(), remaining)
+        ]
+        if preceding_source and unread_run and readings[len(tables) - 1] == ReadOptions():
+            tables += read_following(unread_run, preceding_source, tables[-1], checkpoint)
         else:
-            tables.append(read[rest[0]] if rest[0] in read else read_table(*rest[0], checkpoint))
+            tables.append(read[remaining[0]] if remaining[0] in read else read_table(*remaining[0], checkpoint))
     return tuple(tables)
 
 

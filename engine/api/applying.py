@@ -1,4 +1,9 @@
-"""From options to settings, as far as that goes before the file is read."""
+"""From options to settings, as far as that goes before the file is read.
+
+The command line and the Python calls both give an `Options`, with one field for each flag. Most options carry their own
+`effect`, a function that changes the settings. Those that only make sense together are combined here: the columns of
+each model, and the files to append or join. `several` gives a repeated option's values as a tuple.
+"""
 
 import math
 import re
@@ -94,11 +99,12 @@ def _with_added_files(preparation: Preparation, options: Options) -> Preparation
     ids = _id_pairs(options)
     is_matched = not options.as_is
     added = list(preparation.added)
-    how = AddedFile(is_matched=is_matched).but(keep=options.keep)
-    # Several rows may share the id that a join or the stacked models go by.
+    added_file = AddedFile(is_matched=is_matched).but(keep=options.keep)
+    # --id identifies an appended file's cases only if no join or unstacking uses it, since their ids may repeat.
     names_cases = bool(ids) and not several(options.join) and options.models_in is None
-    added += [how.but(case_key=(ids[0][0],) if names_cases else ()) for _ in several(options.append)]
-    added += [how.but(ids=ids[place % len(ids)]) for place in range(len(several(options.join)))]
+    added += [added_file.but(case_key=(ids[0][0],) if names_cases else ()) for _ in several(options.append)]
+    # A single --id serves every --join. Otherwise each has its own.
+    added += [added_file.but(ids=ids[place % len(ids)]) for place in range(len(several(options.join)))]
     for typed in several(options.rescale):
         _add_factor(added, str(typed))
     for typed in several(options.relabel):
@@ -125,21 +131,23 @@ def _id_pairs(options: Options) -> list[tuple[str, str]]:
 
 
 def _add_factor(added: list[AddedFile], typed: str) -> None:
-    found = _RESCALE.fullmatch(typed)
-    if not (found and 0 < int(found["file"]) <= len(added) and 0 < float(found["factor"]) < math.inf):
+    """Record a --rescale in `added`. "1:score=0.01" multiplies the first added file's column "score" by 0.01."""
+    match = _RESCALE.fullmatch(typed)
+    if not (match and 0 < int(match["file"]) <= len(added) and 0 < float(match["factor"]) < math.inf):
         raise _not_a_conversion(typed, example="--rescale 1:score=0.01")
-    place = int(found["file"]) - 1
-    file = added[place].unconverted([found["column"]])
-    factor = (found["column"], float(found["factor"]))
+    place = int(match["file"]) - 1
+    file = added[place].unconverted([match["column"]])
+    factor = (match["column"], float(match["factor"]))
     added[place] = file.but(factors=(*file.factors, factor))
 
 
 def _add_rename(added: list[AddedFile], typed: str) -> None:
-    found = _RELABEL.fullmatch(typed)
-    if not (found and 0 < int(found["file"]) <= len(added)):
+    """Record a --relabel in `added`. "1:truth:0=healthy" reads 0 as "healthy" in that file's column "truth"."""
+    match = _RELABEL.fullmatch(typed)
+    if not (match and 0 < int(match["file"]) <= len(added)):
         raise _not_a_conversion(typed, example="--relabel 1:truth:0=healthy")
-    place = int(found["file"]) - 1
-    rename = (unquoted(found["column"]), found["old"], found["new"])
+    place = int(match["file"]) - 1
+    rename = (unquoted(match["column"]), match["old"], match["new"])
     added[place] = added[place].but(renames=(*added[place].renames, rename))
 
 

@@ -1,4 +1,10 @@
-"""The options that add a model made from other models: --recalibrate and --combine."""
+"""The options that add a model made from other models: --recalibrate and --combine.
+
+Recalibrating fits a new intercept and slope to a model's risk. Combining makes one test of two: "A and B" (series) is
+positive when both are, and "A or B" (parallel) when either is. The Portuguese "e" and "ou" are taken too. The models
+that a new one is made from are its parents, and the user may name each by its name or by one of its columns. --show,
+which selects the model to report on, is here because it finds a model in the same way.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -32,13 +38,15 @@ def with_recalibrated(analysis: Analysis, names: Sequence[str], *, may_rescale: 
         analysis, parent = _with_model_named(analysis, name, ModelColumns(score=name))
         if may_rescale:
             analysis = _with_risk_as_fraction(analysis, parent)
-            parent = next(one for one in require_evaluation(analysis).model_results if one.identity == parent.identity)
+            parent = next(
+                result for result in require_evaluation(analysis).model_results if result.identity == parent.identity
+            )
         derived = DerivedModel("recalibrated", (parent.identity,))
         column = None if analysis.table is None else analysis.table.find(name)
         if column is not None and column.name != score_title(parent):
             derived = derived.but(name=derived.title([column.name]))
-        is_unread_score = parent.model.sweep is not None and not parent.model.gives_probabilities
-        analysis = _adding(analysis, derived, _HOW_TO_READ_A_RISK if is_unread_score else None)
+        score_is_no_probability = parent.model.sweep is not None and not parent.model.gives_probabilities
+        analysis = _adding(analysis, derived, _HOW_TO_READ_A_RISK if score_is_no_probability else None)
     return analysis
 
 
@@ -60,10 +68,10 @@ def with_combined(analysis: Analysis, combinations: Sequence[str]) -> Analysis:
 
 def with_shown(analysis: Analysis, name: str) -> Analysis:
     """Return the analysis with the model of this name on show."""
-    found = _model_named(analysis, name)
-    if found is None:
+    named_model = _model_named(analysis, name)
+    if named_model is None:
         raise Problem(Text("No model is called {name:q}. There are {names:q}.", name=name, names=_names(analysis)))
-    return analyse(analysis.inputs, analysis.settings.but(shown_model=found.identity), analysis)
+    return analyse(analysis.inputs, analysis.settings.but(shown_model=named_model.identity), analysis)
 
 
 def _with_risk_as_fraction(analysis: Analysis, result: ModelResult) -> Analysis:
@@ -77,7 +85,10 @@ def _with_risk_as_fraction(analysis: Analysis, result: ModelResult) -> Analysis:
 
 
 def _only_reading(analysis: Analysis, typed: str) -> tuple[DerivedKind, list[str]]:
-    """Return the kind and the two names of a combination. A name may itself hold a joining word."""
+    """Return the kind and the two names of a combination. A name may itself hold a joining word.
+
+    The text is cut at each joining word in turn. Exactly one cut must leave a known model or column on both sides.
+    """
     readings = [reading for reading in _readings(typed) if all(_is_known(analysis, name) for name in reading[1])]
     if len(readings) > 1:
         text = Text("{typed:q} can be read in more than one way. Put each of the two names in quotes.", typed=typed)
@@ -113,9 +124,9 @@ def _model_named(analysis: Analysis, name: str) -> ModelResult | None:
     known = [(result.name, result) for result in results]
     for result in results:
         columns = result.model.predictions.columns.columns if result.model.predictions else ()
-        known += [(own, result) for column in columns for own in (column, *_sources(analysis, column))]
-    exact = (result for own, result in known if own == name)
-    alike = (result for own, result in known if name_key(own) == name_key(name))
+        known += [(known_name, result) for column in columns for known_name in (column, *_sources(analysis, column))]
+    exact = (result for known_name, result in known if known_name == name)
+    alike = (result for known_name, result in known if name_key(known_name) == name_key(name))
     return next(exact, None) or next(alike, None)
 
 
@@ -129,8 +140,8 @@ def _with_model_named(analysis: Analysis, name: str, otherwise: ModelColumns) ->
 
     It is read as the window would offer it or, if it would not be offered, as `otherwise`.
     """
-    if found := _model_named(analysis, name):
-        return analysis, found
+    if named_model := _model_named(analysis, name):
+        return analysis, named_model
     if analysis.table is None:
         raise Problem(Text("No model is called {name:q}. There are {names:q}.", name=name, names=_names(analysis)))
     column = analysis.table.column(name).name
@@ -138,10 +149,10 @@ def _with_model_named(analysis: Analysis, name: str, otherwise: ModelColumns) ->
     offered = (model for model in (*suggestions.models, *suggestions.markers) if column in model.columns)
     settings = analysis.settings.with_models([*analysis.settings.setup.models, next(offered, otherwise)])
     analysis = analyse(analysis.inputs, settings, analysis)
-    found = _model_named(analysis, name)
-    if found is None:  # it predicts something other than a fitted model's target
+    named_model = _model_named(analysis, name)
+    if named_model is None:  # it predicts something other than a fitted model's target
         raise Problem(Text("No model is called {name:q}. There are {names:q}.", name=name, names=_names(analysis)))
-    return analysis, found
+    return analysis, named_model
 
 
 def _adding(analysis: Analysis, derived: DerivedModel, hint: Text | None = None) -> Analysis:

@@ -1,6 +1,10 @@
 """How options change the settings. `Sets` and `Adds` serve most of them, and the rest have a function each.
 
 The table of options loads this module, so it imports nothing heavy until an effect is used.
+
+An effect takes the settings and the value of one command-line or Python option, and returns changed settings. Settings
+are immutable, and `but` makes a changed copy. `settings.learning` describes the model to fit, if any, and
+`settings.tree` is the same object when that model is a tree.
 """
 
 from collections.abc import Callable, Sequence
@@ -56,6 +60,7 @@ class ForTrees:
 
 
 def _replaced(owner: Any, path: str, value: object) -> Any:
+    """Return a copy of nested settings with the value at a dotted path replaced, copying each level on the way."""
     name, _, rest = path.partition(".")
     if rest:
         value = _replaced(getattr(owner, name), rest, value)
@@ -120,7 +125,7 @@ def add_rival_tree(settings: Settings, method: str) -> Settings:
 
 
 def add_groupings(settings: Settings, columns: Sequence[str]) -> Settings:
-    """Group by these columns too, each in the bands that suit it, and leave the main grouping as it is."""
+    """Break the results down by these columns too, and leave the main grouping column (--group) as it is."""
     main = settings.group_by
     for column in columns:
         settings = settings.grouped_by(column).but(group_by=main, kept_groups=(*settings.kept_groups, column))

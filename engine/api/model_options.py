@@ -1,4 +1,14 @@
-"""The options about each model. They apply once the file is read, since its models may have been guessed."""
+"""The options about each model. They apply once the file is read, since its models may have been guessed.
+
+These are options of the command line and the Python calls, such as --reverse, --name, --threshold and --goal. Each
+helper changes the settings and analyses again, so that the next option sees the result.
+
+A `Decision` is how a model turns its score into a class: at a given cut-off, at the one that meets a goal, or by least
+expected cost. A sweep is a score's confusion counts at every cut-off, so a model that has one has a score. A marker is
+a column of measurements that could serve as a score. Today's policy is the file's model that stands for current
+practice, usually the first with a column of predicted classes. A grey zone lies between a rule-out and a rule-in cut-
+off.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -60,6 +70,7 @@ def apply_model_options(analysis: Analysis, options: Options) -> Analysis:
 
 
 def _decision(options: Options) -> Decision | None:
+    """Return the decision that --threshold or --goal asks for. The goal "as-today" is handled apart, and gives None."""
     threshold = options.threshold
     if threshold is None:
         return None if options.goal is None or _is_as_today(options) else parse_goal(options.goal)
@@ -105,6 +116,7 @@ def _two_cutoffs(options: Options) -> TwoCutoffs | None:
 
 
 def _with_all_markers(analysis: Analysis) -> Analysis:
+    """Add the table's markers as models, to rank them by. If there are none, add the other suggested models."""
     suggestions = suggest(analysis)
     markers = suggestions.to_rank or suggestions.models
     return _with_models(analysis, [*analysis.settings.setup.models, *markers])
@@ -113,7 +125,7 @@ def _with_all_markers(analysis: Analysis) -> Analysis:
 def _with_reversed(analysis: Analysis, scores: Sequence[str]) -> Analysis:
     models = list(analysis.settings.setup.models)
     for score in scores:
-        places = [at for at, model in enumerate(models) if _is_among(score, model.score_columns)]
+        places = [index for index, model in enumerate(models) if _is_among(score, model.score_columns)]
         if not places:
             raise Problem(Text("{score:q} is not one of the scores in use, so it cannot be reversed.", score=score))
         for place in places:
@@ -122,6 +134,7 @@ def _with_reversed(analysis: Analysis, scores: Sequence[str]) -> Analysis:
 
 
 def _with_kind_of_score(analysis: Analysis, score: str, kind: str) -> Analysis:
+    """Apply --score-is, and refuse a kind that the score's values contradict."""
     if kind not in ("probability", "percent", "measurement"):
         raise Problem(Text("A score is a “probability”, a “percent” or a “measurement”, not {kind:q}.", kind=kind))
     require_evaluation(analysis)
@@ -157,7 +170,7 @@ def _with_names(analysis: Analysis, names: Mapping[str, str]) -> Analysis:
     require_evaluation(analysis)
     models = list(analysis.settings.setup.identified().models)
     for column, name in names.items():
-        place = next((at for at, model in enumerate(models) if _is_among(column, model.columns)), None)
+        place = next((index for index, model in enumerate(models) if _is_among(column, model.columns)), None)
         if place is None:
             raise Problem(Text("No model has the column {column:q}, so it cannot be named.", column=column))
         models[place] = models[place].but(name=name.strip())
@@ -165,7 +178,10 @@ def _with_names(analysis: Analysis, names: Mapping[str, str]) -> Analysis:
 
 
 def _with_decision(analysis: Analysis, decision: Decision, threshold: float | str | None) -> Analysis:
-    """Let every model that can decide this way do so."""
+    """Let every model that can decide this way do so.
+
+    A cut-off needs two classes, so with more the positive class is first set against all the rest.
+    """
     evaluation = require_evaluation(analysis)
     if decision.by == "least_cost":
         able = [result for result in evaluation.model_results if result.offers_least_cost]

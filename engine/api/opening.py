@@ -38,7 +38,7 @@ def open_file(
     earlier: Analysis | None = None,
     reading: ReadOptions | None = None,
 ) -> Analysis:
-    """A table or a saved analysis."""
+    """Open a table or a saved analysis. A table with explicit `reading` options inherits no settings."""
     if is_saved_analysis(path):
         return analyse(*load_analysis(path, checkpoint), checkpoint=checkpoint)
     checkpoint(Text("Reading the file"))
@@ -48,7 +48,10 @@ def open_file(
 
 
 def look_at(path: Path, beside: Analysis, checkpoint: Checkpoint = unwatched) -> SecondFile | None:
-    """What could be done with a second file. None for a saved analysis, which can only be opened."""
+    """Read a second file, and return how it could serve the open analysis, such as by being appended or joined.
+
+    Return None for a saved analysis, which can only be opened.
+    """
     if is_saved_analysis(path):
         return None
     checkpoint(Text("Reading the file"))
@@ -56,6 +59,7 @@ def look_at(path: Path, beside: Analysis, checkpoint: Checkpoint = unwatched) ->
 
 
 def open_looked_at(fit: SecondFile, checkpoint: Checkpoint = unwatched, earlier: Analysis | None = None) -> Analysis:
+    """Open a file that `look_at` has already read, as an analysis of its own."""
     return open_next(fit.source, earlier, checkpoint, fit.table)
 
 
@@ -67,6 +71,7 @@ def open_afresh(inputs: Inputs, checkpoint: Checkpoint = unwatched, reading: Rea
 
 
 def open_example(example: Example, checkpoint: Checkpoint = unwatched) -> Analysis:
+    """Open one of the examples that come with the program, with its own settings."""
     if example.file is None:
         return analyse(Inputs(), example.settings, checkpoint=checkpoint)
     source = open_source(example_path(example.file))
@@ -83,6 +88,7 @@ def open_pasted(text: str, checkpoint: Checkpoint = unwatched, earlier: Analysis
 
 
 def open_typed(typed: TypedMatrices) -> Analysis:
+    """Analyse confusion matrices that the user typed in."""
     return analyse(Inputs(), Settings(typed=typed))
 
 
@@ -98,7 +104,7 @@ def reopen(
     If any has changed, the cut-offs `shown` are kept as numbers.
     """
 
-    def again(source: Source) -> Source:
+    def read_again(source: Source) -> Source:
         path = (paths or {}).get(source, source.path)
         read = open_source(path) if path else source
         return source if (read.path, read.content) == (source.path, source.content) else read
@@ -106,10 +112,10 @@ def reopen(
     checkpoint(Text("Reading the file"))
     inputs = replace(
         inputs,
-        source=inputs.source and again(inputs.source),
-        test_source=inputs.test_source and again(inputs.test_source),
-        added=tuple(map(again, inputs.added)),
-        new_cases=inputs.new_cases and again(inputs.new_cases),
+        source=inputs.source and read_again(inputs.source),
+        test_source=inputs.test_source and read_again(inputs.test_source),
+        added=tuple(map(read_again, inputs.added)),
+        new_cases=inputs.new_cases and read_again(inputs.new_cases),
     )
     if shown and (inputs.sources, settings) == (shown.inputs.sources, shown.settings):
         return shown

@@ -1,4 +1,8 @@
-"""Looking for the other of two classes with --positive, which must not turn a score's ROC curve over."""
+"""Looking for the other of two classes with --positive, which must not turn a score's ROC curve over.
+
+If a score is the probability of "sick" and the user makes "healthy" the positive class, an AUC of 0.9 would show as
+0.1. Such a score is reversed here, so that a low value means positive, and a note tells the user.
+"""
 
 from dataclasses import replace
 
@@ -11,9 +15,11 @@ from engine.evaluation.direction import may_run_backwards
 
 
 def with_scores_turned(analysis: Analysis, earlier_positive: str | None) -> Analysis:
-    """Read the other way each score that belongs to the class not looked for, and that the rows bear out as such.
+    """Reverse each score that has an AUC under 0.5 and is known to be the score of the other class.
 
-    `earlier_positive` is the class that a saved analysis looked for.
+    `may_run_backwards` checks the AUC. `is_of_other_class` tells the score's class from the predictions or its name, or
+    else from `earlier_positive`, the class that a saved analysis looked for. Nothing is done unless the file has just
+    two classes: `collapsed` means that several were merged into the second.
     """
     evaluation = analysis.evaluation
     cases = evaluation and evaluation.cases

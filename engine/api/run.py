@@ -1,4 +1,8 @@
-"""From a file and options to an analysis, through the same calls as the window."""
+"""From a file and options to an analysis, through the same calls as the window.
+
+Both the command line and the Python calls start here. The options that need no data become settings, the file is read
+and analysed, and then come the options that name its models or classes, and last any file of new cases.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -67,9 +71,9 @@ def with_trees_named(analysis: Analysis) -> Analysis:
         return analysis
     from engine.features.tree.wording import named
 
-    first, *kept = (
-        own if own.name or own.title == named(own).title else named(own) for own in (tree.but(kept=()), *tree.kept)
-    )
+    # `kept` holds the trees kept for comparison. Each is named unless it has a name, or its title would not change.
+    trees = (tree.but(kept=()), *tree.kept)
+    first, *kept = (each if each.name or each.title == named(each).title else named(each) for each in trees)
     renamed = first.but(kept=tuple(kept))
     return analysis if renamed == tree else analyse(analysis.inputs, analysis.settings.with_learning(renamed), analysis)
 

@@ -26,7 +26,7 @@ _HIGHEST_TARGET = {
     "flag_at_most": 10**12,
     "flag_share": 1,
 }
-# A lender's goals are the complements of these two.
+# A lender's goals are other goals' complements: approval rate = 1 - share flagged, and bad rate = 1 - NPV.
 _COMPLEMENTS: dict[str, GoalKind] = {"approval_rate": "flag_share", "bad_rate": "npv"}
 _CONDITION = re.compile(r"""\s*("[^"]*"|'[^']*'|.+?)\s*(>=|<=|!=|<>|==|[=<>≥≤≠])(.*)""", re.DOTALL)
 _OPERATOR_SPELLINGS = {"==": "=", "<>": "!=", "≠": "!=", "≥": ">=", "≤": "<="}
@@ -75,10 +75,10 @@ def _number_or_nan(typed: str) -> float:
 
 def parse_pair(typed: str) -> tuple[str, str]:
     """Divide KEY=VALUE. A label such as >=50K holds an equals sign of its own, which does not divide the pair."""
-    places = [at for at, sign in enumerate(typed) if sign == "="]
+    places = [index for index, sign in enumerate(typed) if sign == "="]
     if not places:
         raise Problem(Text("{typed:q} needs two parts with = between them.", typed=typed))
-    outside_operators = (at for at in places if at and typed[at - 1] not in "<>!=")
+    outside_operators = (index for index in places if index and typed[index - 1] not in "<>!=")
     place = next(outside_operators, places[0])
     return typed[:place], typed[place + 1 :]
 
@@ -126,13 +126,13 @@ def parse_condition(typed: str) -> Condition:
 
     The first operator divides it, so the value may hold one, as in income=>50K. So may a column's name in quotes.
     """
-    found = _CONDITION.fullmatch(typed)
-    if not found:
+    match = _CONDITION.fullmatch(typed)
+    if not match:
         text = Text(
             "{typed:q} is not a condition. Write a column, an operator and a value, as in “age>=18”.", typed=typed
         )
         raise Problem(text)
-    column, spelling, value = found.groups()
+    column, spelling, value = match.groups()
     operator = cast("Operator", _OPERATOR_SPELLINGS.get(spelling, spelling))
     return Condition(unquoted(column), operator, unquoted(value.strip()))
 

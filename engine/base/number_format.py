@@ -77,11 +77,11 @@ def _in_english(value: float, style: Style) -> str:
         case "plain":
             return str(round(value))
         case "percent":
-            return _short_of_the_ends(100 * value, 1, 100) + "%"
+            return _rounded_off_the_limits(100 * value, 1, 100) + "%"
         case "percent_figure":
-            return _short_of_the_ends(100 * value, 1, 100)
+            return _rounded_off_the_limits(100 * value, 1, 100)
         case "ratio":
-            return _short_of_the_ends(value, 3, 1)
+            return _rounded_off_the_limits(value, 3, 1)
         case "factor":
             size = abs(float(f"{value:.3g}"))
             if not 0.001 <= size < 100:
@@ -105,8 +105,11 @@ def _in_english(value: float, style: Style) -> str:
             return _rounded(value + 0.0, 2).rstrip("0").removesuffix(".")
 
 
-def _short_of_the_ends(value: float, decimals: int, whole: float) -> str:
-    """Add decimals until a value near 0 or the whole no longer reads as exactly that."""
+def _rounded_off_the_limits(value: float, decimals: int, whole: float) -> str:
+    """Round, adding decimals (up to 7) so that a value near 0 or `whole` does not read as exactly that.
+
+    So 99.97% is not shown as 100.0%, which would claim that there were no errors.
+    """
     value = round(value, 9) + 0.0
     while value not in (0, whole) and round(value, decimals) in (0, whole) and decimals < 7:
         decimals += 1

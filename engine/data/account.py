@@ -1,4 +1,8 @@
-"""The one account that leads from the files' rows to the cases judged, with a count for each reason."""
+"""The one account that leads from the files' rows to the cases judged, with a count for each reason.
+
+The window and the report show it so that no row vanishes unexplained, as in "1,000 rows, less 40 filtered out and 10
+with no true class, leave 950". Cases differ from rows where a column says how many cases each row stands for.
+"""
 
 from dataclasses import dataclass
 
@@ -51,6 +55,9 @@ def account_of(prepared: Prepared, left_out: LeftOut, cases: int, subjects: int 
     """Count the rows that each step removed, from reading the files to judging the cases.
 
     `pieces` is how many rows a validation added by dividing a row's cases among several folds.
+
+    `prepared` has the removals made in joining and filtering the files, and `left_out` those of unusable cells. Its
+    table holds only the test rows of a fitted model, so any prepared rows beyond those were used for training.
     """
     files = (*prepared.row_files, *prepared.awaited_months)
     judged = len(left_out.table) - pieces

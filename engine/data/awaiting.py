@@ -23,9 +23,11 @@ _ROWS_INSPECTED = 200  # enough to dismiss a column that tells no time, without 
 
 
 def awaiting_outcome(table: Table, labels: Labels, counts: Ints | None) -> Iterator[Exclusion]:
-    """Yield the rows of the latest periods, if those have no true class yet.
+    """Yield one exclusion with the rows that have no true class and are later than all that have one, if any.
 
-    Reading dates is slow, so that is only asked of added files, or where the gaps would raise a warning.
+    `labels` has the true class as its first column, where a negative code is a missing one. `counts` is the number of
+    cases in each row, or None for one each. Reading dates is slow, so it is only done where files were appended (an
+    `is_origin` column then names each row's file), or so many classes are missing that a warning would be due.
     """
     if not (labels.spelling_codes[0] < 0).any():
         return
@@ -41,7 +43,7 @@ def awaiting_outcome(table: Table, labels: Labels, counts: Ints | None) -> Itera
 
 
 def awaits_outcome(table: Table, rows: Ints, judged: Flags | slice) -> Flags:
-    """Flag those of some rows that are dated after all the `judged` ones, which have a true class."""
+    """Flag each of `rows` that, in any column of dates or periods, comes after all the `judged` rows."""
     awaits = np.zeros(len(rows), np.bool_)
     for column in (column for place, column in enumerate(table.columns) if place < _MOST_COLUMNS or column.is_origin):
         if not _may_date_the_rows(table, column) or (times := times_of(table, column)) is None:
@@ -66,7 +68,11 @@ def _may_date_the_rows(table: Table, column: Column) -> bool:
 
 
 def times_of(table: Table, column: Column) -> Floats | None:
-    """Return each row's place on a time line, which is NaN for an empty cell, or None unless the column tells time."""
+    """Return each row's place on a time line, which is NaN for an empty cell, or None unless the column tells time.
+
+    A column with few distinct values may hold dates or periods, such as months, and each value is placed only once. One
+    with many must hold dates, which are given in days.
+    """
     if not column.has_more_values_than(_MOST_PERIODS):
         spellings = column.spellings
         filled = [place for place, text in enumerate(spellings.values) if text.strip()]

@@ -1,4 +1,9 @@
-"""The columns that say what a row stands for: how many cases, whose they are, and the amount at stake."""
+"""The columns that say what a row stands for: how many cases, whose they are, and the amount at stake.
+
+By default a row is one independent case. The user may name a count column (a row with 12 stands for 12 like cases), a
+subject column (rows of one patient are not independent), and an amount column (such as a loan's size, of which a cost
+may be a share). The three arrays make up the `SampleDesign`, on which intervals and costs depend.
+"""
 
 from dataclasses import dataclass
 
@@ -42,7 +47,7 @@ def read_case_columns(table: Table, setup: Setup) -> CaseColumns:
         exclusions += without_count(column, numbers.values)
         # A count is whole, so 1.200 must mean 1200, which settles what the mark means. 1.000 could still mean 1.
         is_settled = bool((counts[counts > 1000] % 1000).any())
-        findings += [one for one in numbers.findings if not (is_settled and one.code == "number_ambiguous")]
+        findings += [finding for finding in numbers.findings if not (is_settled and finding.code == "number_ambiguous")]
     if setup.amount is not None:
         column = table.column(setup.amount)
         amounts, numbers = _read_amounts(table, column)
@@ -52,6 +57,7 @@ def read_case_columns(table: Table, setup: Setup) -> CaseColumns:
         column = table.column(setup.subject)
         subjects = subject_codes(column)
         unnamed = np.flatnonzero(subjects < 0)
+        # Each row with no id gets a new code, as a subject of its own.
         subjects[unnamed] = subjects.max(initial=-1) + 1 + np.arange(len(unnamed))
         if rows := len(np.setdiff1d(unnamed, table.totals_rows)):
             findings.append(_unnamed_subjects(column, rows))
@@ -66,19 +72,20 @@ def subject_codes(column: Column) -> Ints:
     if not len(column.cells):
         return np.empty(0, np.int64)
     # Only the distinct spellings are trimmed and lower-cased. Their codes are then mapped back to the rows.
-    spelt = pc.dictionary_encode(column.cells.cast(pa.string())).unify_dictionaries()
-    ids = pc.dictionary_encode(pc.utf8_lower(pc.utf8_trim_whitespace(spelt.chunk(0).dictionary)))
+    spellings = pc.dictionary_encode(column.cells.cast(pa.string())).unify_dictionaries()
+    ids = pc.dictionary_encode(pc.utf8_lower(pc.utf8_trim_whitespace(spellings.chunk(0).dictionary)))
     missing = to_numpy(pc.is_in(ids.dictionary, value_set=from_texts(sorted(MISSING))))
+    # The ids that are not missing are numbered from 0, and each spelling takes its id's number.
     codes = np.where(missing, -1, np.cumsum(~missing) - 1)[to_numpy(ids.indices)]
-    return np.asarray(codes[np.concatenate([to_numpy(chunk.indices) for chunk in spelt.chunks if len(chunk)])])
+    return np.asarray(codes[np.concatenate([to_numpy(chunk.indices) for chunk in spellings.chunks if len(chunk)])])
 
 
 def _read_counts(table: Table, column: Column) -> tuple[Ints, Numbers]:
     """Return each row's count, which is 0 where the cell is missing, and the numbers as they were read."""
     numbers = read_numbers(table, column)
     values = numbers.values
-    odd = (values < 0) | (values > np.floor(values))
-    if (row := _first_fault(table, column, numbers, odd)) is not None:
+    is_invalid = (values < 0) | (values > np.floor(values))
+    if (row := _first_fault(table, column, numbers, is_invalid)) is not None:
         text = Text(
             "On line {line:plain}, the count in {column:q} is {cell:q}. A count is a whole number of cases, 0 or "
             "more. Correct it, or choose another column.",
@@ -117,9 +124,9 @@ def _read_amounts(table: Table, column: Column) -> tuple[Floats, Numbers]:
     return numbers.values, numbers
 
 
-def _first_fault(table: Table, column: Column, numbers: Numbers, odd: Flags) -> int | None:
-    """Return the first row that is `odd` or holds a word. A row of totals may hold anything."""
-    suspects = np.flatnonzero(odd | np.isnan(numbers.values) if numbers.words else odd)
+def _first_fault(table: Table, column: Column, numbers: Numbers, is_invalid: Flags) -> int | None:
+    """Return the first row whose number is invalid or whose cell is a word. Missing cells and totals are excused."""
+    suspects = np.flatnonzero(is_invalid | np.isnan(numbers.values) if numbers.words else is_invalid)
     rows = map(int, suspects)
     return next((row for row in rows if row not in table.totals_rows and not is_missing(column.text(row))), None)
 

@@ -1,7 +1,15 @@
-"""The next assumption that a table calls for is chosen here.
+"""Choose the next thing to assume about a table whose rows are not all independent test cases of one model.
 
-Training rows come first, then stacked models, then subjects. What is sure is assumed, and what is not raises a Doubt.
-Only one is made at a time, since each changes the rows in which the next is looked for.
+The analysis calls this until the settings stop changing, since each assumption changes the rows in which the next is
+looked for. In this order, it looks for:
+
+    training rows    a column such as split = train, test marks rows that the model learned from; they are left out
+    stacked models   a column such as model = A, B says whose prediction each row is; each model gets its own columns
+    subjects         an id such as patient repeats; intervals and folds then keep a subject's rows together
+
+What is sure is assumed. Unsure training rows or models raise a `Doubt`, which is a question for the user.
+`setup.models` are the models whose predictions are in the file, and `settings.learning` describes a new model to be
+fitted here, if any. `setup.assumed` records each assumption, even once the user has undone it.
 """
 
 from collections.abc import Sequence
@@ -34,39 +42,39 @@ def with_next_assumption(table: Table, settings: Settings) -> Settings:
     setup = judged_setup(settings)
     if setup.truth is None or not all(map(table.find, setup.columns)) or not (setup.models or settings.learning):
         return settings
-    if tested := _with_test_rows_handed_on(table, settings):
+    if tested := _with_training_rows_given_to_new_model(table, settings):
         return tested
     mixed = list(mixed_rows(table, setup, settings.groupings))
-    undecided = [found for found in mixed if not _is_decided(found, settings)]
+    undecided = [mixture for mixture in mixed if not _is_decided(mixture, settings)]
     if set_apart := _with_training_rows_set_apart(table, undecided, settings):
         return set_apart
-    for found in undecided:
-        if isinstance(found, StackedModels):
-            if found.is_sure:
-                return assuming(assumption_about(found), settings)
+    for mixture in undecided:
+        if isinstance(mixture, StackedModels):
+            if mixture.is_sure:
+                return assuming(assumption_about(mixture), settings)
             if setup.models:
-                raise stacking_doubt(found)
+                raise stacking_doubt(mixture)
     # Where the rows of several models stay pooled, that is why the ids repeat.
-    if any(isinstance(found, StackedModels) for found in mixed):
+    if any(isinstance(mixture, StackedModels) for mixture in mixed):
         return settings
-    repeated = None if any(made.kind == "subject" for made in setup.assumed) else repeated_id(table, setup)
+    repeated = None if any(assumption.kind == "subject" for assumption in setup.assumed) else repeated_id(table, setup)
     if repeated and repeated.is_sure:
         return assuming(Assumption("subject", repeated.column), settings)
     return _with_a_subject_in_each_fold(table, settings)
 
 
-def _with_test_rows_handed_on(table: Table, settings: Settings) -> Settings | None:
+def _with_training_rows_given_to_new_model(table: Table, settings: Settings) -> Settings | None:
     """Have a new model learn from the training rows that were left out, and be tested on the rest.
 
     The record is forgotten, so that the training rows are left out again if the new model is removed.
     """
     if settings.learning is None:
         return None
-    for made in settings.setup.assumed:
-        if made.kind == "test_rows" and is_in_force(made, settings):
-            if not _may_follow_the_table(settings):
-                raise learning_doubt(made, table.name)
-            return testing_on(filter_of(made), undoing(made, forgetting(made, settings)))
+    for assumption in settings.setup.assumed:
+        if assumption.kind == "test_rows" and is_in_force(assumption, settings):
+            if not _is_validation_left_open(settings):
+                raise learning_doubt(assumption, table.name)
+            return testing_on(filter_of(assumption), undoing(assumption, forgetting(assumption, settings)))
     return None
 
 
@@ -75,9 +83,11 @@ def _with_training_rows_set_apart(
 ) -> Settings | None:
     """Test a fitted model on the rows that the table marks for it, or else judge the file's models on those alone."""
     setup = judged_setup(settings)
-    splits = [found for found in undecided if isinstance(found, TrainingRows) and _can_be_judged(table, setup, found)]
-    sure = [found for found in splits if found.is_sure]
-    if sure and _may_follow_the_table(settings):
+    splits = [
+        mixture for mixture in undecided if isinstance(mixture, TrainingRows) and _can_be_judged(table, setup, mixture)
+    ]
+    sure = [mixture for mixture in splits if mixture.is_sure]
+    if sure and _is_validation_left_open(settings):
         return testing_on(held_out_conditions(sure[0]), settings)
     # A fitted model alone is validated on rows that it did not learn from, whatever the file calls them.
     if not (splits and setup.models):
@@ -87,34 +97,38 @@ def _with_training_rows_set_apart(
     return assuming(assumption_about(splits[0]), settings)
 
 
-def _is_decided(found: TrainingRows | StackedModels, settings: Settings) -> bool:
-    """Whether the user undid the assumption, groups by that column, or asked for the training rows by name."""
-    named = [*(made.column for made in settings.setup.assumed), *settings.groupings]
-    if isinstance(found, TrainingRows):
-        if is_tested_by(found, settings):
+def _is_decided(mixture: TrainingRows | StackedModels, settings: Settings) -> bool:
+    """Tell whether the settings already deal with this column, so that nothing should be assumed about it.
+
+    They do if it has a recorded assumption or the results are grouped by it. Training rows are also dealt with if the
+    column picks the new model's test rows or has an "=" filter, and stacked models if any are already unstacked.
+    """
+    named = [*(assumption.column for assumption in settings.setup.assumed), *settings.groupings]
+    if isinstance(mixture, TrainingRows):
+        if is_tested_by(mixture, settings):
             return True
         named += [condition.column for condition in settings.preparation.where if condition.operator == "="]
     elif settings.preparation.stacking:
         return True
-    return name_key(found.column) in map(name_key, named)
+    return name_key(mixture.column) in map(name_key, named)
 
 
-def _may_follow_the_table(settings: Settings) -> bool:
+def _is_validation_left_open(settings: Settings) -> bool:
     """Whether a model is being fitted, and nobody has said how to validate it."""
     learning = settings.learning
     return learning is not None and learning.validation == "cv" and not learning.is_validation_chosen
 
 
-def _can_be_judged(table: Table, setup: Setup, found: TrainingRows) -> bool:
+def _can_be_judged(table: Table, setup: Setup, mixture: TrainingRows) -> bool:
     """Whether any held-out row has its true class, which a competition's file withholds."""
-    parts = code_labels([table.column(found.column)], LabelRules())
-    is_held_out = np.isin(parts.codes(), [parts.names.index(name) for name in found.held_out])
+    parts = code_labels([table.column(mixture.column)], LabelRules())
+    is_held_out = np.isin(parts.codes(), [parts.names.index(name) for name in mixture.held_out])
     truth = code_labels([table.column(str(setup.truth))], setup.labels).codes()
     return bool((truth[is_held_out] >= 0).any())
 
 
 def _with_a_subject_in_each_fold(table: Table, settings: Settings) -> Settings:
-    """An assumed subject may have fewer values than there are folds, and then each is a fold of its own."""
+    """Switch to leaving one subject out at a time if the assumed subjects are fewer than the folds."""
     learning = settings.learning
     subject = settings.setup.subject
     if learning is None or subject is None or Assumption("subject", subject) not in settings.setup.assumed:

@@ -2,6 +2,14 @@
 
 An assumption is recorded in `Setup.assumed`, and applied as the user would have applied it: a subject, a filter on
 the training rows, or stacked models made into columns. One that is recorded but not applied was undone or declined.
+
+An assumption is what Gabarito concludes by itself from one column, so that the figures do not mislead. Its kind is:
+
+    "subject"     rows that share the column's value, such as a patient's id, are not independent
+    "test_rows"   the column's `left_out` values, such as "train", mark rows that are not to be judged
+    "models"      the column names each row's model, and the column `id` pairs the rows of one case
+
+Settings are immutable: `but` returns a changed copy. `preparation.where` holds the filters on the rows.
 """
 
 from engine.data.preparing.mixed import StackedModels, TrainingRows
@@ -15,71 +23,73 @@ def judged_setup(settings: Settings) -> Setup:
     return settings.setup.but(truth=settings.truth)
 
 
-def assumption_about(found: TrainingRows | StackedModels) -> Assumption:
+def assumption_about(mixture: TrainingRows | StackedModels) -> Assumption:
     """Return the assumption that sets these rows apart."""
-    if isinstance(found, TrainingRows):
-        return Assumption("test_rows", found.column, left_out=(*found.training, *found.tuning))
-    return Assumption("models", found.column, id=found.id or "")
+    if isinstance(mixture, TrainingRows):
+        return Assumption("test_rows", mixture.column, left_out=(*mixture.training, *mixture.tuning))
+    return Assumption("models", mixture.column, id=mixture.id or "")
 
 
-def is_in_force(made: Assumption, settings: Settings) -> bool:
+def is_in_force(assumption: Assumption, settings: Settings) -> bool:
     """Tell whether the settings still do what was assumed, which the user may have undone."""
-    if made.kind == "subject":
-        return settings.setup.subject == made.column
-    if made.kind == "models":
-        return settings.preparation.stacking == Stacking(made.column, made.id)
-    return set(filter_of(made)) <= set(settings.preparation.where)
+    if assumption.kind == "subject":
+        return settings.setup.subject == assumption.column
+    if assumption.kind == "models":
+        return settings.preparation.stacking == Stacking(assumption.column, assumption.id)
+    return set(filter_of(assumption)) <= set(settings.preparation.where)
 
 
-def recording(made: Assumption, settings: Settings) -> Settings:
+def recording(assumption: Assumption, settings: Settings) -> Settings:
     """Record the assumption without applying it, so that it is not made or asked about again."""
-    others = (other for other in settings.setup.assumed if (other.kind, other.column) != (made.kind, made.column))
-    return settings.but(setup=settings.setup.but(assumed=(*others, made)))
+    others = (
+        other for other in settings.setup.assumed if (other.kind, other.column) != (assumption.kind, assumption.column)
+    )
+    return settings.but(setup=settings.setup.but(assumed=(*others, assumption)))
 
 
-def forgetting(made: Assumption, settings: Settings) -> Settings:
+def forgetting(assumption: Assumption, settings: Settings) -> Settings:
     """Return the settings without the assumption's record, so that it may be made again."""
-    others = tuple(other for other in settings.setup.assumed if other != made)
+    others = tuple(other for other in settings.setup.assumed if other != assumption)
     return settings.but(setup=settings.setup.but(assumed=others))
 
 
-def assuming(made: Assumption, settings: Settings) -> Settings:
+def assuming(assumption: Assumption, settings: Settings) -> Settings:
     """Return the settings with the assumption recorded and applied."""
-    settings = recording(made, settings)
-    if made.kind == "subject":
-        return settings.but(setup=settings.setup.but(subject=made.column))
-    if made.kind == "models":
-        return settings.prepared_by(settings.preparation.but(stacking=Stacking(made.column, made.id)))
-    return settings.but(preparation=settings.preparation.narrowed(filter_of(made)))
+    settings = recording(assumption, settings)
+    if assumption.kind == "subject":
+        return settings.but(setup=settings.setup.but(subject=assumption.column))
+    if assumption.kind == "models":
+        return settings.prepared_by(settings.preparation.but(stacking=Stacking(assumption.column, assumption.id)))
+    return settings.but(preparation=settings.preparation.narrowed(filter_of(assumption)))
 
 
-def undoing(made: Assumption, settings: Settings) -> Settings:
+def undoing(assumption: Assumption, settings: Settings) -> Settings:
     """Return the settings with the assumption no longer applied. Its record stays, so it is not made again."""
     preparation = settings.preparation
-    if made.kind == "subject":
+    if assumption.kind == "subject":
         return settings.but(setup=settings.setup.but(subject=None))
-    if made.kind == "models":
+    if assumption.kind == "models":
         return settings.but(preparation=preparation.but(stacking=None))
-    where = tuple(condition for condition in preparation.where if condition not in filter_of(made))
+    where = tuple(condition for condition in preparation.where if condition not in filter_of(assumption))
     return settings.but(preparation=preparation.but(where=where))
 
 
 def without_assumed_rows(settings: Settings) -> Settings:
     """Take back the subject and the filter that were assumed, for a file that will show its own need of them."""
-    for made in settings.setup.assumed:
-        if made.kind != "models" and is_in_force(made, settings):
-            settings = undoing(made, forgetting(made, settings))
+    for assumption in settings.setup.assumed:
+        if assumption.kind != "models" and is_in_force(assumption, settings):
+            settings = undoing(assumption, forgetting(assumption, settings))
     return settings
 
 
-def filter_of(made: Assumption) -> tuple[Condition, ...]:
+def filter_of(assumption: Assumption) -> tuple[Condition, ...]:
     """Return the filter. It names the rows to leave out, so an appended file with no such column keeps its rows."""
-    return tuple(Condition(made.column, "!=", value) for value in made.left_out)
+    return tuple(Condition(assumption.column, "!=", value) for value in assumption.left_out)
 
 
-def held_out_conditions(found: TrainingRows) -> tuple[Condition, ...]:
+def held_out_conditions(mixture: TrainingRows) -> tuple[Condition, ...]:
     """Return the conditions that pick the test rows."""
-    return tuple(Condition(found.column, "=", value) for value in found.held_out)
+    return tuple(Condition(mixture.column, "=", value) for value in mixture.held_out)
 
 
 def testing_on(conditions: tuple[Condition, ...], settings: Settings) -> Settings:
@@ -87,7 +97,7 @@ def testing_on(conditions: tuple[Condition, ...], settings: Settings) -> Setting
     return settings.with_learning(settings.learning and settings.learning.testing_where(conditions))
 
 
-def is_tested_by(found: TrainingRows, settings: Settings) -> bool:
+def is_tested_by(mixture: TrainingRows, settings: Settings) -> bool:
     """Whether the fitted model's test rows are chosen by that column."""
     conditions = settings.learning.held_out if settings.learning else ()
-    return any(name_key(condition.column) == name_key(found.column) for condition in conditions)
+    return any(name_key(condition.column) == name_key(mixture.column) for condition in conditions)
