@@ -1,6 +1,8 @@
 """What would the model do where the positive class is more or less common than in these rows?
 
-The class weights put every other feature at that prevalence. This one says what it comes to, and how it was done.
+The user gives the prevalence of real use, and may give a population. A result's `weights` then reweight its positives
+and negatives to that prevalence, for all the figures. This feature adds a forecast ("in 10,000 cases it would catch 80
+of 100 and wrongly flag 500"), a sentence for the methods section, and the reweighted figures in the JSON.
 """
 
 from __future__ import annotations
@@ -67,14 +69,14 @@ class PrevalenceFeature(Feature):
     def model_json(self, model: ModelResult) -> Json:
         if model.weights is None:
             return {"at_prevalence": None}
-        found = fields(model.weights, "prevalence", "population")
-        found |= {key: model.metric(key).value for key in ("precision", "npv", "mean_cost")}
-        found["min_cost"] = _cheapest_json(model)
-        found["fixed_answer_costs"] = dict(zip(model.matrix.names, model.matrix.fixed_answer_costs, strict=True))
+        figures = fields(model.weights, "prevalence", "population")
+        figures |= {key: model.metric(key).value for key in ("precision", "npv", "mean_cost")}
+        figures["min_cost"] = _cheapest_json(model)
+        figures["fixed_answer_costs"] = dict(zip(model.matrix.names, model.matrix.fixed_answer_costs, strict=True))
         for feature in self.siblings:
             if isinstance(feature, _REPEATED):
-                found |= feature.model_json(model)
-        return {"at_prevalence": found}
+                figures |= feature.model_json(model)
+        return {"at_prevalence": figures}
 
     @property
     def _paragraph(self) -> Text:
@@ -87,8 +89,8 @@ class PrevalenceFeature(Feature):
 def in_real_use(model_result: ModelResult, *, after_summary: bool = False) -> Text | None:
     """Say what the model would catch and wrongly flag at the user's prevalence, or return None without one.
 
-    A goal's figures are the cross-validated ones. A campaign's summary opens with them, so `after_summary` they are
-    not said again.
+    If the cut-off was tuned on these rows, cross-validated counts are used, or else a warning is added. The summary of
+    a marketing campaign already gives this forecast, so text that follows it (`after_summary`) keeps only the warning.
     """
     weights = model_result.weights
     if weights is None:
@@ -118,6 +120,7 @@ def in_real_use(model_result: ModelResult, *, after_summary: bool = False) -> Te
 
 
 def _why_no_forecast(model_result: ModelResult) -> Text | None:
+    """Return any flaw that keeps these rows from showing how the model's decisions would do on new cases."""
     obstacle = first_obstacle("useful", obstacles.of_held_out_decisions(model_result))
     return obstacle.reason if obstacle else None
 
@@ -132,6 +135,7 @@ def why_unused(model_result: ModelResult, settings: Settings) -> Text | None:
 
 
 def _cheapest_json(model: ModelResult) -> Json:
+    """Return the cut-off with the least cost, and its cost per case. `step` is its place among all the cut-offs."""
     sweep = model.cutoff_sweep
     step = model.cheapest_step
     if sweep is None or step is None:

@@ -1,4 +1,9 @@
-"""This module lists every feature, and gathers their parts of the report, page one and the printed summary."""
+"""This module lists every feature, and gathers their parts of the report, page one and the printed summary.
+
+A feature is one question about a classifier, such as its calibration, with the text, tables and charts (blocks) that
+answer it. Page one is the report's opening summary. A feature is put away if the user's field of work, such as credit,
+has no use for it. A feature that is `part_of` another has no section of its own.
+"""
 
 from __future__ import annotations
 
@@ -105,6 +110,7 @@ class Features:
     ) -> None:
         """With `wanted`, hold only the features that pass it."""
         self.all: list[Feature] = []
+        # Each feature is handed this same list, so that it can later consult the others.
         self.all.extend(filter(wanted, (kind(analysis, checkpoint, self.all) for kind in FEATURES)))
 
     @property
@@ -139,6 +145,7 @@ class Features:
             yield from filter(None, feature.in_terminal())
 
     def _applicable(self, first: Sequence[type[Feature]] = ()) -> list[Feature]:
+        """Return the features that apply to this analysis: those in `first` in that order, and then the others."""
         places = {kind: place for place, kind in enumerate(first)}
         applicable = [feature for feature in self.all if feature.applies]
         return sorted(applicable, key=lambda feature: places.get(type(feature), len(first)))

@@ -1,4 +1,10 @@
-"""A study's plan is put into words here: the answer in short, and a paragraph to paste into the protocol."""
+"""A validation study's sample size is put into words here: the answer in short, and a paragraph for the protocol.
+
+A plan's `aim` gives a metric's expected value, and either a pass `mark` that the cautious end of its 95% interval must
+reach, or a `half_width` that the interval must not exceed. The metric is a proportion, such as sensitivity, unless
+`aim.is_of_ranking`: then it is the AUC or Gini's coefficient. `plan.cases` counts only the cases in the metric's
+denominator, such as the positives, and `plan.total` is how many of every kind it takes to find those.
+"""
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text
@@ -112,6 +118,7 @@ def outlook(plan: StudyPlan) -> Text:
 
 
 def _in_all(plan: StudyPlan) -> Text | None:
+    """Give the total to recruit, if a prevalence is given and the planned cases are only a part of the study."""
     aim = plan.aim
     if aim.prevalence is None or aim.is_of_ranking or aim.counted_on == "all":
         return None

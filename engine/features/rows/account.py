@@ -1,4 +1,10 @@
-"""These words say how the files' rows became the cases judged, in the window, the reports and the methods."""
+"""These words say how the files' rows became the cases judged, in the window, the reports and the methods.
+
+The account is the sum from one to the other: 500 rows in the file, less 20 with no true class, give 480 rows used. A
+row is one case, unless a column of counts makes it several. The preparation is what the user did to the rows first:
+add files (joined by an id column if `added.ids` names one, and else appended), filter rows (`where`), or gather
+several models' rows for the same id into one (`stacking`).
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -62,7 +68,7 @@ def _conditions(analysis: Analysis) -> Text:
 
 
 def added_file_lines(analysis: Analysis) -> list[Text]:
-    """Return one line for each added file, with how a join's ids met."""
+    """Return one line for each added file, and how many ids matched. Files joined as one get that after the last."""
     joins = analysis.prepared.joins if analysis.prepared else ()
     summaries = {matches.places[-1]: matches.summary for matches in joins}
     lines: list[Text] = []
@@ -108,6 +114,7 @@ def unmatched_grid(joins: Sequence[JoinMatches]) -> Grid | None:
 
 
 def _unmatched(joins: Sequence[JoinMatches]) -> list[tuple[pa.Array, Text]]:
+    """Return the ids that only the table has and those that only a joined file has, each set with words to say so."""
     sides = []
     for matches in joins:
         is_one = len(matches.files) == 1

@@ -1,4 +1,8 @@
-"""These words stand above a column of the table, and beside its name in a list: its role, kind, values and gaps."""
+"""These words stand above a column of the table, and beside its name in a list: its role, kind, values and gaps.
+
+A role is what the analysis uses the column for, such as the true class. `Setup` holds the roles chosen so far. A
+`ColumnProfile` sums up the column's cells: their kind, range (`extent`), commonest values and missing cells (`gaps`).
+"""
 
 from engine.base.number_format import Number
 from engine.base.text import Joined, Plural, Text, shorten
@@ -25,21 +29,23 @@ _KINDS: dict[Kind, Text] = {
 _LONGEST_EXAMPLE = 24
 
 
-def role_title(own: ColumnRole) -> Text:
+def role_title(column: ColumnRole) -> Text:
     """Name a column's role, with the class of its score or the way in which that is read."""
-    if own.label is not None:
-        return Text("Score: {label}", label=shorten(own.label, 16))
-    if own.role == "score" and own.model and own.model.is_confidence:
+    if column.label is not None:
+        return Text("Score: {label}", label=shorten(column.label, 16))
+    if column.role == "score" and column.model and column.model.is_confidence:
         return Text("Confidence")
-    if own.role == "score" and own.model and own.model.lower_is_positive:
+    if column.role == "score" and column.model and column.model.lower_is_positive:
         return Text("Score, reversed")
-    return ROLE_TITLES[own.role]
+    return ROLE_TITLES[column.role]
 
 
 def likely_roles(profile: ColumnProfile, setup: Setup) -> tuple[Role, ...]:
     """Return the one or two roles that a column is offered with a single click."""
     if profile.kind not in ("labels", "grades"):
-        return ("score",) if profile.could_score else ("truth", "predicted") if profile.could_hold_classes else ()
+        if profile.could_score:
+            return ("score",)
+        return ("truth", "predicted") if profile.could_hold_classes else ()
     if profile.could_score and setup.truth is not None:
         return ("predicted", "score")
     return ("truth", "predicted")

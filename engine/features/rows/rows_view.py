@@ -1,4 +1,12 @@
-"""The table's rows are given with their outcomes: cell by cell for the window, and in batches for export."""
+"""The table's rows are given with their outcomes: cell by cell for the window, and in batches for export.
+
+    Line  Outcome     Answer  | the file's own columns...
+    2     wrong (FN)  healthy | sick, 0.31
+
+An answer is the class that the model gave. `RowOutcomes` holds a class code for every row of the table: the `truth`,
+the model's answer (`decided`) and, in a comparison, a second model's (`rival`). An unused row has the code LEFT_OUT.
+The module also lists the points of the ROC curve, which are exported in batches likewise.
+"""
 
 import math
 import re
@@ -23,7 +31,7 @@ from engine.evaluation.row_outcomes import LEFT_OUT, RowFilter, RowOutcomes, row
 from engine.features.blocks import Cell, Listing
 from engine.features.overview.matrix import TAGS
 
-_BATCH = 100_000
+_BATCH = 100_000  # rows exported at a time
 _FRACTION = re.compile(r"-?\d+\.\d+(e[-+]?\d+)?")
 _LINE = Text("Line")
 
@@ -97,6 +105,7 @@ class RowsView:
         return [answers for answers in (self.outcomes.decided, self.outcomes.rival) if answers is not None]
 
     def _outcome(self, row: int) -> Text:
+        """Say which rival is right, why the row was left out, or whether it is right: of two classes, as TP, FN..."""
         assert self.evaluation and self.evaluation.cases and self.outcomes
         true = int(self.outcomes.truth[row])
         decided = int(self.outcomes.decided[row])
@@ -114,28 +123,33 @@ class RowsView:
         for start in range(0, len(self.picked), _BATCH):
             rows = np.asarray(self.picked[start : start + _BATCH])
             span = slice(int(rows[0]), int(rows[-1]) + 1)
-            own = [column.cells[span].take(from_numpy(rows - span.start)) for column in self.table.columns]
-            own = [cells.cast(pa.string()) if pa.types.is_dictionary(cells.type) else cells for cells in own]
-            yield as_batch([self.table.lines_of(rows), *self._outcome_columns(rows), *own])
+            taken = [column.cells[span].take(from_numpy(rows - span.start)) for column in self.table.columns]
+            file_columns = [cells.cast(pa.string()) if pa.types.is_dictionary(cells.type) else cells for cells in taken]
+            yield as_batch([self.table.lines_of(rows), *self._outcome_columns(rows), *file_columns])
 
     def _outcome_columns(self, rows: Ints) -> list[object]:
+        """Return the outcome column and each model's answer column for some rows, as Arrow arrays of text."""
         if not (self.evaluation and self.outcomes):
             return []
         names = self.evaluation.classes.names
         true = self.outcomes.truth[rows]
         answers = [answers[rows] for answers in self._answers]
-        # Rows alike in truth and answers share their words. A row left out has a reason of its own.
-        alike = (true.astype(np.int64) * len(names) + answers[0]) * len(names) + answers[-1]
-        _, firsts, kinds = np.unique(
-            np.where(true == LEFT_OUT, -1 - rows, alike), return_index=True, return_inverse=True
-        )
-        words = from_texts([str(self._outcome(int(rows[at]))) for at in firsts])
-        said = (from_numpy(np.where(decided == LEFT_OUT, len(names), decided.astype(np.int64))) for decided in answers)
-        return [words.take(from_numpy(kinds)), *map(from_texts([*names, ""]).take, said)]
+        # Wording an outcome is slow, so it is done once for each combination of truth and answers, packed in one key.
+        # A row left out has a reason of its own, and so gets a negative key that no other row has.
+        keys = (true.astype(np.int64) * len(names) + answers[0]) * len(names) + answers[-1]
+        keys = np.where(true == LEFT_OUT, -1 - rows, keys)
+        _, first_with_key, key_of_row = np.unique(keys, return_index=True, return_inverse=True)
+        outcome_of_key = from_texts([str(self._outcome(int(rows[at]))) for at in first_with_key])
+        columns: list[object] = [outcome_of_key.take(from_numpy(key_of_row))]
+        names_then_blank = from_texts([*names, ""])
+        for decided in answers:
+            name_places = np.where(decided == LEFT_OUT, len(names), decided.astype(np.int64))
+            columns.append(names_then_blank.take(from_numpy(name_places)))
+        return columns
 
 
 def filtered_rows(prepared: Prepared) -> RowsView:
-    """Return the rows that the conditions leave out, each with its reason."""
+    """Return the rows that fail the user's row filter, each with its reason."""
     rows, places, reasons = rows_failing(prepared.combined, prepared.preparation, prepared.orders)
     table = prepared.combined.take(rows)
     cells = pa.DictionaryArray.from_arrays(from_numpy(places), from_texts([str(reason) for reason in reasons]))
@@ -156,7 +170,11 @@ def _as_shown(column: Column, row: int) -> str:
 
 
 def roc_listing(model_result: ModelResult) -> Listing | None:
-    """List every point of the ROC curve, or of each class's curve."""
+    """List every point of the ROC curve, or of each class's curve.
+
+    A sweep holds the true and false positives at each cut-off (step), where step 0 flags no one. A score has a `scale`
+    if the file gives it as grades ("mild") or limits ("<5"), and a last column then gives the cut-off in those words.
+    """
     model = model_result.model
     names = model_result.matrix.names
     sweeps = {model_result.one_vs_rest.place: model.sweep} if model.sweep else model.class_sweeps

@@ -1,4 +1,8 @@
-"""A condition's value is written for the user here, and read back as it was typed."""
+"""The sidebar's row filter has conditions such as “age > 40”. Their values are shown and read back here.
+
+A value is stored as text that is the same in every language, and shown with the user's decimal mark and date format.
+`offer` describes the condition's column: its kind (number, date or other) and its lowest and highest values.
+"""
 
 from engine.base.date_format import shown_date, typed_date
 from engine.base.number_format import Number
@@ -20,7 +24,11 @@ def shown_value(offer: ConditionChoices, value: str) -> str:
 
 
 def typed_value(offer: ConditionChoices, typed: str, reading: int | None = None) -> str | None:
-    """Return the value to store, or None for nothing typed. Of two readings of 1.500, `reading` picks one."""
+    """Return the value to store, or None for nothing typed.
+
+    A number such as 1.500 may mean 1.5 or 1500. `reading` picks the first (0) or the second (1). Without it,
+    TwoReadings is raised, so that the user can be asked.
+    """
     if offer.kind == "date":
         return typed_date(typed.strip()) or None
     if offer.kind != "number" or not typed.strip():

@@ -1,4 +1,9 @@
-"""Models and classes can be shown under names of the user's own."""
+"""Models and classes can be shown under names of the user's own. The sidebar's renaming controls use this.
+
+A model is read from the file's columns, fitted as a logistic combination of columns, or derived from other models (as
+two tests in series are). Its identity is a key that renaming leaves alone. A spelling is one way in which the file
+writes a class, as "Y" and "yes" may be. Settings are immutable, and `but` returns a changed copy.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +21,7 @@ class ModelName(NamedTuple):
     """What a model is called by itself, and the name that the user gave it, which may be empty."""
 
     identity: str
-    own: str
+    own: str  # the default name, such as its column's
     given: str
 
 
@@ -51,12 +56,14 @@ def with_model_named(settings: Settings, identity: str, name: str) -> Settings:
 def with_label_renamed(settings: Settings, listed: SpellingList, selected: Sequence[Spelling], name: str) -> Settings:
     """Give a name to the whole of each selected class, with all its spellings. Two true classes are never merged."""
     exact = settings.setup.labels.exact
-    own = {spelling.label for spelling in selected}
+    selected_labels = {spelling.label for spelling in selected}
     namesakes = {label for label in listed.labels if label_key(label, exact=exact) == label_key(name, exact=exact)}
-    others = namesakes - own
-    if not (others.isdisjoint(listed.true_labels) or own.isdisjoint(listed.true_labels)):
+    other_namesakes = namesakes - selected_labels
+    if not other_namesakes.isdisjoint(listed.true_labels) and not selected_labels.isdisjoint(listed.true_labels):
         raise Problem(Text("Another class is called {name:q}. To merge the two, use “Merge it into”.", name=name))
+    # A class takes its costs and other settings along to a new name, but not to one that is in use.
+    is_name_in_use = bool(other_namesakes) or name in selected_labels
     for spelling in selected:
         texts = listed.spellings_of(spelling.label) if spelling.label else [spelling.text]
-        settings = renaming(settings, texts, name, None if others or name in own else spelling.label)
+        settings = renaming(settings, texts, name, None if is_name_in_use else spelling.label)
     return settings

@@ -1,4 +1,7 @@
-"""A score that is made of words has grades, which the user can put in order. So can three or more classes be."""
+"""These are the lists that the user can put in order in the sidebar: a score's grades, and three or more classes.
+
+Grades are the values of a score that is written in words, such as "mild", "moderate" and "severe".
+"""
 
 from typing import NamedTuple
 
@@ -14,8 +17,8 @@ from engine.data.score_columns import chosen_order, possible_grades
 class ClassList(NamedTuple):
     """These are the classes in their present order, with the column under which an order of theirs is kept."""
 
-    truth: str  # empty for a typed matrix
-    ladder: list[str]  # with the grades between them that nobody used
+    truth: str  # the name of the true class's column; empty for a confusion matrix that was typed in
+    ladder: list[str]  # the classes in order, with any grades between them that no case has
 
 
 def class_list(analysis: Analysis) -> ClassList | None:
@@ -31,7 +34,11 @@ def class_list(analysis: Analysis) -> ClassList | None:
 
 
 def grade_lists(analysis: Analysis) -> dict[str, list[str]]:
-    """Return each such score's grades in their present order. Scores that still lack an order come first."""
+    """Map the name of each score column that has grades to those grades, in their present order.
+
+    With an evaluation, these are the scores that it read as grades, the shown model's first. Without one, they are the
+    score columns of few values that hold no number or have an order from the user, the last chosen first.
+    """
     table = analysis.table
     setup = analysis.settings.setup
     evaluation = analysis.evaluation

@@ -1,4 +1,4 @@
-"""Confusion matrices while they are being typed."""
+"""The sidebar's editor keeps confusion matrices here while a user who has no table of cases types their counts."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -17,9 +17,9 @@ class MatrixDraft:
     """An editable copy of the typed matrices. Counts are indexed by matrix, true class and predicted class."""
 
     classes: list[str]
-    names: list[str]
+    names: list[str]  # of the matrices, one for each model
     counts: list[list[list[int]]]
-    before: TypedMatrices | None = None
+    before: TypedMatrices | None = None  # what was copied; its `origin` says how many of the first came from a file
 
     @classmethod
     def of(cls, typed: TypedMatrices | None) -> "MatrixDraft":
@@ -62,7 +62,10 @@ class MatrixDraft:
         del self.names[place], self.counts[place]
 
     def enter(self, place: int, entered: str, corner: tuple[int, int]) -> None:
-        """Enter one count or a pasted block of them. If any is refused, none is entered."""
+        """Enter one count or a pasted block of them. If any is refused, none is entered.
+
+        `place` is the matrix's index, and `corner` is the row and column of the block's top left cell.
+        """
         cells = cells_by_place(pasted_block(entered), corner, len(self.classes))
         counts = {cell: _parse_count(text) for cell, text in cells.items()}
         for (row, column), cases in counts.items():

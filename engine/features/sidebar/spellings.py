@@ -1,4 +1,12 @@
-"""The label editor lists each spelling of the labels, with its count and what it is taken for."""
+"""The label editor lists each spelling of the labels, with its count and what it is taken for.
+
+    In the file   truth   predicted   Counts as
+    "Yes"         40      35          Yes
+    "yes "        2                   Yes
+    "invalid"             7           (no result)
+
+A missing cell has no label. "No result" is a model's answer that names no class, such as a test that failed.
+"""
 
 from dataclasses import dataclass
 
@@ -11,7 +19,8 @@ from engine.data.roles import MOST_CLASSES
 from engine.data.table import Column, name_key
 from engine.features.blocks import Grid
 
-_MOST_ATTRIBUTE_VALUES = 50
+_MOST_ATTRIBUTE_VALUES = 50  # any other column is offered for editing only with at most this many different values
+_MOST_COLUMNS_SEARCHED = 200
 
 
 @dataclass(frozen=True)
@@ -65,7 +74,10 @@ class SpellingList:
 
 
 def label_columns(analysis: Analysis) -> list[tuple[Column, ...]]:
-    """Return the sets of columns that share labels: the true and predicted ones, then each other with few values."""
+    """Return the sets of columns that share labels: the true and predicted ones, then each other with few values.
+
+    The others are offered only where they may matter: a model is fitted, rows are grouped, or nothing is evaluated yet.
+    """
     table = analysis.table
     settings = analysis.settings
     assert table is not None
@@ -76,7 +88,11 @@ def label_columns(analysis: Analysis) -> list[tuple[Column, ...]]:
     )
     if analysis.evaluation and not analysis.fitted and settings.group_by is None:
         return [classes]
-    others = [c for c in table.columns[:200] if c not in classes and not c.has_more_values_than(_MOST_ATTRIBUTE_VALUES)]
+    others = [
+        column
+        for column in table.columns[:_MOST_COLUMNS_SEARCHED]
+        if column not in classes and not column.has_more_values_than(_MOST_ATTRIBUTE_VALUES)
+    ]
     return [columns for columns in (classes, *((column,) for column in others)) if columns]
 
 
@@ -86,10 +102,15 @@ def spelling_list(analysis: Analysis, columns: tuple[Column, ...]) -> SpellingLi
     truth = settings.truth
     has_truth = bool(columns) and name_key(columns[0].name) == name_key(truth or "")
     labels = code_classes(columns, settings.setup) if has_truth else code_labels(columns, settings.setup.labels)
-    found: dict[str, tuple[str | None, list[int]]] = {}
+    label_and_counts: dict[str, tuple[str | None, list[int]]] = {}
     for place, (column, codes) in enumerate(zip(columns, labels.spelling_codes, strict=True)):
         for text, count, code in zip(column.spellings.values, column.spellings.counts.tolist(), codes, strict=True):
-            found.setdefault(text, (None if code < 0 else labels.names[code], [0] * len(columns)))[1][place] = count
-    aside = {labels.names[code] for code in no_result_labels(labels, analysis.settings.setup)} if columns[1:] else ()
-    spellings = tuple(Spelling(text, label, tuple(counts), label in aside) for text, (label, counts) in found.items())
+            label = None if code < 0 else labels.names[code]  # a negative code means missing
+            _, count_by_column = label_and_counts.setdefault(text, (label, [0] * len(columns)))
+            count_by_column[place] = count
+    has_predictions = len(columns) > 1
+    no_results = {labels.names[code] for code in no_result_labels(labels, settings.setup)} if has_predictions else ()
+    spellings = tuple(
+        Spelling(text, label, tuple(counts), label in no_results) for text, (label, counts) in label_and_counts.items()
+    )
     return SpellingList(tuple(column.name for column in columns), spellings)

@@ -1,4 +1,8 @@
-"""A tree is shown as the rest of the analysis decides with it: by its leaves, or by the cut-off in force."""
+"""This makes the classes on a drawn tree's leaves agree with the confusion matrix and the other results.
+
+By default a leaf answers its likeliest or cheapest class. If the user sets a cut-off, a leaf answers the positive class
+when its probability reaches that cut-off. The tree is the first model of the evaluation, whose `rule` says which holds.
+"""
 
 import math
 
@@ -13,7 +17,10 @@ from engine.settings import Decision
 
 
 def decision_of(analysis: Analysis) -> tuple[int | None, float | None]:
-    """Return the positive class among the tree's, and any cut-off. With none, each leaf decides for itself."""
+    """Return the positive class's index among the tree's classes, and the cut-off. Either may be None.
+
+    A rule that flags no one is given as an infinite cut-off.
+    """
     fitted = analysis.tree
     evaluation = analysis.evaluation
     if fitted is None or evaluation is None or evaluation.positive is None:
@@ -28,6 +35,7 @@ def decision_of(analysis: Analysis) -> tuple[int | None, float | None]:
 def decided(analysis: Analysis) -> FittedTree:
     """Return the analysis's tree with its leaves answering by the decision in force."""
     assert analysis.tree
+    # A cut-off that was tuned in validation has its own value in each fold.
     learnt = analysis.evaluation.model_results[0].rule.learnt if analysis.evaluation else None
     return analysis.tree.deciding(*decision_of(analysis), learnt.by_fold if learnt else None)
 

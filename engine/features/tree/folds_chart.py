@@ -1,4 +1,10 @@
-"""This picture shows which rows train and which are tested."""
+"""This chart explains a tree's validation: a strip for each fold, with a bar for each row that trains or is tested.
+
+    fold 1   T . . T . .      T is tested
+    fold 2   . T . . T .      . trains
+
+With a test file, or a test on the training rows, there are no folds: one strip trains and a second is tested.
+"""
 
 from functools import partial
 
@@ -25,15 +31,19 @@ def folds_chart(fitted: FittedTree) -> Chart:
 
 
 def _strips(fitted: FittedTree) -> tuple[list[object], Flags, Flags, int]:
-    """Return each strip's name, which of its rows train, which are tested, and the number of rows in all."""
+    """Return each strip's name, which of its rows train, which are tested, and the number of rows in all.
+
+    The two masks are arrays of strip × row drawn.
+    """
     validated = fitted.validated
     rows = fitted.rows_used
     if fitted.method in ("training", "test"):
         tested = len(fitted.validation.batches[0].rows)
         columns = np.arange(min(max(rows, tested), _MOST_ROWS))
-        trains = np.array([columns < rows, columns < 0])
+        no_rows = np.zeros(len(columns), np.bool_)
+        trains = np.array([columns < rows, no_rows])
         second = Text("test file") if fitted.method == "test" else Text("the same rows")
-        tests = np.array([columns < 0, columns < tested])
+        tests = np.array([no_rows, columns < tested])
         return [Text("this file"), second], trains, tests, max(rows, tested)
     shown = fitted.data.rows[:_MOST_ROWS]
     trees = np.arange(min(validated.tested.shape[1], _MOST_TREES))

@@ -17,10 +17,10 @@ TO_WORK_OUT = Text("Which attribute has the greatest gain here? Work it out, the
 class GrowthStep:
     """This is a tree after some of its splits. A node that is still to be split stands as a leaf."""
 
-    whole: Tree
-    tree: Tree
-    done: int
-    steps: int
+    whole: Tree  # with every split
+    tree: Tree  # with the splits made so far
+    done: int  # how many those are
+    steps: int  # how many splits the whole tree has
     originals: list[int]  # each node's number in the whole tree
     newest: int  # the node that was split last, or the root
 
@@ -55,6 +55,8 @@ def growth_step(whole: Tree, done: int) -> GrowthStep:
     order = _splits_under(whole, 0)
     waiting = np.zeros(len(whole.nodes), np.bool_)
     waiting[order[done:]] = True
+    # Make leaves of the nodes still to be split. `ends_in` maps each node of the whole tree to the new node that holds
+    # its rows, and the first to map to a new node is that node's original.
     nodes, ends_in = whole.nodes.collapsed(waiting)
     _, originals = np.unique(ends_in, return_index=True)
     tree = replace(whole, nodes=nodes, answers=whole.answers[originals])
@@ -63,5 +65,6 @@ def growth_step(whole: Tree, done: int) -> GrowthStep:
 
 
 def _splits_under(tree: Tree, node: int) -> list[int]:
+    """List the inner nodes from this one down, depth first."""
     children = tree.nodes.children(node)
     return [node, *(split for child in children for split in _splits_under(tree, child))] if children else []

@@ -1,4 +1,7 @@
-"""This chart shows which attributes matter most in a tree."""
+"""This chart shows which attributes (predictor columns) matter most in a decision tree.
+
+`tree.importances` gives each one's share of all the entropy that the tree's splits remove, the largest first.
+"""
 
 from functools import partial
 

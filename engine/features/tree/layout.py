@@ -1,4 +1,8 @@
-"""This decides which of a tree's nodes are drawn, and what each one's box says."""
+"""This decides which of a tree's nodes are drawn, and what each one's box says.
+
+A large tree is drawn in part: a node is open (unfolded) if its children are drawn, and the user can open more. An end
+is a box with no drawn children. Nodes are numbered, and 0 is the root. `geometry.py` turns the boxes into pixels.
+"""
 
 from collections import deque
 from collections.abc import Callable
@@ -25,7 +29,7 @@ class Line:
     name: Text | str
     count: int
     share: float
-    colour: int | None
+    colour: int | None  # the class's index, which picks its colour
 
 
 @dataclass(eq=False)
@@ -39,8 +43,8 @@ class Box:
     title: Text | str
     lines: list[Line] = field(default_factory=list)
     answer: int | None = None  # a leaf's class
-    size: int = 0
-    share: float = 0  # see `Tree.shares`
+    size: int = 0  # the training cases that reach it
+    share: float = 0  # of those, in the positive class or, with none, in the class that the node answers
     folded: int = 0  # how many branches are hidden beneath
     x: float = 0  # the centre, in box widths
 
@@ -59,7 +63,7 @@ def class_colour(tree: Tree, index: int | None, theme: Theme) -> str:
 
 
 def top_levels(tree: Tree, widest: int, deepest: int) -> Unfolded:
-    """Open as many whole levels as fit in a width. The root always opens, if only in part."""
+    """Open up to `deepest` whole levels, while there are at most `widest` ends. The root opens, if only in part."""
     unfolded: Unfolded = {}
     level = [0]
     width = 1

@@ -1,4 +1,9 @@
-"""A tree's rules, its attributes' importance and a node's rows are given as tables."""
+"""A tree's rules, its attributes' importance and a node's rows are given as tables.
+
+A rule is the path to one leaf: “If outlook = sunny and humidity ≤ 75, then yes”. A `Grid` is a small table to read, and
+a `Listing` is a table of any length that is written to a file in batches. `tested[node, class]` counts the test cases
+of each true class that ended at each node, and is None unless other rows tested this very tree.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -102,6 +107,7 @@ def _rules_header(figures: list[_Figures]) -> tuple[Text, ...]:
 
 
 def _figures(tree: Tree, costs: AnswerCosts | None, leaves: Ints, tested: Ints | None) -> list[_Figures]:
+    """Return the columns for some leaves: size and errors, then any share of positives, test results and costs."""
     support = Text("The rule's support: how many training rows meet its conditions.")
     figures = [
         _Figures(size_title(tree), support, "count", tree.nodes.sizes[leaves]),

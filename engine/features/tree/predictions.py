@@ -1,4 +1,7 @@
-"""Each answer that a tree gave to a new case has a rule behind it."""
+"""This explains a tree's answers for new cases: each gets its rule's number and conditions, as “age > 40 and ...”.
+
+A rule is the path from the root to a leaf. `answers.reached` holds the node at which each case ended.
+"""
 
 import numpy as np
 
@@ -24,13 +27,14 @@ def rules_by_node(answers: Answers) -> tuple[list[float], list[str]]:
     reasons = [""] * len(tree.nodes)
     for node, conditions in every_node(tree):
         if (asked := tree.split_attribute(node)) is None:
-            numbers[node] = (number := number + 1)
+            number += 1
+            numbers[node] = number
         if node in reached:
             reasons[node] = write(conditions)
             if asked is not None:
                 # The cause comes first, where a narrow column still shows it.
                 unseen = Text("new value of {attribute}", attribute=asked.name)
-                if node:
+                if node != 0:  # the root has no conditions
                     unseen = Text("new value of {attribute}, where {rule}", attribute=asked.name, rule=reasons[node])
                 reasons[node] = str(unseen)
     return numbers, reasons

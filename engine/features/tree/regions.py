@@ -19,8 +19,8 @@ from engine.models.tree.rules import BranchCondition, every_node
 
 _MOST_POINTS = 3000
 _MOST_LEAVES = 500
-_MOST_CLASSES = 7
-_MOST_LABELLED = 6
+_MOST_CLASSES = 7  # there are as many shapes of marker
+_MOST_LABELLED = 6  # with more leaves, the cuts are not labelled with their thresholds
 ABOUT_REGIONS = Text(
     "Each question cuts a region in two, parallel to an axis. A region is tinted like the class that its leaf "
     "answers, so a point of another class in it is a mistake."
@@ -28,7 +28,10 @@ ABOUT_REGIONS = Text(
 
 
 def _plane(fitted: FittedTree) -> list[int] | None:
-    """Return the two attributes, if the tree asks about no others."""
+    """Return the indices of the two attributes to plot: the only two that there are, or the only two split on.
+
+    Return None unless both are numeric and neither is private (an id of people), or if the tree is too large to draw.
+    """
     tree = fitted.tree
     numbers = [
         place
@@ -49,6 +52,7 @@ def regions_chart(fitted: FittedTree) -> Chart | None:
 
 
 def _draw(fitted: FittedTree, plane: list[int], figure: Figure, theme: Theme) -> None:
+    """Scatter the training rows by class, then tint each leaf's rectangle and label each split's threshold."""
     tree = fitted.tree
     data = fitted.data
     columns = [data.encoded.columns[place] for place in plane]
@@ -79,14 +83,14 @@ def _draw(fitted: FittedTree, plane: list[int], figure: Figure, theme: Theme) ->
             style = {"facecolor": tint, "edgecolor": theme.ink, "linewidth": 0.8, "zorder": 0}
             axes.add_patch(Rectangle((left, bottom), right - left, top - bottom, **style))
         elif tree.leaves <= _MOST_LABELLED and np.isfinite(cut := float(tree.nodes.threshold[node])):
-            upright = bool(tree.nodes.attribute[node] == plane[0])
-            label = literal(f"{shorten(names[not upright], 16)} = {Number(cut, 'exact')}")
+            upright = bool(tree.nodes.attribute[node] == plane[0])  # a split on the x attribute is a vertical line
+            label = literal(f"{shorten(names[0] if upright else names[1], 16)} = {Number(cut, 'exact')}")
             style = {"color": theme.ink, "fontsize": FONT_SIZE, "textcoords": "offset points", "in_layout": False}
             axes.annotate(
                 label,
                 (cut, bottom) if upright else (left, cut),
                 (4, 4 if upright else -12),
-                rotation=90 * upright,
+                rotation=90 if upright else 0,
                 **style,
             )
     axes.set(xlim=limits[0], ylim=limits[1])
@@ -99,6 +103,7 @@ def _draw(fitted: FittedTree, plane: list[int], figure: Figure, theme: Theme) ->
 
 
 def _span(side: BranchCondition, limits: tuple[float, float]) -> tuple[float, float]:
+    """Return the range that a node's condition allows on one axis, clipped to the axis's limits."""
     low = limits[0] if side.above is None else side.above
     high = limits[1] if side.at_most is None else side.at_most
     return float(np.clip(low, *limits)), float(np.clip(high, *limits))

@@ -1,4 +1,9 @@
-"""A chart and a sentence show the error against the tree's size, and the choice by the one-standard-error rule."""
+"""A chart and a sentence show the error against the tree's size, and the choice by the one-standard-error rule.
+
+`ErrorBySize` has arrays indexed by the depth at which the tree is cut: its leaves, training error and validated error.
+Its `best` is the depth with the least validated error, `limit` is that error plus its standard error, and `simplest`
+is the least depth whose error is within the limit. If `in_costs`, the errors are mean costs.
+"""
 
 from functools import partial
 
@@ -20,7 +25,7 @@ RAZOR = Text(
     "A bigger tree always fits its training rows at least as well, but may only be learning their noise. "
     "Each point is the tree cut one level deeper. Of two trees that do about as well, prefer the smaller."
 )
-_MOST_MARKED = 40
+_MOST_MARKED = 40  # points of a line that get a marker
 
 
 def offer(sizes: ErrorBySize) -> Text:

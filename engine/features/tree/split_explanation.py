@@ -1,4 +1,9 @@
-"""The entropy and the information gains at a node are written out as formulas and tables, as in a textbook."""
+"""The entropy and the information gains at a node are written out as formulas and tables, as in a textbook.
+
+A `SplitExplanation` holds one node's counts by class (`group`) and each attribute's best split there (`candidates`).
+ID3 ranks those by gain. The pruned learner ranks them by gain ratio, whose parts are in `candidate.weighed`: the gain
+expected by `chance`, and the entropy of the branches' sizes. Node 0 is the root.
+"""
 
 import numpy as np
 
@@ -76,20 +81,23 @@ def ratio_formula(candidate: CandidateSplit) -> Text | None:
 
 
 def smoothing_formula(tree: Tree, node: int) -> Text | None:
-    """Write a node's smoothed probability of the positive class, or else of its answer."""
+    """Write a node's smoothed probability of the positive class, or else of its answer.
+
+    Return None at the root, without smoothing, or where classes are reweighted, since the formula does not hold there.
+    """
     nodes = tree.nodes
-    of = tree.answers[node] if tree.positive is None else tree.positive
+    class_code = tree.answers[node] if tree.positive is None else tree.positive
     if not nodes.smoothing or not node or nodes.weights is not None:
         return None
-    own, above = nodes.probabilities(np.array([node, 0]))[:, of].tolist()
+    at_node, at_root = nodes.probabilities(np.array([node, 0]))[:, class_code].tolist()
     return Text(
         "Probability of {label:q}, drawn a little towards its overall share = ({part} + {above:ratio}) / "
         "({whole} + 1) = {own:ratio}",
-        label=tree.classes[of],
-        part=int(nodes.counts[node, of]),
+        label=tree.classes[class_code],
+        part=int(nodes.counts[node, class_code]),
         whole=int(nodes.sizes[node]),
-        above=above,
-        own=own,
+        above=at_root,
+        own=at_node,
     )
 
 
@@ -116,7 +124,7 @@ def gains_grid(explanation: SplitExplanation) -> Grid:
 
 
 def course_note(explanation: SplitExplanation) -> Text | None:
-    """Say why the course's figures differ, if these are the gains of its worked example."""
+    """Explain the rounding to a student, if these are the gains of a course's worked example, `COURSE_GAINS`."""
     # The course's printed gains are each 0.001 below the exact ones, because of its rounding.
     lowered = {candidate.attribute.name: round(candidate.gain - 0.001, 3) for candidate in explanation.candidates}
     return ROUNDED_GAINS if lowered == COURSE_GAINS else None
@@ -154,6 +162,7 @@ def _terms(terms: list[Joined]) -> Text:
 
 
 def _remark(explanation: SplitExplanation, candidate: CandidateSplit) -> Cell:
+    """Return the note beside a gain: why the split cannot win, or that it was taken, and a number's threshold."""
     if not candidate.divides:
         return Text("one value here")
     if not candidate.allowed:
@@ -163,4 +172,6 @@ def _remark(explanation: SplitExplanation, candidate: CandidateSplit) -> Cell:
         cut = branch_label(condition(candidate.attribute, [AT_MOST], candidate.threshold))
     if candidate.attribute == explanation.fitted.tree.split_attribute(explanation.node):
         return Joined(Text("your choice") if explanation.by_hand else Text("the winner"), cut, between=", ")
-    return cut or "" if candidate.may_win else Text("small gain")
+    if not candidate.may_win:
+        return Text("small gain")
+    return cut or ""

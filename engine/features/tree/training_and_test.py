@@ -35,7 +35,11 @@ def training_and_test_grid(fitted: FittedTree) -> Grid | None:
 
 
 def _figures(tree: Tree, counts: Ints) -> dict[str, Number]:
-    """Work out the figures from the cases of node × class that ended at each node."""
+    """Return the metrics by key, where `counts[node, class]` is how many cases of that true class ended at that node.
+
+    A case gets its node's answer, and is scored by its node's probability of the positive class. KS is the greatest
+    gap between the true and false positive rates. Of two classes that are reweighted, no accuracy is given.
+    """
 
     def share(part: float, whole: float) -> Number:
         return Number(float(part / whole) if whole else None, "percent")
@@ -44,6 +48,7 @@ def _figures(tree: Tree, counts: Ints) -> dict[str, Number]:
     accuracy = share(counts[np.arange(len(counts)), tree.answers].sum(), cases)
     if tree.positive is None:
         return {"cases": Number(cases, "count"), "accuracy": accuracy}
+    # To rank the cases, make one row of each non-empty cell, weighted by its count.
     node, truth = np.nonzero(counts)
     rows = Rows(truth, SampleDesign(len(truth), counts[node, truth]))
     ranking = rank(rows, tree.nodes.probabilities(node)[:, tree.positive], tree.positive)

@@ -1,4 +1,9 @@
-"""The tree is drawn here for a report or a PNG file."""
+"""The tree is drawn here for a report or a PNG file.
+
+`arrange` places the boxes, branches and words in pixels, and this module paints them with matplotlib. Throughout,
+`points` is the scale: typographic points (1/72 inch) for each such pixel. `unfolded` maps each open node to the number
+of its children that are drawn. An end is a box with no drawn children.
+"""
 
 import math
 from dataclasses import replace
@@ -24,18 +29,19 @@ _PAGE = (7.0 * 72, 8.6 * 72)  # points
 # Points for each pixel of the drawing: letters are 8.6 points, and shrink for a page to no less than 5.5.
 _POINTS = 0.72
 _FEWEST_POINTS = 0.46
-_MARGIN = 6
-_NARROWEST = 460
-# past this an image is too large to open
+_MARGIN = 6  # pixels
+_NARROWEST = 460  # pixels
+# With more ends or levels than these, an image is too large to open.
 _MOST_ENDS = 250
 _DEEPEST = 30
 _ENDS_ON_A_PAGE = 60
-_SUMMARY_POINTS = 4.8 * 72
+_SUMMARY_POINTS = 4.8 * 72  # the height that the report's first page can spare
 
 
 def tree_chart(tree: Tree, unfolded: Unfolded) -> Chart:
     """Return the drawing as it is folded, and at full size."""
-    if sum(unfolded.values()) - len(unfolded) >= _MOST_ENDS or tree.nodes.depth[[0, *unfolded]].max() > _DEEPEST:
+    ends = 1 + sum(unfolded.values()) - len(unfolded)  # opening a node puts its children in place of one end
+    if ends > _MOST_ENDS or tree.nodes.depth[[0, *unfolded]].max() > _DEEPEST:
         unfolded = top_levels(tree, _MOST_ENDS, _DEEPEST)
     return _chart(tree, arrange(tree, unfolded, _measure, (1400, math.inf)), _POINTS)
 
@@ -47,7 +53,8 @@ def page_chart(tree: Tree) -> Chart:
 
 def summary_chart(fitted: FittedTree) -> Chart | None:
     """Return the drawing for page one, if the whole tree fits there beside the rest."""
-    drawing, points = _for_a_page(tree := fitted.tree)
+    tree = fitted.tree
+    drawing, points = _for_a_page(tree)
     fits = tree.leaves > 1 and _is_whole(tree, drawing) and drawing.height * points <= _SUMMARY_POINTS
     return replace(_chart(tree, drawing, points), note=how_to_read(fitted)) if fits else None
 
@@ -125,6 +132,7 @@ def _measure(text: str, *, bold: bool) -> float:
 
 @cache
 def _width(character: str, bold: bool) -> float:
+    """Return a character's width as a multiple of the font's size."""
     font = get_font(findfont(FontProperties(family="DejaVu Sans", weight="bold" if bold else "normal")))
     if not font.get_char_index(ord(character)):
         return 1.1  # another font draws it, as a rule in a square

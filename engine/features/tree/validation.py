@@ -1,4 +1,10 @@
-"""These words say how the tree was validated, and how it did."""
+"""These words say how a decision tree was validated, and how it did, in the window and the report.
+
+A score here is an accuracy, with the mean cost if the user gave costs. `fitted.validated` counts the tested and right
+cases in arrays of repeat × fold, and its `repeated` sums up several repeats of cross-validation. A "real" accuracy is
+reweighted to the prevalence that the user gave. `fitted.is_trained_here` means that the tree was tested only on its
+training rows, and `fitted.caveat` is a reason why even the validated score is optimistic.
+"""
 
 from typing import Literal
 
@@ -179,7 +185,7 @@ def folds_grid(fitted: FittedTree, most: int | None = None) -> Grid:
         note = Text("The first {shown} of {all} folds.", shown=len(rows), all=repeats * folds)
     if validated.weights is not None:
         note = Joined(note, Text("The counts are the sample's."))
-    first = 0 if repeats > 1 else 1
+    first = 0 if repeats > 1 else 1  # a single repeat needs no "Repeat" column
     return Grid("tree_folds", Text("Each fold"), header[first:], [row[first:] for row in rows], note, hints[first:])
 
 

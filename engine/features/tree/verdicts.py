@@ -1,4 +1,11 @@
-"""These sentences say why a node splits as it does, why it is a leaf, and why it answers what it does."""
+"""These sentences say why a node splits as it does, why it is a leaf, and why it answers what it does.
+
+`explanation.best` lists the splits that tie for first place at one node of a decision tree, and is empty if none may
+be made. ID3 ranks splits by information gain. The pruned learner ranks them by gain ratio, and only its splits have
+`weighed`, which holds that ratio and a price. Pruning follows minimum description length: a split saves its gain times
+its cases, in bits, and its price is the bits needed to describe it. A split that does not lower the user's costs must
+save PRICE_OF_RANKING times its price. `by_hand` means that the user, and not the learner, made this node what it is.
+"""
 
 import numpy as np
 
@@ -78,6 +85,7 @@ def _bits(saved: float, price: float) -> dict[str, Number]:
 
 
 def _why_a_leaf(explanation: SplitExplanation) -> Text:
+    """Give the first reason that holds: the user's edit, purity, the depth limit, pruning, or no usable split."""
     fitted = explanation.fitted
     best = explanation.best
     depths = (fitted.settings.max_depth, fitted.settings.chosen_depth)
@@ -110,6 +118,7 @@ def _why_a_leaf(explanation: SplitExplanation) -> Text:
 
 
 def _why_this_answer(explanation: SplitExplanation) -> Text:
+    """Name what chose a leaf's class: a cut-off, the costs, the user's prevalence, or else the leaf's own counts."""
     tree = explanation.fitted.tree
     costs = explanation.fitted.costs
     node = np.array([explanation.node])
@@ -126,14 +135,14 @@ def _why_this_answer(explanation: SplitExplanation) -> Text:
             "It answers {answer:q}: its probability of {label:q}, {chance:ratio}, is under the cut-off.", **values
         )
     if costs is not None:
-        own, other, others = (part[0].item() for part in tree.cost_against_next_best(node, costs))
+        cost, next_best, next_best_cost = (part[0].item() for part in tree.cost_against_next_best(node, costs))
         return Text(
             "It answers {answer:q}, the cheapest with your costs: that is expected to cost {own} here, "
             "and answering {other:q} {others}.",
             answer=answer,
-            own=Number(own, "rough"),
-            other=tree.classes[other],
-            others=Number(others, "rough"),
+            own=Number(cost, "rough"),
+            other=tree.classes[next_best],
+            others=Number(next_best_cost, "rough"),
         )
     if tree.nodes.weights is not None:
         return Text("It answers {answer:q}, the likeliest class at the prevalence of real use.", answer=answer)

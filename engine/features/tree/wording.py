@@ -1,4 +1,9 @@
-"""A tree's conditions and rules are put into words here."""
+"""A tree's conditions and rules are put into words here.
+
+A condition is what a branch asks of one attribute: some `categories`, a range (`above` < value ≤ `at_most`), or a
+`missing` value. A rule joins the conditions from the root to a leaf, as in “outlook = sunny and humidity ≤ 75”. Values
+that name people are wrapped in `Private`, so that a report can withhold them.
+"""
 
 import math
 from collections.abc import Sequence
@@ -35,7 +40,8 @@ def branch_values(condition: BranchCondition) -> list[Text | str]:
     """List what one branch says, under the attribute that its node names."""
     values: list[Text | str] = list(condition.categories)
     if len(values) > _MOST_IN_A_LABEL:
-        values[_MOST_IN_A_LABEL - 2 :] = [Text("{n} others", n=len(values) - _MOST_IN_A_LABEL + 2)]
+        kept = _MOST_IN_A_LABEL - 2
+        values[kept:] = [Text("{n} others", n=len(values) - kept)]
     if condition.above is not None:
         values.append(Joined(*_bound(condition.above, ">", "≥")))
     elif condition.at_most is not None:
