@@ -1,4 +1,9 @@
-"""Gabarito's command line: open the window, or repeat an analysis without it."""
+"""Gabarito's command line: open the window, or repeat an analysis without it.
+
+Gabarito evaluates classifiers from a table of true and predicted classes. If the first argument is one of `COMMANDS`,
+its result is printed. Otherwise the window opens, on a file if one is named. A `Problem` is an error with a message for
+the user, which goes to stderr with exit status 2.
+"""
 
 import atexit
 import gc

@@ -14,6 +14,7 @@ _SIZES = (100, 115, 130, 150, 175, 200)  # per cent
 
 @cache
 def _system_font() -> QFont:
+    """Return the font that the application started with. It is cached by the first call, before any enlarging."""
     return QApplication.font()
 
 
@@ -23,6 +24,7 @@ def zoom() -> float:
 
 
 def _chosen() -> int:
+    """Return the size in the user's preferences, in per cent, or 100 if they hold no valid one."""
     return next((size for size in _SIZES if str(size) == preferences.text("text_size")), _SIZES[0])
 
 
@@ -34,20 +36,25 @@ def use_chosen_text_size() -> None:
 
 
 def text_size_menu(parent: QWidget, changed: Callable[[], None]) -> QMenu:
+    """Return the View menu, whose commands go one size up, one down, or back to normal.
+
+    Each stores its size and calls `changed`, which must rebuild the menu, since the steps count from the size now.
+    """
+
     def choose(size: int) -> None:
         preferences.set_text("text_size", str(size))
         use_chosen_text_size()
         changed()
 
     menu = QMenu(str(Text("&View")), parent)
-    now = _SIZES.index(_chosen())
-    for title, keys, place in (
-        (Text("Larger text"), ("Ctrl++", "Ctrl+="), min(now + 1, len(_SIZES) - 1)),
-        (Text("Smaller text"), ("Ctrl+-",), max(now - 1, 0)),
+    current_index = _SIZES.index(_chosen())
+    for title, keys, new_index in (
+        (Text("Larger text"), ("Ctrl++", "Ctrl+="), min(current_index + 1, len(_SIZES) - 1)),
+        (Text("Smaller text"), ("Ctrl+-",), max(current_index - 1, 0)),
         (Text("Normal text"), ("Ctrl+0",), 0),
     ):
-        action = QAction(str(title), menu, enabled=place != now)
+        action = QAction(str(title), menu, enabled=new_index != current_index)
         action.setShortcuts([QKeySequence(key) for key in keys])
-        action.triggered.connect(lambda _=False, size=_SIZES[place]: choose(size))
+        action.triggered.connect(lambda _=False, size=_SIZES[new_index]: choose(size))
         menu.addAction(action)
     return menu

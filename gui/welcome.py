@@ -22,7 +22,11 @@ class Welcome(QWidget):
     def __init__(
         self, files: Files, type_matrices: Callable[[], None], plan: Callable[[], None], back: Action | None = None
     ) -> None:
-        """`back` leads to the analysis that is open behind the page, if there is one."""
+        """Lay out the drop area above the lists.
+
+        `type_matrices` and `plan` open the dialogs for typing a confusion matrix and for planning a study. `back` is
+        the title and the slot of a button that leads to the analysis behind the page, if one is open.
+        """
         super().__init__()
         self.setProperty("role", "clear")
         examples = [_example_entry(example, files) for example in EXAMPLES if not example.is_exercise]
@@ -31,9 +35,9 @@ class Welcome(QWidget):
             _entry(shorten(path.name, 36), path.parent, partial(files.open_path, path))
             for path in preferences.recent_files()[:4]
         ]
-        lists = [_listed(Text("Examples"), examples), _listed(Text("For a class"), exercises)]
+        lists = [_titled_card(Text("Examples"), examples), _titled_card(Text("For a class"), exercises)]
         if recent:
-            lists.insert(0, _listed(Text("Recent files"), recent))
+            lists.insert(0, _titled_card(Text("Recent files"), recent))
         page = framed(
             column((_drop_area(files, type_matrices, plan), 1), row(*((part, 1) for part in lists), gap=12), gap=12)
         )
@@ -72,6 +76,7 @@ def _example_entry(example: Example, files: Files) -> QLayout:
 
 
 def _entry(title: object, about: object, open_it: Callable[[], None]) -> QLayout:
+    """Return a link with one faint line about it underneath."""
     note = ElidedLabel(about, "faint")
     return column(button(title, open_it, "link"), _indented(note), gap=0)
 
@@ -82,5 +87,5 @@ def _indented(note: QWidget) -> QLayout:
     return line
 
 
-def _listed(title: Text, entries: list[QLayout]) -> QFrame:
+def _titled_card(title: Text, entries: list[QLayout]) -> QFrame:
     return framed(column(_indented(label(title, "heading")), *entries, None, margin=12), "card")

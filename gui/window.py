@@ -1,4 +1,12 @@
-"""The main window holds the state, and swaps between the welcome page and the workspace."""
+"""The main window holds the state, and swaps between the welcome page and the workspace.
+
+The welcome page, or start page, offers files and examples. The workspace has the open analysis's panels and tabs. One
+of the two is the window's page. A cover hides that page for a while without deleting it: the start page over an open
+analysis, or the page about a file that could not be read.
+
+`State` holds the analysis and its settings, and signals their changes. A vocabulary is the wording of a field, such as
+the laboratory's "sensitivity" for "recall". Dialogs are imported where they are used, so that the window opens fast.
+"""
 
 from functools import partial
 from pathlib import Path
@@ -90,10 +98,12 @@ class Window(QMainWindow):
         self._rebuild()
 
     def export(self) -> None:
+        """Enter any text still being typed, wait for the results, and open the Export dialog."""
         if self.saving.take_what_is_typed():
             self.state.when_computed(self._ask_to_export)
 
     def type_matrices(self) -> None:
+        """Open the dialog for typing confusion matrices. It edits the analysis's own, or else starts a new analysis."""
         from gui.dialogs.typed import TypedDialog
 
         state = self.state
@@ -135,6 +145,7 @@ class Window(QMainWindow):
         return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        """Close, unless typed text is refused or work is unsaved. `Saving` then asks, and closes the window itself."""
         if not self._may_close:
             if self.state.opening:
                 self.state.runner.cancel()
@@ -176,6 +187,7 @@ class Window(QMainWindow):
             ExportDialog(self.state, self).open()
 
     def _show_analysis(self) -> None:
+        """Follow a change of the analysis: rebuild all for a new vocabulary, or put in the first workspace."""
         self._uncover()
         self._show_title()
         vocabulary = preferences.with_field(self.state.settings).vocabulary
@@ -214,6 +226,7 @@ class Window(QMainWindow):
             self._unseen = UnseenWorkspace(self.state, self._centre)
 
     def _follow_palette(self) -> None:
+        """Restyle the window if the system has switched between light and dark."""
         if theme() is not self._theme:
             self._theme = theme()
             self._restyle()
@@ -240,6 +253,11 @@ class Window(QMainWindow):
             self.commands.start.trigger()
 
     def _bring_forward(self, place: object) -> None:
+        """Show what a widget asked for through `State.asked_for`.
+
+        A Path is a file that could not be read. The names below open the window's own dialogs, and the workspace
+        handles everything else.
+        """
         self._uncover()
         if isinstance(place, Path):
             self._show_refused_file(place)

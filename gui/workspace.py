@@ -2,6 +2,10 @@
 
 A place is a name for a tab, a page or a dialog, such as "costs", which other widgets send through `State.asked_for`.
 The analysis's question is what it needs from the user before it can give results.
+
+A `Doubt` is a question about how to read the table. Questions are asked in the Data tab, so a new one interrupts the
+tab in front, which comes back once it is answered. The subject is the label beside the tabs that names the model on
+show. While a student's tree exercise is unsolved, only the Tree tab opens, since the others would give the answers.
 """
 
 from collections.abc import Iterator
@@ -43,7 +47,7 @@ from gui.widgets.wheel import keep_wheel_for_scrolling
 Page = TypeVar("Page", bound=QWidget)
 _SUBJECT_WIDTH = 360
 _LEAST_FOR_SUBJECT = 150
-_NARROW = 1000  # the width under which the tabs' titles close up
+_COMPACT_TABS_WIDTH = 1000  # the width under which the tabs' titles close up
 _NARROWEST = 800  # the width under which the window scrolls sideways
 _SOLVE_FIRST = Text("The other tabs show the solution. They open once you check your answers or skip the exercise.")
 
@@ -68,7 +72,7 @@ class Workspace(QWidget):
         self.setMinimumSize(scaled(_NARROWEST), 1)
         self.setLayout(row(side, (self.tabs, 1), margin=GAP))
         self._question = ""
-        self._interrupted: QWidget | None = None  # the tab to go back to, once the question is answered
+        self._interrupted_tab: QWidget | None = None  # the tab to go back to, once the question is answered
 
     def assemble(self) -> Iterator[None]:
         """Make the tabs and the set-up, and yield after each, so that the window can answer its user in between.
@@ -100,14 +104,14 @@ class Workspace(QWidget):
         """Show the open analysis from now on, at this tab, or with None at the one that suits the analysis."""
         state = self._state
         self._question = self._question_in_words()
-        self._interrupted = self.overview if self._question else None
+        self._interrupted_tab = self.overview if self._question else None
         self.tabs.setCurrentIndex(self.tabs.indexOf(self._first_tab()) if tab is None else tab)
         state.dragging_changed.connect(LayoutFreezer(self).hold)
         self.data.question.answered.connect(self._go_on_when_answered)
         self.data.rows.role_asked.connect(self._stay_when_answered)
         self.tabs.currentChanged.connect(self._stay_on_the_exercise)
         self.tabs.currentChanged.connect(self._arrange_side)
-        state.opened.connect(self._start)
+        state.opened.connect(self._show_new_analysis)
         state.changed.connect(self._follow_the_question)
         for follow in (self._keep_to_the_exercise, self._name_the_subject, self._dim_tabs, self._arrange_side):
             state.changed.connect(follow)
@@ -129,8 +133,8 @@ class Workspace(QWidget):
         self.real_use = RealUsePanel(state)
         for section in (self.costs, self.decision, self.real_use):
             section.setProperty("role", "section")
-        self._judging = framed(column(self.decision, self.real_use, gap=9))
-        self._sections = framed(column(self.costs, self._judging, gap=9))
+        self._decision_panels = framed(column(self.decision, self.real_use, gap=9))
+        self._sections = framed(column(self.costs, self._decision_panels, gap=9))
         panels = (self.setup, self.tree.side, self._sections)
         self.side = VerticalScrollArea(framed(column(*panels, None, margin=SIDE_MARGIN - 1, gap=9)))
         self._side_layout.addWidget(self.side)
@@ -149,14 +153,19 @@ class Workspace(QWidget):
         return topics.get(self.tabs.currentWidget(), "")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """Close up the tabs' titles if the window is narrow, and give the subject what room is left, if enough is."""
         bar = self.tabs.tabBar()
-        set_compact(bar, narrow=self.width() < scaled(_NARROW))
+        set_compact(bar, narrow=self.width() < scaled(_COMPACT_TABS_WIDTH))
         room = self.tabs.width() - bar.sizeHint().width() - GAP
         width = min(room, scaled(_SUBJECT_WIDTH)) if room >= scaled(_LEAST_FOR_SUBJECT) else 0
         self.subject.setFixedSize(width, bar.sizeHint().height())
 
     def bring_forward(self, place: object) -> None:
-        """Open the dialog, the tab or the page of a place. Any other place, such as a filter, leads to the table."""
+        """Open the dialog, the tab or the page that a place names.
+
+        A Doubt is asked in the Data tab, and a RowFilter shows its rows there. Any place that is not known here shows
+        the rows that were left out of the analysis.
+        """
         tabs: dict[object, QWidget] = {
             "overview": self.overview,
             "cutoff": self.cutoff,
@@ -195,11 +204,14 @@ class Workspace(QWidget):
             self._show_table(place if isinstance(place, RowFilter) else RowFilter("left_out"))
 
     def _arrange_side(self) -> None:
-        """Give the tree's set-up the place of the columns while its tab shows. An exercise takes the whole side."""
+        """In the Tree tab, show the tree's controls in place of the column choices and the decision panels.
+
+        An exercise hides the costs too.
+        """
         analysis = self._state.analysis
         for_tree = self.tabs.currentWidget() is self.tree and analysis is not None and analysis.table is not None
         self.tree.side.setVisible(for_tree)
-        for part in (self.setup.columns, self._judging):
+        for part in (self.setup.columns, self._decision_panels):
             part.setVisible(not for_tree)
         self._sections.setVisible(not (for_tree and self.tree.is_exercise))
 
@@ -230,20 +242,21 @@ class Workspace(QWidget):
         earlier = self._question
         self._question = self._question_in_words()
         if not self._question:
-            if self._interrupted and self.data.rows.isVisible():
-                self.tabs.setCurrentWidget(self._interrupted)
-            self._interrupted = None
+            if self._interrupted_tab and self.data.rows.isVisible():
+                self.tabs.setCurrentWidget(self._interrupted_tab)
+            self._interrupted_tab = None
         elif self._question != earlier and current is not self.data and not is_left_to_tree:
-            self._interrupted = current
+            self._interrupted_tab = current
             self._show_table()
 
     def _go_on_when_answered(self) -> None:
-        self._interrupted = self._interrupted or self.overview
+        self._interrupted_tab = self._interrupted_tab or self.overview
 
     def _stay_when_answered(self) -> None:
-        self._interrupted = None
+        self._interrupted_tab = None
 
     def _dim_tabs(self) -> None:
+        """Dim each tab that has nothing to show for this analysis, with the reason in its tooltip."""
         analysis = self._state.analysis
         assert analysis
         reasons: dict[QWidget, Text | None] = {self.tree: NEEDS_ROWS if analysis.table is None else None}
@@ -257,7 +270,7 @@ class Workspace(QWidget):
             dim_tab(self.tabs.tabBar(), self.tabs.indexOf(page), reason)
 
     def _name_the_subject(self) -> None:
-        """Say whose numbers these are, wherever that could be in doubt."""
+        """Name the model on show: with how it was tested if it was fitted here, and else only if there are several."""
         shown = self._state.shown
         fitted = self._state.analysis.fitted if self._state.analysis else None
         if self._state.is_exercise_unsolved:
@@ -269,7 +282,10 @@ class Workspace(QWidget):
             self.subject.show_text(Text("Model shown: {name}", name=shown.name) if shown and several else "")
 
     def _first_tab(self) -> QWidget:
-        """Return the tab at which an analysis opens."""
+        """Return the tab to open at: Data for a question, Tree for an exercise, Compare for several typed matrices.
+
+        Any other analysis opens at the Overview.
+        """
         if self._question:
             return self.data
         if self._state.is_exercise_unsolved:
@@ -278,8 +294,9 @@ class Workspace(QWidget):
         several_typed = evaluation and evaluation.cases is None and len(evaluation.model_results) > 1
         return self.compare if several_typed else self.overview
 
-    def _start(self) -> None:
-        self._interrupted = self.overview if self._question else None
+    def _show_new_analysis(self) -> None:
+        """Show a newly opened analysis at its first tab, with the side panel scrolled to its top."""
+        self._interrupted_tab = self.overview if self._question else None
         self.tabs.setCurrentWidget(self._first_tab())
         self.side.verticalScrollBar().setValue(0)
         if self._state.evaluation:

@@ -1,6 +1,9 @@
 """Labels, buttons and layouts are made here. Qt reads <b> and & as markup, so all text goes in through these.
 
 Text is translated when a widget is made, so a change of language or theme rebuilds the window's contents.
+
+A `role` is a Qt property by which the style sheet picks a widget's look. Layouts are written as nested calls:
+`row((title, 1), None, close)` holds a title with stretch 1, then empty stretch, and then a button.
 """
 
 import html
@@ -36,11 +39,11 @@ _LONGEST_TOOLTIP = 700
 
 
 def label(text: object = "", role: LabelRole = "", *, wrap: bool = False) -> QLabel:
-    made = QLabel(str(text))
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setProperty("role", role)
-    made.setWordWrap(wrap)
-    return made
+    widget = QLabel(str(text))
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setProperty("role", role)
+    widget.setWordWrap(wrap)
+    return widget
 
 
 def paragraph(text: object = "", role: LabelRole = "") -> QLabel:
@@ -48,21 +51,22 @@ def paragraph(text: object = "", role: LabelRole = "") -> QLabel:
     return as_paragraph(label(text, role))
 
 
-def as_paragraph(made: QLabel) -> QLabel:
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setWordWrap(True)
-    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    made.setAlignment(Qt.AlignmentFlag.AlignTop)
-    made.setMinimumWidth(80)
-    return made
+def as_paragraph(widget: QLabel) -> QLabel:
+    """Make an existing label wrap and its text selectable, and return it."""
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setWordWrap(True)
+    widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    widget.setAlignment(Qt.AlignmentFlag.AlignTop)
+    widget.setMinimumWidth(80)
+    return widget
 
 
 def heading(text: object = "") -> QLabel:
-    """Return a heading that takes a second line, beside links, before it loses a word."""
-    made = paragraph(text, "heading")
-    made.setAlignment(Qt.AlignmentFlag.AlignVCenter)
-    return made
+    """Return a heading that wraps where the links beside it leave too little room."""
+    widget = paragraph(text, "heading")
+    widget.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+    return widget
 
 
 def accessible(control: Control, name: Text) -> Control:
@@ -85,15 +89,16 @@ def caption(text: object) -> str:
 def button(
     text: object, clicked: Callable[[], object], role: Literal["", "link", "primary"] = "", tip: Text | None = None
 ) -> QPushButton:
-    made = QPushButton(caption(text))
-    made.setProperty("role", role)
-    made.setAutoDefault(False)
-    made.setToolTip(tooltip(tip))
+    """Return a button that calls `clicked` with no arguments. A link takes the focus only from the Tab key."""
+    widget = QPushButton(caption(text))
+    widget.setProperty("role", role)
+    widget.setAutoDefault(False)
+    widget.setToolTip(tooltip(tip))
     if role == "link":
-        made.setCursor(Qt.CursorShape.PointingHandCursor)
-        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.clicked.connect(lambda: clicked())
-    return made
+        widget.setCursor(Qt.CursorShape.PointingHandCursor)
+        widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.clicked.connect(lambda: clicked())
+    return widget
 
 
 def checkbox(title: Text, *, ticked: bool, tip: Text | None = None) -> QCheckBox:

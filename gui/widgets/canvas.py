@@ -1,7 +1,11 @@
-"""A chart's picture is built, laid out and drawn on a worker, and the window only moves the mark of its cut-off.
+"""This widget shows a chart, which Matplotlib draws on a worker thread so that the window stays responsive.
 
-The picture is a Matplotlib figure. Its marks, the artists that show the cut-off, are blitted over a stored
-background, so that a drag does not draw the whole figure again.
+A `Chart` describes what to draw, and a picture is that chart rendered at one size. Some charts mark the classifier's
+cut-off, the score that divides positive from negative, and the user can drag that mark. The marks are Matplotlib
+artists (`LiveMarks`) that follow a `ModelResult`, a model's results at its current cut-off. They are blitted over a
+stored background, so that a drag does not draw the whole figure again.
+
+Until a new chart's picture arrives, the old one stays on show, and is faded after a short grace period.
 """
 
 import math
@@ -26,10 +30,10 @@ from gui.style import scaled, theme
 
 _DPI = 92
 _LEAST_DPI = 76
-_ROOMY = (3.8, 2.6)  # inches. A smaller chart has smaller text.
+_FULL_SIZE_INCHES = (3.8, 2.6)  # inches. A smaller chart has smaller text.
 LOWEST_CHART = 180
 _FADE_AFTER_MS = 400  # a picture that is out of date for longer must not pass for the new one
-_FADED = 0.25
+_FADED_OPACITY = 0.25
 _MARK_EDGE = 0.06  # inches that a mark's stroke may reach past its extent
 
 
@@ -48,12 +52,12 @@ class _DrawRequest:
 class _Picture:
     """The worker makes a picture and never touches it again. Its marks hold no text, so moving them needs no font."""
 
-    def __init__(self, order: _DrawRequest, colours: Theme) -> None:
-        self.chart = order.chart
-        (width, height) = order.pixels
-        self.figure = Figure((width / order.dpi, height / order.dpi), order.dpi, layout="constrained")
+    def __init__(self, request: _DrawRequest, colours: Theme) -> None:
+        self.chart = request.chart
+        (width, height) = request.pixels
+        self.figure = Figure((width / request.dpi, height / request.dpi), request.dpi, layout="constrained")
         self._agg: Any = FigureCanvasAgg(self.figure)
-        drawn = paint(order.chart, self.figure, colours)
+        drawn = paint(request.chart, self.figure, colours)
         self.live = drawn if isinstance(drawn, LiveMarks) else None
         for artist in self.live.artists if self.live else ():
             artist.set_animated(True)
@@ -80,7 +84,7 @@ class _Picture:
 
 
 class Canvas(QWidget):
-    """The canvas orders a picture when it is painted, since only then is it seen and its size settled."""
+    """The canvas requests a picture when it is painted, since only then is it seen and its size settled."""
 
     dragged = Signal(object)  # to a cut-off
     dragging_changed = Signal(bool)
@@ -91,8 +95,8 @@ class Canvas(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._chart: Chart | None = None
-        self._marked: ModelResult | None = None
-        self._ordered: _DrawRequest | None = None
+        self._marked_result: ModelResult | None = None
+        self._last_request: _DrawRequest | None = None
         self._picture: _Picture | None = None
         self._problem = ""
         self.is_draggable = False
@@ -100,9 +104,9 @@ class Canvas(QWidget):
         self._dragging = False
         self._runner = Runner(self, DRAWING)
         self._after_painting = QTimer(self, singleShot=True, interval=0)
-        self._after_painting.timeout.connect(self._order)
-        self._grace = QTimer(self, singleShot=True, interval=_FADE_AFTER_MS)
-        self._grace.timeout.connect(self.update)
+        self._after_painting.timeout.connect(self._request_picture)
+        self._grace_period = QTimer(self, singleShot=True, interval=_FADE_AFTER_MS)
+        self._grace_period.timeout.connect(self.update)
 
     @property
     def figure(self) -> Figure | None:
@@ -110,6 +114,7 @@ class Canvas(QWidget):
 
     @property
     def live(self) -> LiveMarks | None:
+        """Return the marks that can be moved, or None if the chart has none or its picture is out of date."""
         return self._picture.live if self._picture and self._is_current else None
 
     @property
@@ -121,31 +126,33 @@ class Canvas(QWidget):
         return self._picture is not None and self._picture.chart is self._chart
 
     def show_chart(self, chart: Chart, model_result: ModelResult | None) -> None:
+        """Take a new chart and the result whose cut-off it marks. The next paint requests its picture."""
         if self._is_current:
-            self._grace.start()
+            self._grace_period.start()
         self._chart = chart
-        self._marked = model_result
+        self._marked_result = model_result
         self.update()
 
     def move_mark(self, model_result: ModelResult) -> None:
         """Move the cut-off's mark, and repaint only where it was and where it is."""
-        self._marked = model_result
+        self._marked_result = model_result
         if self._picture and self.live:
             before = self._picture.marked_boxes
             self._picture.mark(model_result)
             self.update(self._region([*before, *self._picture.marked_boxes]))
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Paint the last picture, faded if it has been out of date for long, and request a new one if needed."""
         with QPainter(self) as painter:
-            faded = not self._is_current and not self._grace.isActive()
+            faded = not self._is_current and not self._grace_period.isActive()
             if faded:
                 painter.fillRect(self.rect(), QColor(theme().paper))
                 painter.setPen(QColor(theme().faint))
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self._problem)
-                painter.setOpacity(_FADED)
+                painter.setOpacity(_FADED_OPACITY)
             if self._picture:
                 painter.drawImage(self.rect(), self._picture.image())
-        if self._wanted():
+        if self._needed_request():
             self._after_painting.start()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -157,6 +164,7 @@ class Canvas(QWidget):
                 self._pressed_at = event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """Once the pointer has moved far enough to be a drag, emit the cut-off that lies under it."""
         if self._pressed_at is not None:
             moved = (event.position() - self._pressed_at).manhattanLength()
             self._set_dragging(self._dragging or moved >= QApplication.startDragDistance())
@@ -175,51 +183,60 @@ class Canvas(QWidget):
             self.dragging_changed.emit(held)
 
     def _in_figure(self, point: QPointF) -> tuple[float, float]:
+        """Convert a point of the widget to the figure's pixels, whose y runs upwards."""
         assert self.figure
         box = self.figure.bbox
         return box.width * point.x() / self.width(), box.height * (1 - point.y() / self.height())
 
     def _region(self, boxes: list[Bbox]) -> QRegion:
+        """Return the part of the widget that these boxes of the figure cover, or all of it if one is not finite."""
         assert self.figure
-        across = self.width() / self.figure.bbox.width
-        down = self.height() / self.figure.bbox.height
+        x_scale = self.width() / self.figure.bbox.width
+        y_scale = self.height() / self.figure.bbox.height
         region = QRegion()
         for marked in boxes:
             left, bottom, width, height = marked.padded(self.figure.dpi * _MARK_EDGE).bounds
             if not math.isfinite(width + height):
                 return QRegion(self.rect())
-            box = QRectF(left * across, self.height() - (bottom + height) * down, width * across, height * down)
+            box = QRectF(left * x_scale, self.height() - (bottom + height) * y_scale, width * x_scale, height * y_scale)
             region = region.united(box.toAlignedRect())
         return region
 
-    def _wanted(self) -> _DrawRequest | None:
-        """Return the picture to order, if any.
+    def _needed_request(self) -> _DrawRequest | None:
+        """Return the picture to request, or None if it was requested already or the worker is busy.
 
-        One under way is finished first, so that a stream of changes still shows some.
+        One under way is finished first, so that a stream of changes still shows some. A small widget gets a lower
+        resolution, down to a limit, which makes the chart's text smaller.
         """
         if self._chart is None or self._runner.busy:
             return None
-        ratio = self.devicePixelRatioF()
-        dpi = max(scaled(_LEAST_DPI), min(scaled(_DPI), self.width() / _ROOMY[0], self.height() / _ROOMY[1]))
-        order = _DrawRequest(self._chart, (round(self.width() * ratio), round(self.height() * ratio)), dpi * ratio)
-        return None if order.same_as(self._ordered) else order
+        pixel_ratio = self.devicePixelRatioF()
+        dpi = max(
+            scaled(_LEAST_DPI),
+            min(scaled(_DPI), self.width() / _FULL_SIZE_INCHES[0], self.height() / _FULL_SIZE_INCHES[1]),
+        )
+        request = _DrawRequest(
+            self._chart, (round(self.width() * pixel_ratio), round(self.height() * pixel_ratio)), dpi * pixel_ratio
+        )
+        return None if request.same_as(self._last_request) else request
 
-    def _order(self) -> None:
-        if order := self._wanted():
-            self._ordered = order
-            draw = partial(_Picture, order, theme())
-            self._runner.run(lambda _: draw(), self._take, self._refuse)
+    def _request_picture(self) -> None:
+        if request := self._needed_request():
+            self._last_request = request
+            draw = partial(_Picture, request, theme())
+            self._runner.run(lambda _: draw(), self._show_picture, self._show_problem)
 
-    def _take(self, picture: _Picture) -> None:
+    def _show_picture(self, picture: _Picture) -> None:
+        """Show a finished picture, even if the chart has changed meanwhile, since it is still the newest there is."""
         self._picture = picture
         self._problem = ""
-        picture.mark(self._marked if self._is_current else None)
+        picture.mark(self._marked_result if self._is_current else None)
         if not self._is_current:
-            self._grace.start()
+            self._grace_period.start()
         self.update()
 
-    def _refuse(self, problem: Problem) -> None:
+    def _show_problem(self, problem: Problem) -> None:
         self._picture = None
         self._problem = str(problem)
-        self._grace.stop()
+        self._grace_period.stop()
         self.update()

@@ -33,7 +33,11 @@ class ChartView(QWidget):
         self.setLayout(column(self.heading, (self.canvas, 1), gap=0))
 
     def show_chart(self, chart: Chart, depends_on: object = None, model_result: ModelResult | None = None) -> None:
-        """Show a chart. While `depends_on` stays equal, only the cut-off's mark moves to `model_result`."""
+        """Show a chart, with the cut-off of `model_result` marked on it.
+
+        `depends_on` stands for all that the picture depends on besides the cut-off. While it stays equal, only the mark
+        moves. With None, the picture is always drawn again.
+        """
         self.chart = chart
         self.title.setText(str(chart.title))
         if self._picture_memo.changed(depends_on) or depends_on is None:

@@ -1,4 +1,8 @@
-"""A table's columns are measured here. Titles and words take more lines before a column goes out of view."""
+"""A table's columns are measured here, so that titles and words can wrap before the table has to scroll sideways.
+
+`GridView` takes a `ColumnNeeds` for each column, and narrows all of them from `roomy` to `whole_cells` to `least` until
+they fit.
+"""
 
 import re
 from collections.abc import Sequence
@@ -33,23 +37,30 @@ class ColumnNeeds:
     """These are the three widths that a column can take, from the roomiest to the least, in pixels."""
 
     title: str
-    longest_words: str  # of the cells that may take several lines
+    longest_words: str  # the widest of the cells that hold words
     number_lines: int  # two, where an interval stands under its value
-    roomy: int
+    roomy: int  # with each cell's words on one line, and the title on at most two
     whole_cells: int  # with the title in more lines
     least: int  # with the cells' words in more lines too
 
     @classmethod
     def of(cls, title: str, words: Sequence[str], numbers: Sequence[str], metrics: QFontMetrics) -> "ColumnNeeds":
-        """Measure a column from its title and a sample of its cells. Words may wrap, and numbers never do."""
-        longest = max(words, key=metrics.horizontalAdvance, default="")
-        shapes = {line for number in numbers for line in number.translate(ANY_DIGIT).split("\n")}
-        unbroken = max(map(metrics.horizontalAdvance, shapes), default=0) + CELL_PADDING
-        least = max(unbroken, _least_width(title, metrics) + TITLE_PADDING)
-        whole = max(least, metrics.horizontalAdvance(longest) + CELL_PADDING + 4)
-        roomy = max(whole + 4, metrics.size(0, split_in_two(title, _LONGEST_TITLE_LINE)).width() + TITLE_PADDING + 2)
-        wrapped = max((_least_width(text, metrics) for text in set(words)), default=0) + CELL_PADDING + 4
-        return cls(title, longest, 1 + any("\n" in number for number in numbers), roomy, whole, max(least, wrapped))
+        """Measure a column from its title and a sample of its cells. Words may wrap, and numbers never do.
+
+        Every digit is measured as 0, so numbers of the same pattern are measured once. Each width is at least the next
+        tighter one.
+        """
+        widest_words = max(words, key=metrics.horizontalAdvance, default="")
+        number_patterns = {line for number in numbers for line in number.translate(ANY_DIGIT).split("\n")}
+        numbers_width = max(map(metrics.horizontalAdvance, number_patterns), default=0) + CELL_PADDING
+        least = max(numbers_width, _least_width(title, metrics) + TITLE_PADDING)
+        whole_cells_width = max(least, metrics.horizontalAdvance(widest_words) + CELL_PADDING + 4)
+        roomy = max(
+            whole_cells_width + 4, metrics.size(0, split_in_two(title, _LONGEST_TITLE_LINE)).width() + TITLE_PADDING + 2
+        )
+        wrapped_words_width = max((_least_width(text, metrics) for text in set(words)), default=0) + CELL_PADDING + 4
+        number_lines = 2 if any("\n" in number for number in numbers) else 1
+        return cls(title, widest_words, number_lines, roomy, whole_cells_width, max(least, wrapped_words_width))
 
     def title_lines(self, metrics: QFontMetrics, width: int) -> str:
         """Return the title, broken into lines for this width."""

@@ -39,6 +39,7 @@ class DropDown(QComboBox):
         return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
 
     def fill(self, options: Sequence[tuple[Any, object]], current: Any) -> None:
+        """Replace the options, each a value and its title, and select the value `current`."""
         titles = [shorten(str(title), _LONGEST_ITEM) for _, title in options]
         self._values = [value for value, _ in options]
         if titles != self._titles.stringList():
@@ -54,6 +55,7 @@ class DropDown(QComboBox):
         self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 
     def showPopup(self) -> None:
+        """Open the list as wide as its longest title, which may be wider than the box."""
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 40)
         super().showPopup()
 

@@ -1,6 +1,8 @@
-"""Numbers can be typed or pasted into this table.
+"""Numbers can be typed or pasted into this table, which holds the cost matrix or a typed confusion matrix.
 
-A number such as 1,500 has two readings, 1.5 and 1500. `InlineError.attempt` asks which is meant.
+The table parses nothing. It hands the text and the cell to its owner's `enter`, which may refuse it by raising a
+`Problem`; that is shown in a line beneath. A block is several cells pasted from a spreadsheet. A number such as 1,500
+has two readings, 1.5 and 1500, and `InlineError.attempt` asks which is meant.
 """
 
 from collections.abc import Callable
@@ -25,7 +27,7 @@ from gui.widgets.pending_edit import TypedInput
 from gui.widgets.table_view import Index, TableView
 
 Enter = Callable[[str, tuple[int, int], int | None], object]
-"""This takes a number or a block, its corner's cell, and which of two readings is meant. It may raise a Problem."""
+"""This takes the text, the (row, column) where it starts, and the index of the reading meant, or None at first."""
 _NO_HINT = QAbstractItemDelegate.EndEditHint.NoHint
 
 
@@ -51,9 +53,14 @@ class EditableTable(TableView, TypedInput):
 
     def paste(self) -> None:
         at = self.currentIndex()
-        self._take(QGuiApplication.clipboard().text(), max(at.row(), 0), max(at.column(), 0))
+        self._try_to_enter(QGuiApplication.clipboard().text(), max(at.row(), 0), max(at.column(), 0))
 
     def commit(self) -> bool:
+        """Enter the cell that is being edited, before a command runs. Return False if its text is refused.
+
+        A click on the command's button may have closed the editor already, so a refusal is remembered until this call.
+        It is reported only once, so that it cannot block the command for ever.
+        """
         self._finish_edit()
         refused = self._refused
         self._refused = False
@@ -77,9 +84,9 @@ class EditableTable(TableView, TypedInput):
             self.closeEditor(editor, _NO_HINT)
 
     def _typed(self, entered: str, row: int, column: int) -> None:
-        self._refused = not self._take(entered, row, column)
+        self._refused = not self._try_to_enter(entered, row, column)
 
-    def _take(self, entered: str, row: int, column: int) -> bool:
+    def _try_to_enter(self, entered: str, row: int, column: int) -> bool:
         return self.inline_error.attempt(partial(self._enter, entered, (row, column)))
 
 
@@ -92,7 +99,7 @@ class _CellDelegate(QStyledItemDelegate):
         editor = super().createEditor(parent, option, index)
         assert isinstance(editor, QLineEdit)
         editor.setMaxLength(UNBOUNDED)
-        editor.textEdited.connect(self._take_block)
+        editor.textEdited.connect(self._enter_pasted_block)
         return editor
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
@@ -108,7 +115,7 @@ class _CellDelegate(QStyledItemDelegate):
             editor.setModified(False)
             self.entered.emit(editor.text(), index.row(), index.column())
 
-    def _take_block(self, text: str) -> None:
+    def _enter_pasted_block(self, text: str) -> None:
         """Enter a pasted block at once, without the cell's own text. Tabs and line ends give it away."""
         editor = self.sender()
         assert isinstance(editor, QLineEdit)

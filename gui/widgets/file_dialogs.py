@@ -1,4 +1,8 @@
-"""A file is asked for without blocking the window, in the folder that was last used for the purpose."""
+"""A file is asked for without blocking the window, in the folder that was last used for the purpose.
+
+The purpose is "open" or "save". Each function returns at once, and calls `then` with the path if the user picks one. A
+`Problem` is an error with a message for the user.
+"""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -60,9 +64,10 @@ def ask_to_save(
     then: Callable[[Path], object],
     read: Sequence[Path | None] = (),
 ) -> None:
-    """Ask for a path to write.
+    """Ask for a path to write, with `name` suggested and the suffix of the chosen kind of file as the default.
 
-    Replacing a file needs a yes, those in `read` are refused, and a Problem from `then` is shown.
+    `read` has the analysis's input files, which must not be overwritten. Replacing any other file needs a yes. Nothing
+    is asked if text that is still being typed in the window is refused.
     """
 
     def chosen(path: Path) -> None:
@@ -102,6 +107,8 @@ def file_dialog(parent: QWidget, title: Text, folder: Path) -> QFileDialog:
 def _dialog(
     parent: QWidget, title: Text, kinds: Sequence[FileKind], purpose: str, then: Callable[[Path], object]
 ) -> QFileDialog:
+    """Return a dialog that remembers the chosen folder, calls `then`, and shows any Problem that it raises."""
+
     def chosen(name: str) -> None:
         preferences.set_folder(purpose, Path(name).parent)
         try:

@@ -1,4 +1,8 @@
-"""Any chart or table can be enlarged to fill its tab. A stand-in widget keeps its place in the layout meanwhile."""
+"""Any chart or table can be enlarged to fill its tab. A stand-in widget keeps its place in the layout meanwhile.
+
+Each tab's contents stand in a `TabFrame`, which has two layers: the usual page, and a card in front that is hidden
+until a view is moved into it. Each view has a `FillLink`, the button that moves it there and back.
+"""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -42,10 +46,11 @@ class FillLink(QPushButton):
             QTimer.singleShot(0, self, self.hide)
 
     def _frame(self) -> "TabFrame | None":
-        around = self.parentWidget()
-        while around and not around.isWindow() and not isinstance(around, TabFrame):
-            around = around.parentWidget()
-        return around if isinstance(around, TabFrame) else None
+        """Return the TabFrame that this link is inside, or None if there is none."""
+        ancestor = self.parentWidget()
+        while ancestor and not ancestor.isWindow() and not isinstance(ancestor, TabFrame):
+            ancestor = ancestor.parentWidget()
+        return ancestor if isinstance(ancestor, TabFrame) else None
 
     def _toggle(self) -> None:
         if frame := self._frame():
@@ -72,9 +77,10 @@ class TabFrame(QWidget):
         tab.setLayout(column(self))
 
     def fill_with(self, link: FillLink) -> None:
-        """Bring a link's view to the front.
+        """Move a link's view to the front layer, and leave the stand-in in its place.
 
-        The rest stays live underneath, so whatever would hide the view ends this.
+        The page underneath is disabled but still updated. If an update hides the view or the stand-in, the view is put
+        back.
         """
         self._link = link
         _swap(link.view, self._stand_in)
@@ -107,6 +113,7 @@ class TabFrame(QWidget):
             link.set_filling(False)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Put the view back when the program hides it or its stand-in, but not when the window is minimised."""
         if event.type() == QEvent.Type.Hide and not event.spontaneous():
             QTimer.singleShot(0, self, self.put_back)
         return False

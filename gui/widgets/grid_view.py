@@ -1,6 +1,12 @@
 """A `Grid` is shown in the window here. It can be sorted and copied.
 
 A `Grid` is the engine's table of results: a title, a header and rows of texts and numbers, some with intervals.
+
+The intervals are confidence intervals. Usually each stands on a second line under its value. A grid that is shown
+`on_one_line` has them beside the values instead, in as many columns from the left as there is room for.
+
+Each column is measured as a `ColumnNeeds`, which has three widths: `roomy`, `whole_cells` (the title wraps) and `least`
+(the cells wrap too). The columns narrow together through these before the table scrolls. A `place` is a column's index.
 """
 
 from collections.abc import Callable, Collection
@@ -32,7 +38,8 @@ _FEWEST_ROWS = 4
 class GridModel(CellModel):
     """This shows a grid's cells.
 
-    An interval stands under its value, unless `intervals_beside` names where it stands beside it.
+    While `intervals_beside` is None, each interval stands under its value. Otherwise it lists the columns whose
+    intervals stand beside their values, and the other columns show the values alone.
     """
 
     def __init__(self) -> None:
@@ -44,7 +51,7 @@ class GridModel(CellModel):
     def set_grid(self, grid: Grid, *, may_stay: bool) -> Collection[int]:
         """Show a grid and return the columns that changed.
 
-        If its rows `may_stay`, one of the same shape is updated in place.
+        With `may_stay`, a grid of the same kind, row count and header is updated in place, and the model is not reset.
         """
         if may_stay and self.grid and _shape(grid) == _shape(self.grid):
             self.grid = grid
@@ -72,6 +79,7 @@ class GridModel(CellModel):
         return {Role.DisplayRole: text, Role.TextAlignmentRole: _alignment(cell)}
 
     def describe(self, row: int, column: int, role: int) -> str | None:
+        """Return a cell's tooltip: its whole text, its column's hint, and the arithmetic behind its value."""
         assert self.grid
         cell = self.grid.rows[row][column]
         if role != Role.ToolTipRole or cell == "":
@@ -80,6 +88,7 @@ class GridModel(CellModel):
         return tooltip(Joined(cell, self._hint(column), working or None, between="\n"))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        """Return a column's title, its hint, or its alignment, which is that of its last cell that is not empty."""
         if self.grid is None or orientation != Qt.Orientation.Horizontal:
             return None
         if role == Role.DisplayRole:
@@ -168,7 +177,7 @@ class GridView(QWidget):
         self.title.setText(str(grid.title))
         self.note.setText(str(grid.note or ""))
         self.note.setVisible(grid.note is not None)
-        self._fill(may_stay=not self.table.currentIndex().isValid())
+        self._sort_and_show(may_stay=not self.table.currentIndex().isValid())
 
     def hide_if_empty(self, place: int) -> None:
         assert self._grid
@@ -189,12 +198,12 @@ class GridView(QWidget):
         return QSize(self.roomy_width, super().sizeHint().height())
 
     def _sort(self) -> None:
-        self._fill(may_stay=False)
+        self._sort_and_show(may_stay=False)
 
-    def _fill(self, *, may_stay: bool) -> None:
-        """Sort and show the grid.
+    def _sort_and_show(self, *, may_stay: bool) -> None:
+        """Sort and show the grid, and fit its columns.
 
-        A row that the user picked may mean something else in a new grid, so the pick never stays.
+        Without `may_stay` the model is reset, which clears the selection: a selected row could mean something else now.
         """
         if self._grid:
             header = self.table.horizontalHeader()
@@ -212,10 +221,16 @@ class GridView(QWidget):
             self._share_width()
 
     def _keep_intervals_that_fit(self, changed: Collection[int]) -> None:
-        """Measure the changed columns. If rows are on one line, drop intervals from the right until the rest fit."""
+        """Measure the changed columns. If rows are on one line, drop intervals from the right until the rest fit.
+
+        With four columns, intervals are tried in columns 0 to 3, then 0 to 2, and last 0 to 1.
+        """
         model = self.model
         columns = self.model.columnCount()
-        for beside in map(range, range(columns, 1, -1)) if self._on_one_line and columns > 1 else [None]:
+        attempts: list[range | None] = [None]  # intervals under their values
+        if self._on_one_line and columns > 1:
+            attempts = [range(count) for count in range(columns, 1, -1)]
+        for beside in attempts:
             if beside != model.intervals_beside:
                 model.intervals_beside = beside
                 changed = {*changed, *model.update_cells()}
@@ -225,29 +240,32 @@ class GridView(QWidget):
                 return
 
     def _measure(self, place: int) -> ColumnNeeds:
+        """Measure a column from a sample: its first rows, and some that are spread evenly over all of them."""
         model = self.model
         grid = self.model.grid
         assert grid
         words = list[str]()
         numbers = list[str]()
         rows = range(len(grid.rows))
-        for at in {*rows[:_ROWS_MEASURED], *rows[:: -1 - len(rows) // _ROWS_SPREAD]}:
+        stride = 1 + len(rows) // _ROWS_SPREAD
+        for at in {*rows[:_ROWS_MEASURED], *rows[::-stride]}:
             look = model.kept_look(at, place)
             (words if look[Role.TextAlignmentRole] == LEFT else numbers).append(str(look[Role.DisplayRole]))
         return ColumnNeeds.of(shorten(str(grid.header[place]), _LONGEST_TITLE), words, numbers, self.fontMetrics())
 
     def _share_width(self) -> None:
+        """Set the columns' widths. The dispensable ones are hidden if not even the least widths would fit."""
         table = self.table
         columns = [self._needs[at] for at in range(len(self._needs))]
         too_narrow = sum(column.least for column in columns) > table.viewport().width()
         for place in self.dispensable:
             table.setColumnHidden(place, too_narrow)
         shown = {place: needs for place, needs in enumerate(columns) if not table.isColumnHidden(place)}
-        steps = [
+        width_choices = [
             (needs.roomy, needs.whole_cells, needs.least if self.wraps_cells else needs.whole_cells)
             for needs in shown.values()
         ]
-        shared = dict(zip(shown, share_width(steps, table.viewport().width()), strict=True))
+        shared = dict(zip(shown, share_width(width_choices, table.viewport().width()), strict=True))
         widths = [int(shared.get(place, needs.roomy)) for place, needs in enumerate(columns)]
         for place, width in enumerate(widths):
             table.setColumnWidth(place, width)
@@ -269,10 +287,11 @@ class GridView(QWidget):
         self._set_height()
 
     def _set_height(self) -> None:
+        """Be as tall as `fit_height` asked. With no limit, or when filling the tab, be at least a few rows tall."""
         table = self.table
-        most = None if self.fill.filling else self._most_rows
-        height = table.height_for(min(most or _FEWEST_ROWS, self.model.rowCount()))
+        row_limit = None if self.fill.filling else self._most_rows
+        height = table.height_for(min(row_limit or _FEWEST_ROWS, self.model.rowCount()))
         if table.horizontalHeader().length() > table.viewport().width():
             height += table.horizontalScrollBar().sizeHint().height()
         table.setMinimumHeight(height)
-        table.setMaximumHeight(height if most else UNBOUNDED)
+        table.setMaximumHeight(height if row_limit else UNBOUNDED)

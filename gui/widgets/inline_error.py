@@ -29,9 +29,11 @@ class InlineError(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.words = SignedLine()
-        self._answers = row(gap=4)
-        self._options = column(gap=4)
-        self.setLayout(column(framed(column(self.words, self._answers, self._options, margin=6, gap=4), "problem")))
+        self._reading_buttons = row(gap=4)
+        self._choice_buttons = column(gap=4)
+        self.setLayout(
+            column(framed(column(self.words, self._reading_buttons, self._choice_buttons, margin=6, gap=4), "problem"))
+        )
         self.hide()
 
     def attempt(self, enter: Callable[[int | None], object], reading: int | None = None) -> bool:
@@ -45,15 +47,16 @@ class InlineError(QWidget):
         except Problem as problem:
             self.refuse(problem)
             for place, value in enumerate(problem.readings if isinstance(problem, TwoReadings) else ()):
-                self._answers.addWidget(button(Number(value, "exact"), partial(self.attempt, enter, place)))
+                self._reading_buttons.addWidget(button(Number(value, "exact"), partial(self.attempt, enter, place)))
             return False
         self.hide()
         return True
 
     def refuse(self, problem: Problem) -> None:
-        clear_layout(self._answers)
-        clear_layout(self._options)
+        """Show a problem's message, with a button for each way to settle it that it offers."""
+        clear_layout(self._reading_buttons)
+        clear_layout(self._choice_buttons)
         for title, choose in problem.options if isinstance(problem, ProblemWithChoices) else ():
-            self._options.addWidget(button(shorten(str(title), _LONGEST_OPTION), choose))
+            self._choice_buttons.addWidget(button(shorten(str(title), _LONGEST_OPTION), choose))
         self.words.say(problem, "warning")
         self.show()

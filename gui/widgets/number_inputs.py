@@ -30,7 +30,7 @@ class TypedLine(QLineEdit, TypedInput):
         self._shown = ""
         self.inline_error = InlineError()
         self.returnPressed.connect(self.commit)
-        self.editingFinished.connect(self._take)
+        self.editingFinished.connect(self._enter_if_modified)
 
     def show_text(self, text: str) -> None:
         """Show a value. What is being typed stays, unless the value itself has changed."""
@@ -41,12 +41,17 @@ class TypedLine(QLineEdit, TypedInput):
         self.inline_error.hide()
 
     def commit(self) -> bool:
-        self._take()
+        """Enter the text before a command runs, and return False if it is refused.
+
+        A click on the command's button may have entered it already, so a refusal is remembered until this call. It is
+        reported only once, so that it cannot block the command for ever.
+        """
+        self._enter_if_modified()
         refused = self._refused
         self._refused = False
         return not (refused and self.inline_error.isVisible())
 
-    def _take(self) -> None:
+    def _enter_if_modified(self) -> None:
         if self.isModified():
             self.setModified(False)
             self._refused = not self.inline_error.attempt(partial(self._enter, self.text()))
@@ -82,8 +87,10 @@ class PercentBox(QDoubleSpinBox):
                 self.setValue(share * _PERCENT)
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        """Read both a comma and a point as the locale's decimal mark."""
         mark = self.locale().decimalPoint()
         return super().validate(text.replace(",", mark).replace(".", mark), position)
 
     def textFromValue(self, value: float) -> str:
+        """Write the number without trailing zeros."""
         return self.locale().toString(value, "f", QLocale.FloatingPointPrecisionOption.FloatingPointShortest)

@@ -1,4 +1,8 @@
-"""A page of Markdown is shown here, and ranges of its text can be highlighted and stepped through."""
+"""The user guide shows its pages of Markdown in this view, which can highlight search matches and step through them.
+
+Colours come from the theme: `paper` is the background, `ink` the text and `rule` the lines. Its two accents are
+`right`, used here for links, and `wrong`, used for matches.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -21,6 +25,7 @@ class PageView(QTextBrowser):
         self.document().setIndentWidth(24)
 
     def show_markdown(self, markdown: str, pictures: Mapping[str, QImage]) -> None:
+        """Show a page with its pictures, by name, and adjust Qt's spacing, link colours and table borders."""
         self.setMarkdown(markdown)
         for name, picture in pictures.items():
             self.replace_picture(name, picture)
@@ -50,6 +55,7 @@ class PageView(QTextBrowser):
         self.next_mark()
 
     def next_mark(self) -> None:
+        """Make the next highlight the current one, going round at the end, and scroll it to a third of the way down."""
         if self._marks:
             self._current = (self._current + 1) % len(self._marks)
             start = self._marks[self._current].selectionStart()
@@ -69,11 +75,11 @@ class PageView(QTextBrowser):
 
 
 def _highlight(cursor: QTextCursor, *, current: bool) -> QTextEdit.ExtraSelection:
-    t = theme()
+    colours = theme()
     selection = QTextEdit.ExtraSelection()
     selection.cursor = cursor
-    selection.format.setBackground(QColor(t.wrong if current else blend(t.paper, t.wrong, 0.25)))
-    selection.format.setForeground(QColor(t.paper if current else t.ink))
+    selection.format.setBackground(QColor(colours.wrong if current else blend(colours.paper, colours.wrong, 0.25)))
+    selection.format.setForeground(QColor(colours.paper if current else colours.ink))
     return selection
 
 

@@ -1,4 +1,8 @@
-"""These widgets show that work is under way, with a way to stop it."""
+"""These widgets show that work is under way, with a way to stop it.
+
+A `Runner` runs one job at a time on a worker thread. The job is given a `Checkpoint` to call, through which it reports
+progress and is stopped. If it raises a `Problem`, an error with a message for the user, that is shown.
+"""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -46,6 +50,7 @@ class ProgressStrip(QWidget):
             self._delay.stop()
 
     def _progressed(self, doing: Text, done: float | None) -> None:
+        """Show what is being done and the share that is done. With None, the bar only shows that it is busy."""
         self._activity.show_text(f"{doing}…")
         self._bar.setRange(0, 0 if done is None else _STEPS)
         self._bar.setValue(round(_STEPS * (done or 0)))

@@ -36,12 +36,14 @@ class Reflow(QWidget):
         return super().event(event)
 
     def reflow(self) -> None:
+        """Switch between a row and a column if the width calls for the other."""
         if (self._needs() <= self.width()) != self.is_row:
             ways = QBoxLayout.Direction
             self.box.setDirection(ways.TopToBottom if self.is_row else ways.LeftToRight)
             self.turned.emit(self.is_row)
 
     def _least_width(self) -> int:
+        """Return the sum of the visible parts' least widths and of the gaps between them."""
         items = filter(None, map(self.box.itemAt, range(self.box.count())))
         gap = self.box.spacing()
         return sum(item.minimumSize().width() + gap for item in items if not item.isEmpty()) - gap

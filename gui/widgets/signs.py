@@ -73,18 +73,20 @@ _STROKES: dict[Sign, tuple[tuple[float, ...], ...]] = {  # x, y, x, y…; a lone
 
 def icon(sign: Sign, ink: str | None = None) -> QIcon:
     """Return a sign in the colour `ink`, or else in that of a warning or a link."""
+    # The theme's two accents are named after right and wrong predictions.
     usual = theme().wrong if sign in ("warning", "failed") else theme().right
     return _icon(sign, ink or usual, dimmed())
 
 
 @cache
 def _icon(sign: Sign, ink: str, disabled_ink: str) -> QIcon:
-    made = QIcon(_drawn(sign, QColor(ink)))
-    made.addPixmap(_drawn(sign, QColor(disabled_ink)), QIcon.Mode.Disabled)
-    return made
+    result = QIcon(_drawn(sign, QColor(ink)))
+    result.addPixmap(_drawn(sign, QColor(disabled_ink)), QIcon.Mode.Disabled)
+    return result
 
 
 def _drawn(sign: Sign, ink: QColor) -> QPixmap:
+    """Draw a sign's strokes as polylines and dots on a transparent square. The "note" sign also gets a circle."""
     picture = QPixmap(_PIXELS, _PIXELS)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
@@ -92,9 +94,10 @@ def _drawn(sign: Sign, ink: QColor) -> QPixmap:
         painter.scale(_PIXELS / _SIDE, _PIXELS / _SIDE)
         for stroke in _STROKES[sign]:
             points = [QPointF(x, y) for x, y in zip(stroke[::2], stroke[1::2], strict=True)]
-            width = 1.4 if points[1:] else 2.1
+            is_line = len(points) > 1
+            width = 1.4 if is_line else 2.1
             painter.setPen(QPen(ink, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
-            if points[1:]:
+            if is_line:
                 painter.drawPolyline(points)
             else:
                 painter.drawPoint(points[0])
@@ -135,6 +138,7 @@ class SignedLine(QLabel):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Paint the text, and then the sign in the left margin, level with the first line."""
         super().paintEvent(event)
         if self.sign:
             side = self.fontMetrics().height()

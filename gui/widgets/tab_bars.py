@@ -1,4 +1,7 @@
-"""These tabs adapt to the room that they have."""
+"""These helpers make Qt's tab bars fit a narrow window, and dim the tabs that do not apply.
+
+The style sheet gives less padding to a bar whose "narrow" property is set.
+"""
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QResizeEvent

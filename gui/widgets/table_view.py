@@ -38,7 +38,11 @@ _MOST_CELLS_COPIED = 500_000
 
 
 class TableView(QTableView):
-    """Copying takes the whole of what `block_to_copy` returns, whatever is selected."""
+    """This is the base of the window's tables. `name` is for screen readers.
+
+    Copy ignores the selection. It takes the whole of the engine's table that `block_to_copy` returns, as tab-separated
+    text and, where there is one, as HTML.
+    """
 
     resized = Signal()
 

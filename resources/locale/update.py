@@ -1,4 +1,12 @@
-"""Bring the catalogues up to date with the source: `python -m resources.locale.update`."""
+"""Bring the catalogues up to date with the source: `python -m resources.locale.update`.
+
+The source's messages are the English literals in `Text(...)` and `Plural(...)` calls. There are two kinds of gettext
+catalogue. A language's translates every message. A field's, such as the laboratory's, rewords only the messages with a
+term that the field says differently, such as "sensitivity" for "recall". A `Wording` is a language and a field's
+vocabulary, and `FALLBACKS` names the vocabulary that each one inherits its other messages from.
+
+The script prints the entries that still need a translation, and exits with 1 if there are any.
+"""
 
 import ast
 import re
@@ -14,7 +22,7 @@ from engine.base.vocabulary import Wording
 
 FOLDER = Path(__file__).parent
 _ROOT = FOLDER.parents[1]
-_WORDINGS = {"Text": 1, "Plural": 2}  # how many leading arguments are messages
+_MESSAGE_ARGUMENTS = {"Text": 1, "Plural": 2}  # how many leading arguments are messages
 
 # The terms that each field has its own word for. They only find the messages to list, and never change one.
 GENERAL_TERMS = {
@@ -33,23 +41,23 @@ MessageId = str | tuple[str, ...]
 
 def source_messages() -> dict[MessageId, list[str]]:
     """Return each message, with the files that use it."""
-    found: dict[MessageId, list[str]] = {}
+    files_by_message: dict[MessageId, list[str]] = {}
     paths = [_ROOT / "main.py", *_ROOT.glob("engine/**/*.py"), *_ROOT.glob("gui/**/*.py")]
     for name in sorted(path.relative_to(_ROOT).as_posix() for path in paths):
         for message in dict.fromkeys(messages_in((_ROOT / name).read_text(encoding="utf-8"), name)):
-            found.setdefault(message, []).append(name)
-    return found
+            files_by_message.setdefault(message, []).append(name)
+    return files_by_message
 
 
 def messages_in(source: str, name: str) -> Iterator[MessageId]:
     """Yield the messages of a syntax tree, since Babel's extractor misses calls inside f-strings on Python 3.11."""
     calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
-        if wanted := _WORDINGS.get(getattr(call.func, "id", "")):
-            literals = tuple(str(part.value) for part in call.args[:wanted] if isinstance(part, ast.Constant))
-            if len(literals) < wanted:
+        if message_count := _MESSAGE_ARGUMENTS.get(getattr(call.func, "id", "")):
+            literals = tuple(str(part.value) for part in call.args[:message_count] if isinstance(part, ast.Constant))
+            if len(literals) < message_count:
                 raise ValueError(f"{name}:{call.lineno}: the message must be a literal, so that it can be translated")
-            yield literals if wanted > 1 else literals[0]
+            yield literals if message_count > 1 else literals[0]
 
 
 def read_catalogue(path: Path) -> Catalog:
@@ -85,16 +93,20 @@ def update(path: Path, messages: dict[MessageId, list[str]]) -> list[Message]:
 
 
 def wordings(wording: Wording, messages: Iterable[MessageId]) -> dict[MessageId, tuple[str, ...]]:
-    """Return each message as the catalogues on disk give it in this language and vocabulary."""
+    """Return each message as the catalogues on disk give it in this language and vocabulary.
+
+    A finished entry in the wording's own catalogue wins. Otherwise the text comes from the vocabulary that it falls
+    back on, and in the end from the source.
+    """
     if fallback := FALLBACKS.get(wording.vocabulary):
-        found = wordings(Wording(wording.language, fallback), messages)
+        fallback_texts = wordings(Wording(wording.language, fallback), messages)
     else:
-        found = {message: forms(message) for message in messages}
+        fallback_texts = {message: forms(message) for message in messages}
     if wording == SOURCE_WORDING:
-        return found
+        return fallback_texts
     entries = read_catalogue(catalogue_path(wording))
-    own = {forms(entry.id): forms(entry.string) for entry in entries if not is_unfinished(entry)}
-    return {message: own.get(forms(message), inherited) for message, inherited in found.items()}
+    own_texts = {forms(entry.id): forms(entry.string) for entry in entries if not is_unfinished(entry)}
+    return {message: own_texts.get(forms(message), inherited) for message, inherited in fallback_texts.items()}
 
 
 def has_general_term(text: str, wording: Wording) -> bool:
@@ -106,8 +118,9 @@ def has_general_term(text: str, wording: Wording) -> bool:
 def update_field(path: Path, wording: Wording, inherited: dict[MessageId, tuple[str, ...]]) -> list[Message]:
     """Rewrite a field's catalogue, and return the entries that lack the field's version.
 
-    `inherited` has what each message would say without this catalogue. A message gets an entry if that has a general
-    term, and keeps one that it already has. The entry's comment records it, so that a change marks the entry fuzzy.
+    `inherited` has what each message would say without this catalogue. A message gets an entry if that text has one of
+    the field's `GENERAL_TERMS`, and keeps an entry that it already has. The entry's comment records the inherited text,
+    so that the entry is marked fuzzy, to be read again, when that text changes.
     """
     catalogue = read_catalogue(path)
     known = _take_entries(catalogue)

@@ -1,4 +1,7 @@
-"""Builds the bundle for this system, zipped, in dist/: `python -m resources.packaging.build`."""
+"""Builds the bundle for this system, zipped, in dist/: `python -m resources.packaging.build`.
+
+A bundle is the folder that users unzip and run with no Python installed. PyInstaller makes it from gabarito.spec.
+"""
 
 import json
 import platform
@@ -19,6 +22,7 @@ _UNIX = 3  # a zip entry's permissions count only if it says that it was made th
 
 
 def build() -> Path:
+    """Run PyInstaller, add the licences and read-me files, shrink the folder on Linux, and return the zip's path."""
     work = _ROOT / "build" / f"bundle-{_SYSTEM}"
     shutil.rmtree(work, ignore_errors=True)
     places = ["--workpath", str(work), "--distpath", str(work / "dist")]
@@ -45,7 +49,10 @@ def build() -> Path:
 
 
 def _strip(folder: Path) -> None:
-    """Only these: strip can break a library that was patched to find others in its wheel, as NumPy's are."""
+    """Strip the debugging symbols from the libraries that are safe to strip.
+
+    `strip` can break a library that was patched to find others in its wheel, as NumPy's are, so those are left alone.
+    """
     patterns = ("libpython*", "*/lib-dynload/*", "pyarrow/*.so*", "kiwisolver/*.so", "regex/*.so", "matplotlib/*.so")
     subprocess.run(
         ["strip", "--strip-unneeded", *(path for name in patterns for path in folder.glob(name))], check=True
@@ -53,7 +60,10 @@ def _strip(folder: Path) -> None:
 
 
 def _link_twins(folder: Path) -> None:
-    """NumPy and SciPy each bring Fortran's libraries. A name holds a checksum, so the same name is the same file."""
+    """Replace each library that both SciPy and NumPy bring, such as Fortran's, with a link to NumPy's copy.
+
+    Their names hold a checksum, so the same name means the same file.
+    """
     for library in list(folder.glob("scipy.libs/*")):
         if (folder / "numpy.libs" / library.name).exists():
             library.unlink()
@@ -61,7 +71,7 @@ def _link_twins(folder: Path) -> None:
 
 
 def write_zip(folder: Path, archive: Path) -> None:
-    """With permissions, and with links as links: zipfile alone would pack each large library twice."""
+    """Zip a folder with its permissions, and with links as links: zipfile alone would pack each large library twice."""
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=8, strict_timestamps=False) as packed:
         for path in sorted(folder.rglob("*")):
             name = path.relative_to(folder.parent).as_posix()

@@ -1,4 +1,8 @@
-"""The licence notices of all that a bundle holds, found from where each of its files came."""
+"""This writes the licences/ folder of a bundle, the folder that users unzip and run.
+
+The build lists the source path of every bundled file. Each is traced to the package that owns it: a wheel, a conda
+package, Python itself or a Debian package. Each owner's licence texts go into one file, and README.txt lists them all.
+"""
 
 import csv
 import json
@@ -21,6 +25,8 @@ _QT = ("pyside6_essentials", "shiboken6")
 
 @dataclass(frozen=True)
 class Part:
+    """A part is a third-party package, with its licence files (`notices`) and the normalised paths that it owns."""
+
     name: str
     version: str
     notices: tuple[Path, ...]
@@ -28,18 +34,22 @@ class Part:
 
 
 def write_notices(sources: Iterable[str], folder: Path) -> None:
-    """Stops the build at a file whose owner is unknown, or at an owner with no notice."""
-    left = {_key(source) for source in sources}
-    left -= {source for source in left if not Path(source).is_file()}
+    """Write the notices for the bundled files whose paths are `sources`.
+
+    Wheels and conda packages claim their files first. Any other file must be the project's, Python's or a Debian
+    package's. The build stops at a file whose owner is unknown, or at an owner with no notice.
+    """
+    unclaimed = {_normalised(source) for source in sources}
+    unclaimed -= {source for source in unclaimed if not Path(source).is_file()}
     parts = []
     for part in (*_wheels(), *_conda_packages()):
-        if part.files & left or part.name == "pyinstaller":  # which gives the executables their start-up code
+        if part.files & unclaimed or part.name == "pyinstaller":  # which gives the executables their start-up code
             parts.append(part)
-            left -= part.files
-    python, project = _key(sys.base_prefix), _key(_HERE.parents[1])
+            unclaimed -= part.files
+    python, project = _normalised(sys.base_prefix), _normalised(_HERE.parents[1])
     if not any(part.name == "python" for part in parts):
         parts.append(_python())
-    parts += _debian_packages(source for source in left if not _inside(source, project, python))
+    parts += _debian_packages(source for source in unclaimed if not _is_project_or_python(source, project, python))
 
     shutil.copytree(_HERE / "licences", folder, copy_function=shutil.copyfile)  # Wine 8 lacks what copy2 calls
     for part in parts:
@@ -53,6 +63,7 @@ def write_notices(sources: Iterable[str], folder: Path) -> None:
 
 
 def _introduction(qt: str) -> str:
+    """Return the opening of README.txt for this version of Qt, whose third-party notices must be in licences/."""
     qt, series = ".".join(qt.split(".")[:3]), ".".join(qt.split(".")[:2])
     if not (_HERE / "licences" / f"Qt-{series}-third-party.txt").is_file():
         raise SystemExit(f"Qt {qt} is bundled, and licences/ has no Qt-{series}-third-party.txt.")
@@ -60,13 +71,14 @@ def _introduction(qt: str) -> str:
 
 
 def _wheels() -> Iterator[Part]:
+    """Yield each installed wheel but Gabarito's own, with the files and the notices that its RECORD lists."""
     for wheel in distributions():
         home = Path(str(wheel.locate_file("")))
         # Not `wheel.files`, which visits each file and takes half a minute under Wine.
         files = [row[0] for row in csv.reader((wheel.read_text("RECORD") or "").splitlines()) if row]
         notices = tuple(home / file for file in files if _NOTICE.search(file))
         if wheel.name != "gabarito":
-            yield Part(wheel.name, wheel.version, notices, frozenset(_key(f"{home}/{file}") for file in files))
+            yield Part(wheel.name, wheel.version, notices, frozenset(_normalised(f"{home}/{file}") for file in files))
 
 
 def _conda_packages() -> Iterator[Part]:
@@ -74,7 +86,7 @@ def _conda_packages() -> Iterator[Part]:
     for record in prefix.glob("conda-meta/*.json"):
         package = json.loads(record.read_bytes())
         notices = Path(package["extracted_package_dir"], "info", "licenses").rglob("*")
-        files = frozenset(_key(prefix / file) for file in package["files"])
+        files = frozenset(_normalised(prefix / file) for file in package["files"])
         yield Part(package["name"], package["version"], tuple(sorted(filter(Path.is_file, notices))), files)
 
 
@@ -84,6 +96,7 @@ def _python() -> Part:
 
 
 def _debian_packages(sources: Iterable[str]) -> Iterator[Part]:
+    """Yield the Debian packages that own these files, each with its copyright file and the licences that it cites."""
     for name in sorted({_debian_owner(source) for source in sources}):
         release = subprocess.check_output(["dpkg-query", "--show", "--showformat=${source:Upstream-Version}", name])
         package = name.partition(":")[0]
@@ -94,23 +107,27 @@ def _debian_packages(sources: Iterable[str]) -> Iterator[Part]:
 
 
 def _debian_owner(source: str) -> str:
+    """Return the name of the Debian package that owns a file, or stop the build if there is none."""
     if shutil.which("dpkg-query"):
         # /lib and /usr/lib are one folder, and a package may list either.
         pattern = "*" + str(Path(source).resolve()).removeprefix("/usr")
-        found = subprocess.run(["dpkg-query", "--search", pattern], capture_output=True, text=True, check=False)
-        if found.stdout:
-            return found.stdout.partition(": ")[0]
+        search = subprocess.run(["dpkg-query", "--search", pattern], capture_output=True, text=True, check=False)
+        if search.stdout:
+            return search.stdout.partition(": ")[0]
     raise SystemExit(f"{source} is bundled, and no package that has its licence notice was found.")
 
 
-def _inside(source: str, project: str, python: str) -> bool:
-    """Debian's own Python lives in /usr, beside libraries that are not Python's."""
+def _is_project_or_python(source: str, project: str, python: str) -> bool:
+    """Tell whether a file is the project's or Python's own.
+
+    Debian's Python lives in /usr, beside libraries that are not Python's, so there only the standard library counts.
+    """
     if python == "/usr":
-        python = _key(sysconfig.get_path("stdlib"))
+        python = _normalised(sysconfig.get_path("stdlib"))
     return Path(source).is_relative_to(project) or Path(source).is_relative_to(python)
 
 
-def _key(path: str | Path) -> str:
+def _normalised(path: str | Path) -> str:
     return os.path.normcase(os.path.normpath(path))
 
 

@@ -1,4 +1,8 @@
-"""What a bundle leaves out."""
+"""This says what to leave out of a bundle, the folder that users unzip and run, to keep it small.
+
+gabarito.spec gives PyInstaller the modules to exclude, and then filters the files that PyInstaller collected through
+the functions here: unused data and plugins go, then the shared libraries that nothing links to, then broken links.
+"""
 
 import re
 import sys
@@ -10,7 +14,7 @@ from gui.launch import DESKTOP_LIBRARIES
 Entry = tuple[str, str, str]
 """As PyInstaller lists a file: its place in the bundle, where it comes from, and its kind."""
 
-_UNUSED = {
+_UNUSED = {  # a package's prefix, and the modules in it that Gabarito does without
     "": "_pydecimal _pyrepl curses ensurepip IPython jinja2 lib2to3 openpyxl pip pkg_resources polars pydoc_data "
     "pytest readline setuptools sklearn sqlite3 statsmodels test tkinter xmlrpc yaml",
     "PIL.": "AvifImagePlugin ImageCms ImageQt ImageTk _avif _imagingcms _imagingft _imagingtk _webp",
@@ -53,6 +57,7 @@ _VISUAL_C = re.compile(r"(vcruntime|msvcp|concrt|vcomp)\d.*")
 
 
 def place(entry: Entry) -> str:
+    """Return an entry's path inside the bundle, with forward slashes."""
     return entry[0].replace("\\", "/")
 
 
@@ -61,7 +66,11 @@ def used_files(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def linked_libraries(binaries: list[Entry], links_to: Callable[[str], Iterable[str]]) -> list[Entry]:
-    """Python, its compiled modules and Qt's plugins, and only those libraries that they lead to."""
+    """Return Python, its compiled modules and Qt's plugins, and the libraries that they need, directly or not.
+
+    `links_to` gives the names of the libraries that a file links to. Those that the desktop or the system provides are
+    left out. The loop also visits the entries that it appends, and so follows every chain of links.
+    """
     kept = [entry for entry in binaries if entry[2] == "EXTENSION" or _LOADED_BY_NAME.match(place(entry))]
     seen = {name.lower() for name in DESKTOP_LIBRARIES} | {_name(entry[0]) for entry in kept}
     for entry in kept:
@@ -77,6 +86,7 @@ def linked_libraries(binaries: list[Entry], links_to: Callable[[str], Iterable[s
 
 
 def without_broken_links(entries: list[Entry], binaries: list[Entry]) -> list[Entry]:
+    """Drop each symbolic link whose target, which stands in the entry as its source, is no longer in the bundle."""
     places = {place(entry) for entry in (*entries, *binaries)}
     return [entry for entry in entries if entry[2] != "SYMLINK" or entry[1] in places]
 

@@ -1,6 +1,9 @@
 """This page shows the drawn tree, whole or one step at a time, with the chosen node's working and its rows.
 
 A node's working is the arithmetic behind its split: its entropy and each attribute's information gain.
+
+A student can replay the growth one split at a time. A `GrowthStep` is the tree after `done` of its `steps` splits.
+`fitted` is the tree with its training rows and settings, and is None for a tree that was opened from a file.
 """
 
 from functools import partial
@@ -25,10 +28,10 @@ from gui.widgets.grid_view import GridView
 from gui.widgets.reflow import Reflow
 from gui.widgets.signs import show_sign
 
-_MOST_ROWS = 1000
-_LOWEST_DRAWING = 200
+_MOST_ROWS = 1000  # listed for one node
+_LOWEST_DRAWING = 200  # this and the widths below are pixels at the normal text size
 _NARROWEST_PANE = 316
-_SIDE_BY_SIDE = 700
+_SIDE_BY_SIDE = 700  # the width from which the working stands beside the drawing, and not under it
 _ROOMY_WINDOW = 1250  # from this width, a small tree opens with its working beside it
 _KEYS = Text(
     "The wheel zooms and dragging pans. "
@@ -72,9 +75,14 @@ class DrawingPage(QWidget):
         self.pane.explained.connect(self._show_rows)
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
+        """Draw a new tree whole.
+
+        The working opens by itself only beside a small, upright tree in a wide window. Once the user has chosen a node
+        below the root or edited the tree, it is left as it is.
+        """
         if tree is not self._tree:
-            # The drawing has all the room until a node is chosen, unless it can spare some.
-            if self._tree is None or (not self.drawing.node and not (fitted and fitted.settings.edits)):
+            is_untouched = self.drawing.node == 0 and not (fitted and fitted.settings.edits)
+            if self._tree is None or is_untouched:
                 self._show_working(not is_sideways(tree) and self.window().width() >= scaled(_ROOMY_WINDOW))
             self._tree = tree
             self._fitted = fitted
@@ -103,6 +111,7 @@ class DrawingPage(QWidget):
             self._show_step(self._step.done + steps)
 
     def _show_step(self, done: int) -> None:
+        """Draw the tree as it stands after `done` splits, and choose the node that was split last."""
         assert self._tree
         step = growth_step(self._tree, done)
         self._draw(step)
@@ -110,6 +119,7 @@ class DrawingPage(QWidget):
         (self.next if self.next.isEnabled() else self.whole).setFocus()
 
     def _draw(self, step: GrowthStep | None) -> None:
+        """Draw one step of the growth or, with None, the whole tree, and show the buttons that go with it."""
         assert self._tree
         self._step = step
         self.in_steps.setVisible(step is None and self._fitted is not None and can_grow_in_steps(self._fitted))
@@ -136,6 +146,10 @@ class DrawingPage(QWidget):
         self.working.setText(str(Text("Hide the working") if shown else Text("Show the working")))
 
     def _show_node(self, node: int) -> None:
+        """Show a drawn node in the pane. One that a later step will split is put to the student as a question.
+
+        A step numbers its nodes afresh, and `originals` gives each one's number in the whole tree.
+        """
         assert self._tree
         step = self._step
         is_question = step is not None and step.is_waiting(node)
@@ -152,10 +166,11 @@ class DrawingPage(QWidget):
             self.rows.show_grid(node_rows(self.pane.explanation, _MOST_ROWS))
 
 
-def _split(main: QWidget, side: QWidget, *sizes: int) -> QSplitter:
+def _split(upper: QWidget, lower: QWidget, *sizes: int) -> QSplitter:
+    """Stack two widgets at these first heights, with a handle between them. The upper one takes any extra room."""
     splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=GAP)
-    splitter.addWidget(main)
-    splitter.addWidget(side)
+    splitter.addWidget(upper)
+    splitter.addWidget(lower)
     splitter.setStretchFactor(0, 1)
     splitter.setSizes(sizes)
     return splitter

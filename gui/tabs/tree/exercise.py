@@ -2,6 +2,9 @@
 
 The student follows the rows down the tree, names each leaf's class and fills in the confusion matrix. An `Attempt`
 holds these answers in the settings, so that they can be undone and saved.
+
+An `Exercise` pairs a small tree with the attempt, and marks it: a `Mark` says whether one answer is right, with the
+words to show. A leaf's `place` is its position from the left, counted from 0.
 """
 
 from collections.abc import Callable
@@ -54,6 +57,7 @@ class AnswerSheet(QWidget):
         self.setLayout(column(self._answers, self._ending))
 
     def show_exercise(self, exercise: Exercise) -> None:
+        """Show the answers so far. The widgets are rebuilt only for other classes or leaves, or for new marks."""
         attempt = exercise.attempt
         if self._shape_memo.changed(exercise.classes, len(exercise.leaves), attempt.is_checked and exercise):
             self._lay_out(exercise)
@@ -69,10 +73,12 @@ class AnswerSheet(QWidget):
 
     @property
     def _attempt(self) -> Attempt:
+        """Return the attempt in the current settings, which may be newer than the exercise on show."""
         tree = self.state.settings.tree
         return (tree and tree.attempt) or Attempt()
 
     def _lay_out(self, exercise: Exercise) -> None:
+        """Rebuild both parts of the sheet, so that Tab goes through the leaves, the cells and then the buttons."""
         clear_layout(self._answers)
         self.leaves = []
         self.cells = {}
@@ -89,6 +95,7 @@ class AnswerSheet(QWidget):
         QWidget.setTabOrder(self.check, self.leave)
 
     def _leaf_lines(self, exercise: Exercise) -> QGridLayout:
+        """Return a line for each leaf: its name, and a list of the classes or, once checked, its mark."""
         lines = QGridLayout()
         lines.setVerticalSpacing(4)
         lines.setHorizontalSpacing(GAP)
@@ -101,40 +108,47 @@ class AnswerSheet(QWidget):
             choice = DropDown(leaf_name(place))
             choice.setPlaceholderText(str(Text("Choose a class")))
             choice.fill_names(exercise.classes, None)
-            choice.picked.connect(partial(self._choose, place))
+            choice.picked.connect(partial(self._set_leaf_class, place))
             self.leaves.append(choice)
             lines.addWidget(choice, place, 1)
         return lines
 
     def _matrix(self, exercise: Exercise) -> QGridLayout:
+        """Return the confusion matrix, with true classes down the side and predicted ones along the top.
+
+        Grid row 0 names the predicted axis, row 1 and column 0 name the classes, and the rest hold a field for each
+        count or, once checked, its mark.
+        """
         classes = exercise.classes
         grid = QGridLayout()
         grid.setSpacing(4)
-        above = label(PREDICTED_AXIS, "faint")
-        above.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        beside = Qt.AlignmentFlag.AlignTop if exercise.attempt.is_checked else Qt.AlignmentFlag.AlignVCenter
-        grid.addWidget(above, 0, 1, 1, len(classes))
+        predicted_axis = label(PREDICTED_AXIS, "faint")
+        predicted_axis.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        row_name_alignment = Qt.AlignmentFlag.AlignTop if exercise.attempt.is_checked else Qt.AlignmentFlag.AlignVCenter
+        grid.addWidget(predicted_axis, 0, 1, 1, len(classes))
         grid.addWidget(label(TRUE_AXIS, "faint"), 1, 0)
         for place, name in enumerate(classes):
             title = ElidedLabel(name)
-            title.setAlignment(Qt.AlignmentFlag.AlignLeft if exercise.attempt.is_checked else above.alignment())
+            title.setAlignment(
+                Qt.AlignmentFlag.AlignLeft if exercise.attempt.is_checked else predicted_axis.alignment()
+            )
             grid.addWidget(title, 1, place + 1)
-            grid.addWidget(ElidedLabel(name), place + 2, 0, beside)
+            grid.addWidget(ElidedLabel(name), place + 2, 0, row_name_alignment)
             grid.setColumnStretch(place + 1, 1)
-        for (down, true), (across, predicted) in product(enumerate(classes, 2), enumerate(classes, 1)):
+        for (grid_row, true), (grid_column, predicted) in product(enumerate(classes, 2), enumerate(classes, 1)):
             if exercise.attempt.is_checked:
-                grid.addWidget(_marked(exercise.cell_mark(true, predicted)), down, across)
+                grid.addWidget(_marked(exercise.cell_mark(true, predicted)), grid_row, grid_column)
                 continue
             about = Text("Truly {true:q}, predicted {predicted:q}", true=true, predicted=predicted)
-            field = self.cells[true, predicted] = TypedLine(about, partial(self._count, true, predicted))
+            field = self.cells[true, predicted] = TypedLine(about, partial(self._set_cell_count, true, predicted))
             field.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            grid.addWidget(field, down, across)
+            grid.addWidget(field, grid_row, grid_column)
         return grid
 
-    def _choose(self, place: int, name: str) -> None:
+    def _set_leaf_class(self, place: int, name: str) -> None:
         self._revise(lambda attempt: attempt.choosing(place, name))
 
-    def _count(self, true: str, predicted: str, typed: str, _: int | None) -> None:
+    def _set_cell_count(self, true: str, predicted: str, typed: str, _: int | None) -> None:
         count = parse_count(typed)
         self._revise(lambda attempt: attempt.counting(true, predicted, count))
 
@@ -148,6 +162,7 @@ class AnswerSheet(QWidget):
 
 
 def _marked(mark: Mark) -> SignedLine:
+    """Return a mark's words after a tick or a cross."""
     line = SignedLine(mark.text, "met" if mark.is_right else "failed", "" if mark.is_right else "warning")
     line.setMinimumWidth(1)
     return line

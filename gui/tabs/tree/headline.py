@@ -1,4 +1,8 @@
-"""The headline above the tree's pages says how the tree does, on new rows and on its training rows."""
+"""The headline above the tree's pages says how the tree does, on new rows and on its training rows.
+
+A figure is a name and a value in words, such as ("On its training rows (optimistic)", "93%…"). A finding is a remark
+about the data: warnings always show, and mere notes are folded behind a link.
+"""
 
 from collections.abc import Callable
 
@@ -42,21 +46,31 @@ class Headline(QWidget):
         self.setLayout(column(card(top, self.remark, self._overfitting, self.findings, self._folded, gap=0)))
 
     def show_fitted(self, fitted: FittedTree) -> None:
+        """Show a grown tree's scores, a hint if it overfits, and its findings.
+
+        Where a cut-off on the score decides the leaves' classes, a line that says so replaces the usual sentence on how
+        the leaves answer.
+        """
         self._show_figures(headline_scores(fitted))
         self._say(answers_sentence(fitted) if fitted.tree.cutoff is None else None)
         self.hint.setText(str(overfitting_hint(fitted) or ""))
         self._overfitting.setVisible(bool(self.hint.text()))
         evaluation = self.state.evaluation
-        cutoff = [cutoff_note(evaluation.model_results[0])] if evaluation and fitted.tree.cutoff is not None else []
+        cutoff_notes = (
+            [cutoff_note(evaluation.model_results[0])] if evaluation and fitted.tree.cutoff is not None else []
+        )
         findings = sorted(fitted.data_findings, key=lambda finding: finding.severity)
         notes = [finding for finding in findings if finding.severity == Severity.NOTE]
-        self.findings.show_findings([*(finding for finding in findings if finding.severity != Severity.NOTE), *cutoff])
+        self.findings.show_findings(
+            [*(finding for finding in findings if finding.severity != Severity.NOTE), *cutoff_notes]
+        )
         self.notes.show_findings(notes)
         self.notes_toggle.setText(str(Plural("{n} note", "{n} notes", len(notes))))
         self.notes_toggle.setVisible(bool(notes))
         self.close_opened.hide()
 
     def show_opened(self, tree: Tree, file: str) -> None:
+        """Show the size of a tree that was opened from a file, which has no rows and so no scores."""
         self._show_figures([size_figure(tree)])
         self._say(Text("This tree was opened from {file}. It plays no part in the other tabs.", file=file))
         for part in (self.findings, self.notes, self.notes_toggle, self._overfitting):
@@ -72,8 +86,9 @@ class Headline(QWidget):
         self.notes_toggle.setIcon(icon("unfold" if self._folded.isHidden() else "fold"))
 
     def _show_figures(self, figures: list[tuple[Text, Text]]) -> None:
+        """Set the figures side by side, each name over its value, with widths in proportion to their longer text."""
         clear_layout(self._figures)
         self.figures = [paragraph(value, "lead") for _, value in figures]
         for (name, words), value in zip(figures, self.figures, strict=True):
-            letters = max(len(str(name)), len(str(words)))
-            self._figures.addLayout(column((paragraph(name, "faint"), 1), value, gap=0), letters)
+            stretch = max(len(str(name)), len(str(words)))
+            self._figures.addLayout(column((paragraph(name, "faint"), 1), value, gap=0), stretch)

@@ -1,4 +1,9 @@
-"""This dialog asks which rows should test a model, and offers the last months."""
+"""This dialog asks for a condition, such as "date ≥ 2024-07", that picks the rows to test a tree on.
+
+The other rows train the tree. The dialog starts from the condition in force or else, if the table has dates, from the
+last months. The user edits it in a `ConditionLine`: a column, an operator and a value. `then` is called with the
+condition that is accepted.
+"""
 
 from collections.abc import Callable
 
@@ -19,7 +24,7 @@ from gui.widgets.signs import SignedLine
 
 
 class HeldOutDialog(Dialog):
-    """The rows with an outcome on each side of the condition are counted in the background, before it can be taken."""
+    """A condition can be accepted once a worker has counted the training and the test rows that have a target value."""
 
     def __init__(
         self,
@@ -32,13 +37,13 @@ class HeldOutDialog(Dialog):
         super().__init__(parent, Text("Rows to test on"), 640, 170)
         self._table = table
         self._target = tree.target
-        self._month_first = settings.preparation.month_first
-        self._orders = settings.setup.grades
+        self._month_first = settings.preparation.month_first  # whether 03/04 is read as the 4th of March
+        self._grade_orders = settings.setup.grades  # the order of each graded column's values, for < and >
         self._then = then
         self._runner = Runner(self)
         self.line: ConditionLine | None = None
         self.counted = SignedLine()
-        self.take = button(Text("Test on them"), self._take, "primary")
+        self.take = button(Text("Test on them"), self._accept_condition, "primary")
         self.take.setDefault(True)
         self.take.setEnabled(False)
         heading = label(Text("Test on the rows where…"), "heading")
@@ -52,6 +57,7 @@ class HeldOutDialog(Dialog):
             )
 
     def _start(self, offered: Condition | None) -> None:
+        """Add the line that edits the condition, filled with the one offered if there is one."""
         parts = (
             (self._table.column(offered.column).name, offered.operator, offered.value)
             if offered
@@ -66,12 +72,16 @@ class HeldOutDialog(Dialog):
         self._count()
 
     def _count(self) -> None:
-        """Learn what a new column holds, or else count the rows on each side."""
+        """After each edit, count the training and the test rows on a worker.
+
+        If the column is new, the line has no `offer` yet: the operators and values that suit the column. Those are
+        fetched first, and the count follows.
+        """
         line = self.line
         assert line
         table = self._table
         month_first = self._month_first
-        orders = self._orders
+        orders = self._grade_orders
         target = self._target
         self.take.setEnabled(False)
         self.counted.say("")
@@ -79,7 +89,7 @@ class HeldOutDialog(Dialog):
         if (name := line.name) is not None and line.offer is None:
             self._runner.run(
                 lambda _: condition_choices(table, name, month_first=month_first, orders=orders),
-                self._know,
+                self._offer_choices,
                 self._refused,
             )
         elif condition := line.condition:
@@ -90,7 +100,7 @@ class HeldOutDialog(Dialog):
                 self._refused,
             )
 
-    def _know(self, offer: ConditionChoices) -> None:
+    def _offer_choices(self, offer: ConditionChoices) -> None:
         assert self.line
         self.line.know(offer)
         self._count()
@@ -108,7 +118,7 @@ class HeldOutDialog(Dialog):
     def _refused(self, problem: Problem) -> None:
         self.counted.say(problem, "warning")
 
-    def _take(self) -> None:
+    def _accept_condition(self) -> None:
         if self.line and self.line.commit() and (condition := self.line.condition):
             self.accept()
             self._then(condition)

@@ -1,4 +1,12 @@
-"""Each box of the drawn tree is painted here."""
+"""Each box of the drawn decision tree is painted here, as an item of the tree's QGraphicsScene.
+
+The engine has done the layout. A `PlacedBox` gives the frame, the lines of text (`words`), the bars of class shares,
+the points of the branch from the parent, and the centre of the + or − button that folds the node (`sign`).
+
+Its `box` says what is shown: `node` is the node's index, or None for a box such as "5 more branches"; `answer` is a
+leaf's class; `lines` count the node's rows by class; and `folded` is the number of branches hidden beneath. The theme's
+`paper`, `ink` and `faint` are the colours of the background, of text and of lesser text.
+"""
 
 from functools import cache
 
@@ -14,8 +22,9 @@ from engine.features.tree.layout import class_colour
 from engine.models.tree.tree import Tree
 from gui.widgets.basics import tooltip
 
-_SIGN = 6  # the radius of the + or − button that folds a node
-_LEFT_OF_ANCHOR = {"left": 0, "center": 0.5, "right": 1}
+_BUTTON_RADIUS = 6  # the radius of the + or − button that folds a node
+_LEFT_OF_ANCHOR = {"left": 0, "center": 0.5, "right": 1}  # the share of a text's width that lies left of its x
+_LEAST_ZOOM_FOR_TEXT = 0.25
 
 
 def measure(text: str, *, bold: bool) -> float:
@@ -34,11 +43,13 @@ class NodeItem(QGraphicsItem):
         self.theme = theme
         self.chosen = False
         self.frame = QRectF(*part.frame)
-        self.sign = QRectF(part.sign[0] - _SIGN, part.sign[1] - _SIGN, 2 * _SIGN, 2 * _SIGN)
-        self._places = [_place(words) for words in part.words]
+        self.sign = QRectF(
+            part.sign[0] - _BUTTON_RADIUS, part.sign[1] - _BUTTON_RADIUS, 2 * _BUTTON_RADIUS, 2 * _BUTTON_RADIUS
+        )
+        self._text_rects = [_text_rect(words) for words in part.words]
         self._bounds = self.frame.united(self.sign).adjusted(-2, -2, 2, 2)
-        for place in self._places:
-            self._bounds = self._bounds.united(place)
+        for rect in self._text_rects:
+            self._bounds = self._bounds.united(rect)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         counts = (Joined(line.name, Number(line.count, "count"), between=": ") for line in self.box.lines)
         self.setToolTip(
@@ -76,18 +87,19 @@ class NodeItem(QGraphicsItem):
         self._paint_frame(painter)
         for bar, of_class in self.part.bars:
             painter.fillRect(QRectF(*bar), QColor(class_colour(self.tree, of_class, self.theme)))
-        if option.levelOfDetailFromTransform(painter.worldTransform()) < 0.25:
+        if option.levelOfDetailFromTransform(painter.worldTransform()) < _LEAST_ZOOM_FOR_TEXT:
             return  # too small to read
-        for words, place in zip(self.part.words, self._places, strict=True):
-            if words.style == "backed":
-                painter.fillRect(place, QColor(self.theme.paper))
+        for words, rect in zip(self.part.words, self._text_rects, strict=True):
+            if words.style == "backed":  # a branch's label hides the line beneath it
+                painter.fillRect(rect, QColor(self.theme.paper))
             painter.setFont(_font(bold=words.style == "bold"))
             painter.setPen(QColor(self.theme.faint if words.style == "faint" else self.theme.ink))
-            painter.drawText(place, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, words.text)
+            painter.drawText(rect, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, words.text)
         if self.can_fold:
             self._paint_sign(painter)
 
     def _paint_frame(self, painter: QPainter) -> None:
+        """Paint a leaf rounded and tinted by its class, "more branches" dashed, and the chosen node outlined."""
         theme = self.theme
         is_leaf = self.box.answer is not None
         colour = class_colour(self.tree, self.box.answer, theme)
@@ -100,6 +112,7 @@ class NodeItem(QGraphicsItem):
         painter.drawRoundedRect(self.frame, radius, radius)
 
     def _paint_sign(self, painter: QPainter) -> None:
+        """Paint the fold button: a + on a filled circle if the node is folded, and else a − on an empty one."""
         theme = self.theme
         centre = self.sign.center()
         folded = self.box.folded > 0
@@ -107,11 +120,13 @@ class NodeItem(QGraphicsItem):
         painter.setBrush(QColor(theme.faint if folded else theme.paper))
         painter.drawEllipse(self.sign)
         painter.setPen(QPen(QColor(theme.paper if folded else theme.faint), 1.4))
-        for arm in (QPointF(3, 0), QPointF(0, 3))[: 1 + folded]:
+        across, down = QPointF(3, 0), QPointF(0, 3)
+        for arm in (across, down) if folded else (across,):
             painter.drawLine(centre - arm, centre + arm)
 
 
-def _place(words: Words) -> QRectF:
+def _text_rect(words: Words) -> QRectF:
+    """Return the rectangle around a line of text, whose x is its left, centre or right and whose y is its middle."""
     width = measure(words.text, bold=words.style == "bold")
     return QRectF(words.x - _LEFT_OF_ANCHOR[words.align] * width - 2, words.y - LINE / 2, width + 4, LINE)
 

@@ -1,6 +1,10 @@
 """The pane beside the drawing shows the chosen node's working, and the means to split it another way.
 
 The working is the arithmetic behind the split: the node's entropy and each attribute's information gain.
+
+A worker computes it as a `SplitExplanation`. That has the node's class counts (`group`) and a candidate split for each
+attribute: `ranked` lists them with the best first, and `best` has those that tie for first. A candidate `divides` if it
+sends the rows down more than one branch. Picking one in the table of gains shows its branches and formulas.
 """
 
 from dataclasses import replace
@@ -64,7 +68,7 @@ class NodePane(QWidget):
             words.setToolTip(tooltip(hint))
         self.gains = GridView(Text("Each attribute's gain"), titled=False)
         self.branches = GridView(Text("Each value's entropy"), titled=False)
-        self.gains.table.selectionModel().currentRowChanged.connect(self._explain)
+        self.gains.table.selectionModel().currentRowChanged.connect(self._show_candidate)
         self.more = button("", self._toggle_gains, "link")
         self.price = paragraph(PRICE_HINT, "faint")
         entropy = column(self.entropy, paragraph(ENTROPY_MEANING, "faint"), gap=0)
@@ -94,56 +98,75 @@ class NodePane(QWidget):
             self.async_page.compute(lambda _: explain_split(fitted, node), show)
 
     def _ask(self, explanation: SplitExplanation) -> None:
+        """Show only the node's rows, from which the student works out the best split."""
         self.explanation = explanation
         self.async_page.turn_to(self._question)
         self.rows.show_grid(rows_to_work_from(explanation))
         self.explained.emit(explanation)
 
     def _show_explanation(self, explanation: SplitExplanation) -> None:
+        """Show the entropy and the verdict, and the gains unless nothing divides the rows or it is a pure leaf."""
         self.explanation = explanation
         tree = explanation.fitted.tree
         self.entropy.setText(str(entropy_formula(explanation.group)))
         self.verdict.setText(str(verdict(explanation)))
-        _say(self.stays, why_it_stays(explanation))
-        _say(self.smoothing, smoothing_formula(tree, explanation.node))
+        _show_text_or_hide(self.stays, why_it_stays(explanation))
+        _show_text_or_hide(self.smoothing, smoothing_formula(tree, explanation.node))
         divides = any(candidate.divides for candidate in explanation.candidates)
         self._splits.setVisible(divides and (explanation.group.entropy > 0 or not tree.nodes.is_leaf[explanation.node]))
-        self.price.setVisible(any(c.weighed for c in explanation.best) and explanation.group.entropy > 0)
+        # Only the pruned learner weighs a split's saving, in bits, against a price. ID3 leaves `weighed` as None.
+        has_price = any(candidate.weighed for candidate in explanation.best)
+        self.price.setVisible(has_price and explanation.group.entropy > 0)
         self.own.show_choices(explanation)
         self._show_gains()
         self.explained.emit(explanation)
 
     def _show_gains(self) -> None:
+        """Fill the table of gains, and select the attribute that the node splits on.
+
+        A long table is cut to its first rows until the user asks for all, unless that would hide the selected row or
+        save only one.
+        """
         assert self.explanation
         grid = replace(gains_grid(self.explanation), note=course_note(self.explanation))
-        asked = self.explanation.fitted.tree.split_attribute(self.explanation.node)
-        place = next((at for at, c in enumerate(self.explanation.ranked) if c.attribute == asked), 0)
-        foldable = len(grid.rows) > _GAINS_AT_FIRST + 1 and place < _GAINS_AT_FIRST
+        split_attribute = self.explanation.fitted.tree.split_attribute(self.explanation.node)
+        split_row = next(
+            (
+                index
+                for index, candidate in enumerate(self.explanation.ranked)
+                if candidate.attribute == split_attribute
+            ),
+            0,
+        )
+        foldable = len(grid.rows) > _GAINS_AT_FIRST + 1 and split_row < _GAINS_AT_FIRST
         self.more.setVisible(foldable)
         self.more.setText(
             str(Text("Show fewer") if self._all_gains else Text("Show all {n} attributes", n=len(grid.rows)))
         )
-        _show(self.gains, replace(grid, rows=grid.rows[:_GAINS_AT_FIRST]) if foldable and not self._all_gains else grid)
-        self.gains.table.selectRow(place)
+        _show_at_full_height(
+            self.gains, replace(grid, rows=grid.rows[:_GAINS_AT_FIRST]) if foldable and not self._all_gains else grid
+        )
+        self.gains.table.selectRow(split_row)
 
     def _toggle_gains(self) -> None:
         self._all_gains = not self._all_gains
         if self.explanation:
             self._show_gains()
 
-    def _explain(self, current: QModelIndex) -> None:
+    def _show_candidate(self, current: QModelIndex) -> None:
+        """Show the branches, the gain and the gain ratio of the attribute in the current row."""
         if self.explanation is not None and current.isValid():
             candidate = self.explanation.ranked[current.row()]
-            _show(self.branches, branches_grid(self.explanation, candidate))
+            _show_at_full_height(self.branches, branches_grid(self.explanation, candidate))
             self.gain.setText(str(gain_formula(self.explanation, candidate)))
-            _say(self.ratio, ratio_formula(candidate))
+            _show_text_or_hide(self.ratio, ratio_formula(candidate))
 
 
-def _say(label: QLabel, text: Text | None) -> None:
+def _show_text_or_hide(label: QLabel, text: Text | None) -> None:
     label.setText(str(text or ""))
     label.setVisible(text is not None)
 
 
-def _show(view: GridView, grid: Grid) -> None:
+def _show_at_full_height(view: GridView, grid: Grid) -> None:
     view.show_grid(grid)
     view.fit_height(len(grid.rows))

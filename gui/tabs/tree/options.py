@@ -1,4 +1,8 @@
-"""These are the choices that most trees do without: attributes, limits, and the details of the validation."""
+"""This panel has a decision tree's advanced options: its attributes, its limits, and the details of its validation.
+
+Each spin box is named after the field of `TreeSettings` that it edits. `holdout` is a share there and a percentage
+here. `settings.but(...)` returns a copy with some fields changed.
+"""
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
@@ -50,14 +54,18 @@ class TreeOptions(QWidget):
         self.setLayout(column(self.attributes, label(Text("Limits"), "heading"), limits, self._validation_box, gap=4))
 
     def show_settings(self, table: Table, settings: TreeSettings, setup: Setup) -> None:
+        """Show the settings without emitting an edit, with only the lines that the validation method uses.
+
+        Cross-validation ("cv") uses the folds and the repeats, and "holdout" the share of rows tested.
+        """
         self.attributes.show_columns(table, settings, setup)
         depth = _NO_LIMIT if settings.depth_limit is None else settings.depth_limit
-        shown = {"max_depth": depth, "holdout": round(100 * settings.holdout)}
+        converted = {"max_depth": depth, "holdout": round(100 * settings.holdout)}
         for field, box in self.numbers.items():
             with QSignalBlocker(box):
                 if field == "min_leaf":
                     box.setSpecialValueText(str(Text("automatic")) if settings.learner == "pruned" else "")
-                box.setValue(min(shown.get(field, getattr(settings, field)), _LARGEST))
+                box.setValue(min(converted.get(field, getattr(settings, field)), _LARGEST))
         self.stratified.setChecked(settings.stratified)
         self._validation_box.setVisible(settings.validation in ("cv", "holdout"))
         for field, method in (("folds", "cv"), ("repeats", "cv"), ("holdout", "holdout")):
@@ -78,9 +86,10 @@ class TreeOptions(QWidget):
         form.addRow(title, box)
 
     def _typed(self, number: int) -> None:
+        """Emit the edit for the spin box that changed."""
         field = self.sender().objectName()
         values: dict[str, object] = {field: number / 100 if field == "holdout" else number}
-        if field == "max_depth":  # it takes the place of a depth chosen under Size
+        if field == "max_depth":  # a typed depth replaces one that was accepted on the Size page
             values = {field: None if number == _NO_LIMIT else number, "chosen_depth": None}
         self.changed.emit(lambda settings: settings.but(**values))
 

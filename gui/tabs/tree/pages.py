@@ -1,4 +1,9 @@
-"""There is a page for each way of looking at a tree."""
+"""The Tree tab has a page for each way of looking at a decision tree, and they are put together here.
+
+They are the drawing, the if-then rules, the attributes' importance, the decision regions, the validation's folds, and
+the error against the tree's size. Each has `show_tree(tree, fitted)`, where `fitted` adds the training rows and the
+validation. A chart's page is hidden if the tree has no such chart.
+"""
 
 from collections.abc import Callable
 

@@ -1,4 +1,8 @@
-"""This page shows the tree as if-then rules."""
+"""This page shows a decision tree as if-then rules, one for each leaf, in a table that can be sorted.
+
+Column 0 has the rule's number, column 1 its conditions, and the rest its class and figures. Of too many rules, those
+that cover the most rows are listed.
+"""
 
 from PySide6.QtCore import QModelIndex, QSize, Signal
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
@@ -54,12 +58,13 @@ class RulesPage(QWidget):
         self.setLayout(column(card(self.summary, (self.async_page, 1))))
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
+        """List a new tree's rules on a worker. `fitted` adds costs and test counts, which a saved tree lacks."""
+
         def work(_: Checkpoint) -> tuple[Grid, list[int]]:
             chosen = first_rules(tree, _MOST_RULES)
             costs = fitted.costs if fitted else None
-            return rules_grid(tree, costs, chosen, fitted.tested_counts if fitted else None), [
-                leaf for _, leaf, _ in chosen
-            ]
+            grid = rules_grid(tree, costs, chosen, fitted.tested_counts if fitted else None)
+            return grid, [leaf for _, leaf, _ in chosen]
 
         if self._rules_memo.changed(tree):
             self._leaves = {}
@@ -77,5 +82,6 @@ class RulesPage(QWidget):
         self.rules.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
 
     def _activated(self, index: QModelIndex) -> None:
+        """Ask for the leaf of the rule that was double-clicked, which is found by the rule's number."""
         if self._leaves and self.rules.model.grid:
             self.asked_for.emit(self._leaves[self.rules.model.grid.rows[index.row()][0]])

@@ -1,4 +1,8 @@
-"""This page plots the error against the tree's size, and offers the simplest tree that does about as well."""
+"""This page plots the error against the tree's size, and offers the simplest tree that does about as well.
+
+The engine's `error_by_size` cuts the tree at each depth and gives the validated error there. Its `simplest` and
+`deepest` are depths. Accepting the offer stores the simplest as `chosen_depth` in the tree's settings.
+"""
 
 from functools import partial
 
@@ -26,7 +30,7 @@ class SizePage(QWidget):
         self.state = state
         self.chart = chart
         self._sizes_memo = Memo[None]()
-        self._simplest = 0
+        self._simplest_depth = 0
         self.offer = paragraph(role="lead")
         self.use = button(Text("Use the simplest tree"), self._use_simplest)
         self.restore = button(Text("Use the full tree"), self._use_full)
@@ -41,10 +45,11 @@ class SizePage(QWidget):
             self.async_page.compute(lambda _: error_by_size(fitted), partial(self._show, fitted))
 
     def _show(self, fitted: FittedTree, sizes: ErrorBySize | None) -> None:
+        """Plot the errors, and offer the simplest depth unless it is the full tree's or is already chosen."""
         if sizes is None:
             self.async_page.say(NO_SIZES)
             return
-        self._simplest = sizes.simplest
+        self._simplest_depth = sizes.simplest
         chosen = fitted.settings.chosen_depth
         self.chart.show_chart(sizes_chart(sizes))
         self.offer.setText(str(offer(sizes)))
@@ -53,11 +58,11 @@ class SizePage(QWidget):
         self.restore.setVisible(chosen is not None)
 
     def _use_simplest(self) -> None:
-        self._cut(self._simplest)
+        self._cut_at_depth(self._simplest_depth)
 
     def _use_full(self) -> None:
-        self._cut(None)
+        self._cut_at_depth(None)
 
-    def _cut(self, depth: int | None) -> None:
+    def _cut_at_depth(self, depth: int | None) -> None:
         if tree := self.state.settings.tree:
             self.state.change(self.state.settings.but(tree=tree.but(chosen_depth=depth)))

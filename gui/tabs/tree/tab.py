@@ -1,4 +1,13 @@
-"""The Tree tab has a headline above its pages, a set-up for the left panel, and the commands that work on files."""
+"""The Tree tab grows a decision tree from the open table, shows it, and saves, opens and exports it.
+
+It shows one of three things. A grown tree (`fitted`) comes with its training rows and validation. An opened tree
+(`state.opened_tree`, a tree and its file's name) has neither. Both get a headline above the pages. An exercise is a
+small grown tree with its leaves' classes hidden, for a student to work out.
+
+With no tree, the tab says what is lacking. That may be the analysis's `question`, which is what it needs from the user
+before it can give results; a `Doubt` is a question about how to read the table. `state.asked_for` asks the window to
+bring forward the tab or dialog that it names.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -41,7 +50,7 @@ _INVITATION = Text(
 )
 _NEEDS_A_FILE = Text("A tree learns from the rows of a file, and typed counts have none. Open a file first.")
 
-_TREES = (Text("Gabarito tree"), "*.json")
+_TREE_FILES = (Text("Gabarito tree"), "*.json")
 
 
 class TreeTab(Panel):
@@ -54,7 +63,7 @@ class TreeTab(Panel):
         super().__init__(state)
         self.controls = TreeControls(state, self._file_menu())
         self.sheet = AnswerSheet(state)
-        self.apply = button(Text("Apply to new cases…"), self._apply)
+        self.apply = button(Text("Apply to new cases…"), self._apply_to_new_cases)
         self.side = framed(column(self.controls, self.apply, self.sheet))
         self.exercise = ExercisePage()
         self.headline = Headline(state, self._close_opened, self._show_sizes)
@@ -69,7 +78,11 @@ class TreeTab(Panel):
 
     @property
     def fitted(self) -> FittedTree | None:
-        """Return the grown tree as the analysis decides with it, or None if no grown tree is on show."""
+        """Return the grown tree with its leaves answering by the cut-off in force, or None if none is on show.
+
+        It is cached while the tree, the positive class, the cut-off and the goal that the cut-off was learnt for stay
+        the same.
+        """
         analysis = self.state.analysis
         if analysis is None or analysis.tree is None:
             self._decided.clear()
@@ -90,6 +103,7 @@ class TreeTab(Panel):
         return self.fitted.tree if self.fitted else None
 
     def redraw(self, analysis: Analysis) -> None:
+        """Show the exercise, or else the opened tree, or else the grown tree, or else why there is none."""
         table = analysis.table
         fitted = self.fitted
         exercise = exercise_of(fitted)
@@ -111,8 +125,8 @@ class TreeTab(Panel):
         elif analysis.settings.tree and isinstance(analysis.question, Doubt):
             self.page.say(analysis.question.text, (Text("Go to the data"), partial(self.state.asked_for.emit, "data")))
         else:
-            asked = analysis.question if analysis.settings.tree else None
-            self.page.say(_NEEDS_A_FILE if table is None else asked.text if asked else _INVITATION)
+            question = analysis.question if analysis.settings.tree else None
+            self.page.say(_NEEDS_A_FILE if table is None else question.text if question else _INVITATION)
         self._show_tree()
 
     def heightForWidth(self, width: int) -> int:
@@ -151,6 +165,7 @@ class TreeTab(Panel):
         return opener
 
     def _show_tree(self) -> None:
+        """Enable the commands that apply, and fill the pages, which are made when they are first needed."""
         tree = self.tree
         for key in ("save", "drawing", "rules"):
             self.commands[key].setEnabled(tree is not None)
@@ -192,7 +207,11 @@ class TreeTab(Panel):
             self._drop_pages()
             self.refresh()
 
-    def _apply(self) -> None:
+    def _apply_to_new_cases(self) -> None:
+        """Ask the window to predict new cases with the tree on show.
+
+        Cases are predicted by the model that the other tabs show, so for a grown tree that choice is reset first.
+        """
         state = self.state
         if state.opened_tree is None and state.settings.shown_model is not None:
             state.change(state.settings.but(shown_model=None))
@@ -206,12 +225,14 @@ class TreeTab(Panel):
         remove_tree(self.state)
 
     def _ask_for_tree(self) -> None:
-        ask_to_open(self, Text("Open a saved tree"), [_TREES], self.open_tree)
+        ask_to_open(self, Text("Open a saved tree"), [_TREE_FILES], self.open_tree)
 
     def _save(self) -> None:
         tree = self.tree
         assert tree
-        ask_to_write(self, self.state, Text("Save the tree"), _TREES, "tree", lambda path, _: save_tree(tree, path))
+        ask_to_write(
+            self, self.state, Text("Save the tree"), _TREE_FILES, "tree", lambda path, _: save_tree(tree, path)
+        )
 
     def _export_drawing(self) -> None:
         assert self.tree and self.pages and self.state.analysis

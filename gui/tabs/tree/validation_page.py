@@ -33,17 +33,22 @@ class ValidationPage(QWidget):
         self.spread = paragraph()
         self.folds = GridView(Text("Each fold"))
         self.findings = FindingsList(state)
-        self._how = card((self.picture, 1))
+        self._picture_card = card((self.picture, 1))
         folds = card(self.spread, (self.folds, 1), self.findings, gap=8)
-        self.setLayout(column(Reflow((self._how, 1), (folds, 1), needs=partial(scaled, 900))))
+        self.setLayout(column(Reflow((self._picture_card, 1), (folds, 1), needs=partial(scaled, 900))))
 
     def show_tree(self, tree: Tree, fitted: FittedTree | None) -> None:
+        """Show the validation of a grown tree. One from a file has no `fitted`, and so nothing to show.
+
+        The table sets the training rows against the test rows where the engine gives that comparison, and else lists
+        the folds.
+        """
         if fitted is not None and self._folds_memo.changed(fitted):
             # Where a condition chose the test rows, it says more about them than a picture would.
             has_picture = not fitted.settings.held_out
             if has_picture:
                 self.picture.show_chart(folds_chart(fitted))
-            self._how.setVisible(has_picture)
+            self._picture_card.setVisible(has_picture)
             self.spread.setText(str(spread_sentence(fitted) or ""))
             self.findings.show_findings(fitted.validation_findings)
             self.spread.setVisible(bool(self.spread.text()))
