@@ -1,4 +1,10 @@
-"""A report's folder is written here, in the chosen formats."""
+"""Export an analysis as a folder of pictures, CSV files, a PDF and a workbook, for the window and the command line.
+
+`export_report` lists the files, writes each into a scratch folder, and moves them all into place at the end. A listed
+`ReportFile` holds one block (a chart or a table) or, without one, the whole `Document`. Page one is the report's
+one-page summary. A `Checkpoint` reports progress, and raises if the user has cancelled. Inside `withholding()`,
+sentences leave out the names and ids of people.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
@@ -62,7 +68,7 @@ def export_report(
 
     Each figure goes through `draw`, which the window uses to keep matplotlib on its own thread.
     `brief` writes the files chosen in the export dialog. Without it, every chart and table goes into the one folder.
-    `localised` names the files in the language in use. No file that was read is replaced.
+    `localised` names the files in the language in use. No input file is replaced, nor any in `also_read`.
     Nothing private is written, unless `rows` asks for the tables that hold rows and ids. That is no setting, so that
     no later export inherits it. `along` is another file, which is written together with the report or not at all.
     `more` are further files of the folder, by name.
@@ -77,13 +83,13 @@ def export_report(
     if not writers:
         nothing = Text("The chosen sections have nothing in the chosen formats. Choose more of either.")
         raise Problem(Text("Tick at least one file.") if brief else nothing)
-    read = (*analysis.inputs.paths, *filter(None, also_read))
+    input_paths = (*analysis.inputs.paths, *filter(None, also_read))
     paths = {name: folder / name for name in writers}
-    own = tuple(paths.values())
+    report_paths = tuple(paths.values())
     if along:
-        _check_apart(along[0], folder, own)
+        _check_apart(along[0], folder, report_paths)
         paths[_ALONG] = along[0]
-    protect_inputs(read, *paths.values())
+    protect_inputs(input_paths, *paths.values())
     with writing_all_or_none(folder, paths, overwrite=overwrite) as scratch, files.encoder, withholding():
         for place, (name, write) in enumerate(writers.items()):
             doing = Text("Writing {name}", name=name)
@@ -98,21 +104,21 @@ def export_report(
     warnings = [
         *files.warnings,
         missing_letters_warning(files.missing_letters) if files.missing_letters else None,
-        leftovers_warning(folder, list(writers), get_args(Format), read),
+        leftovers_warning(folder, list(writers), get_args(Format), input_paths),
     ]
-    return Exported(folder, own, tuple(filter(None, warnings)))
+    return Exported(folder, report_paths, tuple(filter(None, warnings)))
 
 
-def _check_apart(other: Path, folder: Path, own: tuple[Path, ...]) -> None:
-    """Refuse a path that the report needs.
+def _check_apart(other: Path, folder: Path, report_paths: tuple[Path, ...]) -> None:
+    """Refuse `other` if it is one of the report's files, or a folder above one.
 
-    Letter case is put aside, since many disks take `Metrics.csv` for `metrics.csv`.
+    Letter case is ignored, since many disks take `Metrics.csv` for `metrics.csv`.
     """
     taken = {
         str(destination(path)).casefold()
-        for path in (*own, *(path.parent for path in own), *destination(folder).parents)
+        for path in (*report_paths, *(path.parent for path in report_paths), *destination(folder).parents)
     }
-    if str(destination(other)).casefold() in taken or is_among(other, own):
+    if str(destination(other)).casefold() in taken or is_among(other, report_paths):
         raise Problem(Text("The report itself needs {path}. Save under another name.", path=str(other)))
 
 
@@ -150,9 +156,9 @@ class _FileWriters:
         else:
             self._workbook(document, path, checkpoint)
 
-    def finish(self, but: int = 0) -> None:
-        """Wait for the pictures that are being written, but for so many of the newest."""
-        while len(self._encoding) > but:
+    def finish(self, most_pending: int = 0) -> None:
+        """Wait, oldest first, until at most `most_pending` pictures are still being compressed and written."""
+        while len(self._encoding) > most_pending:
             self._encoding.pop(0).result()
 
     def _page_one_of(self, document: Document) -> SummaryPage:
@@ -170,7 +176,7 @@ class _FileWriters:
 
     def _picture(self, drawing: DrawJob, path: Path, checkpoint: Checkpoint) -> None:
         drawn = self._drawn(checkpoint, drawing)
-        self.finish(but=1)
+        self.finish(most_pending=1)
         try:
             self._encoding.append(self.encoder.submit(lambda: path.write_bytes(drawn.content)))
         except RuntimeError as error:  # no room for the thread's stack

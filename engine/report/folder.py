@@ -1,4 +1,8 @@
-"""A report's folder and its files are named here, and the folder gets every file or none."""
+"""Name a report's folder and files, and replace an earlier report so that the folder gets every new file or none.
+
+The files are first written to a scratch folder. Then each earlier file is renamed aside, the new ones are renamed into
+place, and the earlier ones are deleted. If a rename fails, the earlier files are put back.
+"""
 
 import os
 import re
@@ -52,7 +56,10 @@ class FilesExist(Problem):
 
 
 def new_folder(place: Path, analysis: Analysis) -> Path:
-    """Return a folder that does not exist yet. Its "-report" suffix avoids Windows device names like CON."""
+    """Return a new folder in `place`, named for the input file: "loans-report", or "loans-report-2" if that exists.
+
+    Results over several files and periods are named for the last period. The suffix avoids Windows devices like CON.
+    """
     source = None if analysis.is_typed_in else analysis.inputs.source
     stem = re.sub(r"\.\w{1,8}$", "", source.name) if source else ""
     if analysis.evaluation and analysis.inputs.added and (periods := GroupsFeature(analysis).periods):
@@ -67,9 +74,9 @@ def new_folder(place: Path, analysis: Analysis) -> Path:
 class _PendingFile:
     """This is a finished file that waits to be renamed into place. All its paths are on one disk."""
 
-    asked: Path
+    asked: Path  # the path that the caller gave
     target: Path  # differs from `asked` where that is a link
-    new: Path
+    new: Path  # where the new content waits
     aside: Path  # where an earlier file waits until all have arrived
 
 
@@ -79,19 +86,19 @@ def writing_all_or_none(folder: Path, paths: Mapping[str, Path], *, overwrite: b
 
     A name may have a folder in front, which is made both there and in `folder`.
     """
-    inner = {Path(name).parent for name in paths} - {Path()}
-    folders = (*(folder / part for part in inner), folder, *folder.parents)
-    made = [path for path in folders if not os.path.lexists(path)]
+    subfolders = {Path(name).parent for name in paths} - {Path()}
+    folders = (*(folder / part for part in subfolders), folder, *folder.parents)
+    folders_to_create = [path for path in folders if not os.path.lexists(path)]
     scratch = scratch_in(folder)
     files = [_pending_file(path, scratch / name) for name, path in paths.items()]
     try:
         _check_free(folder, files, overwrite=overwrite)
         scratch.mkdir(_SCRATCH_MODE, parents=True)
-        for part in inner:
+        for part in subfolders:
             (scratch / part).mkdir()
         yield scratch
         _check_free(folder, files, overwrite=overwrite)
-        for part in inner:
+        for part in subfolders:
             (folder / part).mkdir(exist_ok=True)
         for name, file in zip(paths, files, strict=True):
             _make_ready(scratch / name, file)
@@ -103,7 +110,7 @@ def writing_all_or_none(folder: Path, paths: Mapping[str, Path], *, overwrite: b
         for file in files:
             with suppress(OSError):
                 file.new.unlink()
-        for path in made:
+        for path in folders_to_create:
             with suppress(OSError):
                 path.rmdir()  # only if it is still empty
 
@@ -111,10 +118,13 @@ def writing_all_or_none(folder: Path, paths: Mapping[str, Path], *, overwrite: b
 def leftovers_warning(
     folder: Path, names: Sequence[str], endings: Sequence[str], read: Sequence[Path | None]
 ) -> Text | None:
-    """Warn of other files that are named as a report names its own, and could be taken for part of this one."""
+    """Warn of other files that are named as a report names its own, and could be taken for part of this one.
+
+    `names` are this report's files, `endings` the extensions that a report uses, and `read` the input files.
+    """
     patterns = [f"{inner}*.{ending}" for inner in {"", f"{DETAILS}/", f"{details_folder()}/"} for ending in endings]
-    found = (path for pattern in patterns for path in folder.glob(pattern))
-    alike = (path for path in found if _REPORT_STEM.fullmatch(path.stem) and not is_among(path, read))
+    candidates = (path for pattern in patterns for path in folder.glob(pattern))
+    alike = (path for path in candidates if _REPORT_STEM.fullmatch(path.stem) and not is_among(path, read))
     if not (others := sorted({path.relative_to(folder).as_posix() for path in alike} - set(names))):
         return None
     return Plural(
@@ -126,6 +136,7 @@ def leftovers_warning(
 
 
 def _pending_file(asked: Path, written: Path) -> _PendingFile:
+    """Plan a file's move. One bound for another folder, perhaps on another disk, is first copied beside its target."""
     target = destination(asked)
     beside = scratch_in(target.parent)
     is_in_the_folder = target.parent == destination(written.parent.parent)
@@ -203,8 +214,10 @@ def details_folder() -> str:
 
 
 def local_stem(key: str, title: Text) -> str:
-    """Return a file's stem in the reader's language: its title's opening words, short of any number or name from the
-    user's file.
+    """Return a file's name without its extension, in the reader's language. In English it is `key`.
+
+    Otherwise it is the title's first eight words at most, without accents and joined by "_". The title is cut before a
+    digit, a quotation or other punctuation, so that nothing from the user's data gets into the name.
     """
     if current_language() == "en":
         return key

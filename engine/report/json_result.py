@@ -1,4 +1,12 @@
-"""The result as JSON is joined from each feature's part. Its keys are a contract, the same in every language."""
+"""An analysis's result as JSON, for scripts. Its keys are a contract, the same in every language.
+
+A feature is one topic of the analysis, such as calibration. Each adds keys at the top level, keys under each model, and
+findings, which are warnings or remarks about the data:
+
+    {"version": ..., <features' keys>, "findings": [...], "models": {"<model's name>": {<features' keys>}}}
+
+A feature with a `first_model_key` moves the first model out of "models", to that key at the top level.
+"""
 
 import json
 import math
@@ -48,6 +56,11 @@ def _finding_json(finding: Finding) -> Json:
 
 
 def _model_json(model: ModelResult, features: Sequence[Feature]) -> Json:
+    """Merge every feature's keys for one model. The slow features run on a second thread meanwhile.
+
+    Figures are at the sample's own prevalence, unless a feature asks for those reweighted to the user's.
+    """
+
     def part_of(feature: Feature) -> Json:
         return feature.model_json(model if feature.has_reweighted_json else model.as_sampled)
 

@@ -28,7 +28,10 @@ def batches_of(listing: Listing) -> Iterator[list[pa.Array]]:
 
 
 def number_marks(listing: Listing) -> list[Mark | None]:
-    """Return the decimal mark of each column whose texts are numbers from the user's file, and None for any other."""
+    """Return the decimal mark of each column whose texts are numbers from the user's file, and None for any other.
+
+    Where a column's cells do not show the mark, it is the whole file's, or else "," if the file is separated by ";".
+    """
     table = listing.table
     if table is None:
         return [None] * len(listing.header)
@@ -43,18 +46,21 @@ def number_marks(listing: Listing) -> list[Mark | None]:
 
 
 def with_mark(cells: pa.Array, written: Mark, wanted: Mark) -> pa.Array:
-    """Rewrite numbers with the wanted decimal mark. No digit is lost, and words among the numbers stay as they are."""
+    """Rewrite numbers with the wanted decimal mark. No digit is lost, and words among the numbers stay as they are.
+
+    `written` is the mark that the column uses. Thousands separators go: from "," to ".", "1.234,5" becomes "1234.5".
+    """
     content = to_bytes(cells)[1]
     if OTHER_MARK[wanted].encode() not in content and OTHER_MARK[written].encode() not in content:
         return cells
     trimmed = pc.ascii_trim_whitespace(cells)
-    usual = written_with(trimmed, written)
+    uses_column_mark = written_with(trimmed, written)
     changed = pc.replace_substring(pc.replace_substring(trimmed, OTHER_MARK[written], ""), written, wanted)
-    if usual.all():
+    if uses_column_mark.all():
         return changed
     # Some cells may use the opposite convention to the rest of their column, so they are converted the other way.
     stray = pc.replace_substring(pc.replace_substring(trimmed, written, ""), OTHER_MARK[written], wanted)
-    return pc.if_else(usual, changed, pc.if_else(written_with(trimmed, OTHER_MARK[written]), stray, cells))
+    return pc.if_else(uses_column_mark, changed, pc.if_else(written_with(trimmed, OTHER_MARK[written]), stray, cells))
 
 
 def _has_numbers(column: Column) -> bool:

@@ -1,5 +1,9 @@
 """A chart becomes a picture file here, at the chosen size, with the chosen words, and always in a light theme.
 
+Reports and the saving of a single figure both use this. `FigureChoices` holds the user's width, resolution, colours and
+wording. `Chart.inches` is the chart's natural size, and one whose `shape` is "fixed" can only be scaled. The footer has
+two optional texts: the `stamp`, a line on the settings in force, and the `origin`, the input files and their checksums.
+
 matplotlib is not thread-safe, so call these functions on the one thread that draws.
 """
 
@@ -23,8 +27,8 @@ TWO_COLUMNS = 17.5  # in cm, as most journals have them
 READABLE_POINTS = 7
 READABLE_SCALE = READABLE_POINTS / (FONT_SIZE - 0.5)  # the scale at which ticks and legends have that size
 LINE_SPACING = 1.35
-_MARGIN = 0.14
-_TITLE_SIZE = 11
+_MARGIN = 0.14  # in inches
+_TITLE_SIZE = 11  # in points, as is the footer's
 _FOOTER_SIZE = 6.5
 _NARROWEST = 3.9  # inches at full scale, under which no chart has room for its words
 _AS_IT_COMES = FigureChoices()  # the defaults, with nothing reworded
@@ -37,7 +41,7 @@ class ComposedFigure:
     figure: Figure
     scale: float
     title: str
-    labels: list[Label]
+    labels: list[Label]  # the texts that the user may reword
 
     @property
     def centimetres(self) -> tuple[float, float]:
@@ -63,11 +67,15 @@ def picture(chart: Chart, choices: FigureChoices, stamp: Text | None = None, ori
 
 @withholding()
 def compose(chart: Chart, choices: FigureChoices, stamp: Text | None, origin: Text | None) -> ComposedFigure:
-    """Lay out a chart with its title and footer. A narrow one is laid out anew, so that its text can still be read."""
-    wanted = choices.width / CM if choices.width else chart.inches[0]
-    least = 0 if chart.shape == "fixed" else min(READABLE_SCALE, wanted / _NARROWEST)
-    scale = max(wanted / chart.inches[0], least)
-    width = wanted / scale
+    """Lay out a chart with its title and footer. A narrow one is laid out anew, so that its text can still be read.
+
+    The chart is scaled to the printed width, but not below `READABLE_SCALE`: past that, the layout narrows instead.
+    Once the layout is down to `_NARROWEST`, the scale falls again.
+    """
+    printed_width = choices.width / CM if choices.width else chart.inches[0]
+    least_scale = 0 if chart.shape == "fixed" else min(READABLE_SCALE, printed_width / _NARROWEST)
+    scale = max(printed_width / chart.inches[0], least_scale)
+    width = printed_width / scale
     theme = GREY if choices.grey else PRINT
     title = worded_title(chart, choices)
     height = chart.height_at(width)
@@ -93,8 +101,8 @@ def bare_picture(chart: Chart, choices: FigureChoices, inches: tuple[float, floa
 
 def worded_title(chart: Chart, choices: FigureChoices) -> str:
     """Return the chart's title, or the words that the user put in its place."""
-    own = str(chart.plain_title or chart.title)
-    return dict(choices.wording).get(own, own)
+    original = str(chart.plain_title or chart.title)
+    return dict(choices.wording).get(original, original)
 
 
 def paint_chosen(chart: Chart, figure: Figure, choices: FigureChoices = _AS_IT_COMES) -> list[Label]:

@@ -1,4 +1,8 @@
-"""A study's plan as it leaves the program: as JSON, as text for a terminal, and as a folder of two files."""
+"""Write out a sample-size calculation: as JSON, as text for a terminal, and as a folder of two files.
+
+A `StudyPlan` says how many cases a validation study needs. Its `aim` is a metric with its expected value, and either a
+`mark` that the study must show it to beat or the `half_width` wanted of its confidence interval.
+"""
 
 import textwrap
 from pathlib import Path
@@ -16,7 +20,7 @@ _PARAGRAPH = "plan.txt"
 def plan_json(plan: StudyPlan) -> dict[str, Any]:
     """Return the plan, with what was asked for as it was understood."""
     aim = plan.aim
-    of_proportions = "exact" if aim.exact else "wilson"
+    proportion_interval = "exact" if aim.exact else "wilson"
     return {
         "version": VERSION,
         "metric": aim.key,
@@ -24,11 +28,11 @@ def plan_json(plan: StudyPlan) -> dict[str, Any]:
         "mark": aim.mark,
         "half_width": aim.half_width,
         "prevalence": aim.prevalence,
-        "interval": None if aim.is_of_ranking else of_proportions,
-        "cases": plan.cases,
+        "interval": None if aim.is_of_ranking else proportion_interval,  # None for the AUC and Gini's coefficient
+        "cases": plan.cases,  # a proportion's denominator, or all the cases of an AUC
         "power": plan.power,
-        "most_errors": plan.most_errors,
-        "total": plan.total,
+        "most_errors": plan.most_errors,  # among `cases`, in a study that still passes
+        "total": plan.total,  # the cases of every class
         "positives": plan.positives,
         "negatives": plan.negatives,
         "paragraph": str(protocol_paragraph(plan)),

@@ -20,7 +20,7 @@ from engine.settings.report import PictureKind
 
 PRINT_DPI = 300
 _MOST_PIXELS = 16_000_000  # at PRINT_DPI, where a poster-sized chart gets fewer dots an inch
-_MOST_PIXELS_CHOSEN = 100_000_000
+_MOST_PIXELS_CHOSEN = 100_000_000  # where the user asked for more than PRINT_DPI
 _PROGRAM = f"Gabarito {VERSION}"
 
 
@@ -29,7 +29,7 @@ class Picture:
     """A picture is drawn already, so its `content` may be asked for on any thread."""
 
     encode: Callable[[], bytes]
-    missing_letters: frozenset[str]  # for `fonts.missing_letters_warning`
+    missing_letters: frozenset[str]  # the characters in it that no installed font can draw
 
     @cached_property
     def content(self) -> bytes:

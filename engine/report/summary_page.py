@@ -1,5 +1,12 @@
 """Page one, the report's one-page summary, is drawn here for `summary.png` and for the PDF alike.
 
+From the top it has: the title; labelled answers; findings, which are warnings about the data; any tables; a chart of
+results over time (the time line) or else a decision tree; then, in two columns, the lead chart (usually the confusion
+matrix), the ROC curve, the metrics and the facts about the analysis; and a footer. `PageOne` holds all this content.
+
+Positions are in inches from the top left corner, and text sizes in points. A chart's `shape` is "fixed" if it can only
+be scaled. The theme's `right` and `wrong` colours serve as the accent and the warning colour.
+
 It is laid out in matplotlib and not in ReportLab, which needs a further library to make a PNG file.
 """
 
@@ -31,7 +38,7 @@ _MARGIN = 0.58
 _GUTTER = 0.3
 _ROOM = _WIDTH - 2 * _MARGIN
 _HALF = (_ROOM - _GUTTER) / 2
-_RIGHT = _MARGIN + _HALF + _GUTTER
+_RIGHT = _MARGIN + _HALF + _GUTTER  # where the right column starts
 _LABEL = 1.15  # the width of an answer's label
 _VALUE = 1.7  # where a value starts, in the table of metrics
 _INTERVAL = 2.38  # where an interval starts, in the table of metrics
@@ -52,8 +59,8 @@ class _Page:
 
     def __init__(self, document: Document, zoom: float) -> None:
         self.document = document
-        self.zoom = zoom
-        self.top = 0.5
+        self.zoom = zoom  # a factor on every text size
+        self.top = 0.5  # where the next item goes
         self.marks: list[Callable[[Figure], object]] = []
 
     def text(
@@ -136,15 +143,16 @@ class SummaryPage:
 def _fitted_figure(document: Document) -> Figure:
     """Return page one, with the largest text and charts that fit an A4 page."""
     assert document.page_one
-    feet = 0.55 + 0.13 * len(str(document.origin).splitlines()) + (0.65 if document.choices.sign else 0)
+    footer_height = 0.55 + 0.13 * len(str(document.origin).splitlines()) + (0.65 if document.choices.sign else 0)
     one = document.page_one
     # A tree that leaves the rest no room is still in the report's own section.
-    for shown, (zoom, squeeze) in product((one, replace(one, tree=None)) if one.tree else (one,), _FITTINGS):
+    with_then_without_tree = (one, replace(one, tree=None)) if one.tree else (one,)
+    for shown, (zoom, squeeze) in product(with_then_without_tree, _FITTINGS):
         page = _laid_out(document, shown, zoom, squeeze)
-        if page.top + feet <= _HEIGHT:
+        if page.top + footer_height <= _HEIGHT:
             break
-    height = max(_HEIGHT, page.top + feet)
-    page.top = height - feet
+    height = max(_HEIGHT, page.top + footer_height)
+    page.top = height - footer_height
     page.zoom = 1
     if document.choices.sign:
         page.top += 0.45
@@ -172,36 +180,54 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
     if one.tables and not one.tree:
         squeeze += _SQUEEZE_FOR_A_TABLE
     if time_line := one.time_line:
-        page.heading(_of(one, worded_title(time_line, document.figure(time_line)) or time_line.title), _MARGIN, _ROOM)
+        page.heading(
+            _with_model_name(one, worded_title(time_line, document.figure(time_line)) or time_line.title),
+            _MARGIN,
+            _ROOM,
+        )
         page.across(time_line, _ROOM, _TIME_LINE)
         squeeze += _SQUEEZE_FOR_A_TREE
     elif tree := one.tree:
-        page.heading(_of(one, worded_title(tree, document.figure(tree)) or tree.title), _MARGIN, _ROOM)
+        page.heading(_with_model_name(one, worded_title(tree, document.figure(tree)) or tree.title), _MARGIN, _ROOM)
         page.top += page.text(tree.note, 8, colour=LIGHT.faint)
         page.across(tree, tree.inches[0], tree.inches[1] - 0.35)
         squeeze += _SQUEEZE_FOR_A_TREE
     lead = one.lead
     roc = one.roc
-    parts = []
-    title = _of(one, worded_title(lead, document.figure(lead)) or lead.title)
+    column_charts = []  # each is called with the left edge of its column
+    title = _with_model_name(one, worded_title(lead, document.figure(lead)) or lead.title)
     if lead.shape == "fixed":  # many classes need the page's width
         page.heading(title, _MARGIN, _ROOM)
         page.across(lead, lead.inches[0] + 0.8, min(3.3 if roc else 4.6, lead.inches[1] + 0.4) - squeeze / 2)
     else:
-        is_low = roc is not None and roc.height_at(_HALF) > _HALF  # beside a long legend, the tables come up under it
-        height = _LOW_MATRIX if time_line else 1.6 if one.tree else 2.4 if is_low else _HALF - 0.1 - squeeze
-        parts.append(partial(page.chart, lead, title, _HALF, height))
+        column_charts.append(partial(page.chart, lead, title, _HALF, _lead_height(one, squeeze)))
     if roc:
         title = worded_title(roc, document.figure(roc)) or roc.title
-        parts.append(partial(page.chart, roc, title, _HALF, roc.height_at(_HALF) - squeeze))
-    ends = dict.fromkeys((_MARGIN, _RIGHT), page.top)
-    for part in (*parts, partial(_metrics, page, one), partial(_facts, page, one)):
-        left = min(ends, key=lambda side: round(ends[side], 3))
-        page.top = ends[left]
-        part(left)
-        ends[left] = page.top + 0.12
-    page.top = max(ends.values()) - 0.1
+        column_charts.append(partial(page.chart, roc, title, _HALF, roc.height_at(_HALF) - squeeze))
+    _fill_two_columns(page, [*column_charts, partial(_metrics, page, one), partial(_facts, page, one)])
     return page
+
+
+def _lead_height(one: PageOne, squeeze: float) -> float:
+    """Return the height of a lead chart that stands in one column."""
+    if one.time_line:
+        return _LOW_MATRIX
+    if one.tree:
+        return 1.6
+    if one.roc is not None and one.roc.height_at(_HALF) > _HALF:
+        return 2.4  # beside a ROC chart with a long legend, this leaves room for the metrics underneath
+    return _HALF - 0.1 - squeeze
+
+
+def _fill_two_columns(page: _Page, parts: list[Callable[[float], None]]) -> None:
+    """Add each part to the column that is shorter so far, or to the left one in a tie."""
+    bottoms = dict.fromkeys((_MARGIN, _RIGHT), page.top)  # by the column's left edge
+    for add_part in parts:
+        left = min(bottoms, key=lambda side: round(bottoms[side], 3))
+        page.top = bottoms[left]
+        add_part(left)
+        bottoms[left] = page.top + 0.12
+    page.top = max(bottoms.values()) - 0.1
 
 
 def _trim_legends(frame: Figure) -> None:
@@ -224,12 +250,13 @@ def _legend_beside(frame: Figure) -> None:
             text.set_fontsize(7)
 
 
-def _of(one: PageOne, title: object) -> object:
+def _with_model_name(one: PageOne, title: object) -> object:
     """Add the model's name to a title, if page one names a model."""
     return Text("{title}: {name:q}", title=title, name=shorten(one.model, 30)) if one.model else title
 
 
 def _opening(page: _Page, document: Document, one: PageOne) -> None:
+    """Add the title and byline, then a labelled line each for what was judged, the answers and the user's notes."""
     page.top += page.text(shorten(str(document.title), _LONGEST_TITLE), 16, bold=True)
     page.top += page.text(document.byline, 8, colour=LIGHT.faint) + 0.05
     page.box(_MARGIN, page.top, _ROOM, 0.025, LIGHT.right)
@@ -247,6 +274,7 @@ def _opening(page: _Page, document: Document, one: PageOne) -> None:
 
 
 def _findings(page: _Page, one: PageOne) -> None:
+    """Add each finding in a tinted box, and say how many more the full report has."""
     for finding in one.findings:
         colour = LIGHT.right if finding.severity == Severity.NOTE else LIGHT.wrong
         top = page.top
@@ -277,6 +305,10 @@ def _table(page: _Page, grid: Grid) -> None:
 
 
 def _metrics(page: _Page, one: PageOne, left: float) -> None:
+    """Add a row for each metric: its name, its value, and its interval or the reason why it has no value.
+
+    The interval or reason stands beside the value where it fits, and otherwise on a line beneath.
+    """
     page.heading(Text("Metrics, with 95% intervals"), left, _HALF)
     for line in one.metrics:
         colour = LIGHT.wrong if line.misleading else LIGHT.ink

@@ -1,4 +1,7 @@
-"""One listing is written here by itself, as CSV or as a workbook."""
+"""Save one table by itself as CSV or as a workbook, such as the rows on show or the decisions for new cases.
+
+A `Listing` is a table that may have millions of rows, and is produced in batches.
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,7 @@
-"""The result is written here as text for a terminal."""
+"""The summary that the command line prints.
+
+Each feature, which is one topic of the analysis such as calibration, gives paragraphs and grids (small tables).
+"""
 
 import textwrap
 
@@ -22,6 +25,7 @@ def _wrapped(text: object) -> str:
 
 
 def _table(grid: Grid) -> str:
+    """Return a grid's title, padded columns and note. A column that starts with a number is aligned to the right."""
     lines = [[shorten(str(cell), _WIDTH) for cell in row] for row in (grid.header, *grid.rows)]
     widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
     first = grid.rows[0] if grid.rows else grid.header

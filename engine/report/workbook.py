@@ -1,4 +1,10 @@
-"""The report is written here as one XLSX workbook, with a sheet for each table, real numbers and no formulas."""
+"""The report is written here as one XLSX workbook, with a sheet for each table, real numbers and no formulas.
+
+A table is a `Grid` or a `Listing`. A grid is a small table of results, whose `Number` cells carry a display style such
+as "percent". A listing may have millions of rows, and comes in batches. Its last columns may be text copied from the
+user's file (`listing.table`), in which numbers, money and dates are turned back into values. A mark is a decimal mark,
+"." or ",". A `Checkpoint` reports progress, and raises if the user has cancelled.
+"""
 
 import io
 import math
@@ -72,6 +78,7 @@ def _write(
     file_name: Callable[[str], str],
     checkpoint: Checkpoint,
 ) -> list[Text]:
+    """Write a sheet for each table, and return the warnings. The workbook is zipped in memory, and then saved."""
     packed = _Packed(checkpoint)
     with tempfile.TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as rows_so_far:
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": rows_so_far, "use_zip64": True})
@@ -117,10 +124,11 @@ class _Sheets:
         self.warnings: dict[str, Text] = {}
 
     def add(self, table: Grid | Listing) -> None:
+        """Add a table's sheet, set up for printing. A listing that is too large gets a warning in place of its rows."""
         sheet = self._book.add_worksheet(self._name(table))
         sheet.set_paper(9)  # A4
         sheet.set_landscape()
-        sheet.set_footer(f"&L&8Gabarito {VERSION}&C&8&A&R&8&P")
+        sheet.set_footer(f"&L&8Gabarito {VERSION}&C&8&A&R&8&P")  # the version, the sheet's name and the page number
         if len(table.header) < 16:
             sheet.fit_to_pages(1, 0)
         if isinstance(table, Grid):
@@ -160,10 +168,13 @@ class _Sheets:
             self._text(sheet, len(grid.rows) + 2, 0, str(grid.note), self._style(font_color=LIGHT.faint))
 
     def _listing(self, sheet: Any, listing: Listing) -> None:
+        """Write a listing batch by batch, under a header with filters. The first rows set the columns' widths."""
+        # Each column gets its decimal mark, dates and currency sign. Only the user's columns, the last, can have any.
         marks = number_marks(listing)
-        dates = [dates_in(column) for column in (listing.table.columns if listing.table is not None else ())]
+        user_columns = listing.table.columns if listing.table is not None else ()
+        dates = [dates_in(column) for column in user_columns]
         dates = [{}] * (len(marks) - len(dates)) + dates
-        signs = [currency_of(column) for column in (listing.table.columns if listing.table is not None else ())]
+        signs = [currency_of(column) for column in user_columns]
         signs = [""] * (len(marks) - len(signs)) + signs
         styles = [self._style(num_format=_money_format(sign)) if sign else None for sign in signs]
         row = 0
@@ -176,7 +187,8 @@ class _Sheets:
                 sample = [list(map(_as_shown, values, signs)) for values in rows[:200]]
                 self._header(sheet, listing.header, sample, numeric, indent=2)
             for values in rows:
-                if (row := row + 1) % _ROWS_A_STEP == 1:
+                row += 1
+                if row % _ROWS_A_STEP == 1:
                     self._checkpoint(listing.title, row / listing.length)
                 for column, value in enumerate(values):
                     if isinstance(value, float) and math.isfinite(value):  # the commonest cell, by the shortest way
@@ -194,7 +206,11 @@ class _Sheets:
     def _header(
         self, sheet: Any, header: Sequence[Cell], sample: list[list[str]], numeric: list[bool], indent: int = 0
     ) -> list[int]:
-        """Write the header and return the columns' widths. `indent` leaves room for a filter's button."""
+        """Write the header and return the columns' widths. `indent` leaves room for a filter's button.
+
+        A column is as wide as its longest cell in the `sample` rows, or as the first 16 characters of its name, with
+        some padding and within limits. The names of `numeric` columns are aligned to the right.
+        """
         names = [str(name) for name in header]
         widest = _WIDEST if len(names) <= 3 else 2 * _WIDEST // 3
         widths = [
@@ -211,6 +227,7 @@ class _Sheets:
         return widths
 
     def _text(self, sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+        """Write text that is never read as a formula. It is cut to Excel's limit, and invalid Unicode is replaced."""
         if len(text) > _LONGEST_TEXT:
             self.warnings["cut"] = Text(
                 "The workbook cuts text at {n} characters, the most that a cell can hold.", n=_LONGEST_TEXT
@@ -222,6 +239,7 @@ class _Sheets:
             sheet.write_string(row, column, text, style)
 
     def _number(self, sheet: Any, row: int, column: int, value: float, style: Any) -> None:
+        """Write a number. An infinity is written as text, and NaN leaves the cell empty."""
         if math.isfinite(value):
             sheet.write_number(row, column, value, style)
         elif math.isinf(value):
@@ -256,14 +274,18 @@ def _numeric(rows: Sequence[Sequence[Cell]]) -> list[bool]:
 
 
 def _format(number: Number) -> str:
-    """Return Excel's format for a number. A value close to nothing or to the whole must not read as exactly that."""
+    """Return Excel's format for a number. A share that would round to exactly 0 or 1 gets more digits."""
     value = abs(number.value or 0)
     if number.style in ("percent", "ratio", "p") and (0 < value < 0.0005 or 0.9995 <= value < 1):
-        return "0.0#####%" if number.style == "percent" else "0.0E+00" if value < 0.5 else "General"
+        if number.style == "percent":
+            return "0.0#####%"
+        return "0.0E+00" if value < 0.5 else "General"
     if number.style == "money" and (currency := current_currency()):
         return _money_format(currency)
     if number.style in ("amount", "factor", "money", "rough") and value >= 0.01:
-        return "#,##0" if float(value).is_integer() else "#,##0.00" if value > 1 else "0.000"
+        if float(value).is_integer():
+            return "#,##0"
+        return "#,##0.00" if value > 1 else "0.000"
     return _FORMATS.get(number.style, "General")
 
 

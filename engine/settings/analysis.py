@@ -3,6 +3,9 @@
 An analysis is computed in stages (see `Stage`), and a change redoes only those from the first that reads it. A model's
 identity is a key that stays the same when the model is renamed or others are removed. A grey zone is the range of
 scores between a rule-out and a rule-in cut-off, in which no answer is given.
+
+A model is either columns of the user's file (listed in `setup`), a tree or logistic regression that Gabarito fits, or
+derived from other models. Settings are immutable: `but(field=value)` and the methods here return a changed copy.
 """
 
 from collections.abc import Callable, Iterable
@@ -56,9 +59,11 @@ class Settings(Value, frozen=True):
 
     shown_model: Annotated[str | None, Stage.SHOW] = None  # an identity, or None for the first model
     curves: Annotated[tuple[str, ...], Stage.SHOW] = ()  # the identities picked for the figure of several ROC curves
-    criteria: Annotated[tuple[Criterion, ...], Stage.SHOW] = ()
-    weak_spots: Annotated[bool, Stage.SHOW] = False  # the JSON and the printed summary search for them too
-    field: Annotated[Field | None, Stage.SHOW] = None  # None is general or, in the window, the one last chosen
+    criteria: Annotated[tuple[Criterion, ...], Stage.SHOW] = ()  # what a model must achieve to pass
+    # Whether the JSON and the printed summary also search for subgroups in which the model does worse.
+    weak_spots: Annotated[bool, Stage.SHOW] = False
+    # The field of work whose terms are used, such as credit. None is general or, in the window, the one last chosen.
+    field: Annotated[Field | None, Stage.SHOW] = None
     gold_standard: Annotated[bool, Stage.SHOW] = True  # False: a laboratory's reference method may itself be wrong
     new_cases: Annotated[NewCases, Stage.SHOW] = NewCases()
     report: Annotated[ReportChoices, Stage.SHOW] = ReportChoices()
@@ -94,12 +99,12 @@ class Settings(Value, frozen=True):
         return self.learning.target if self.learning else self.setup.truth
 
     def with_learning(self, learning: LearningSettings | None) -> "Settings":
-        """Return the settings with this model to fit in place of any other, whose own settings go with it."""
+        """Return the settings with this model to fit in place of any other, whose cut-offs are dropped."""
         chosen = {name: learning if isinstance(learning, kind) else None for kind, name in _LEARNING_FIELDS.items()}
         return self.but(**chosen)._without_models_gone_since(self)
 
     def with_models(self, models: Iterable[ModelColumns]) -> "Settings":
-        """Return the settings with these as the file's models. What was chosen for a score goes with it."""
+        """Return the settings with these as the file's models. A score that is gone loses its cut-offs."""
         setup = self.setup.but(models=tuple(models)).identified()
         return self.but(setup=setup)._without_models_gone_since(self)
 
@@ -113,7 +118,7 @@ class Settings(Value, frozen=True):
 
     def with_derived_model(self, derived: DerivedModel) -> "Settings":
         """Return the settings with a model that is made from others, unless they have it already."""
-        is_there = any(own.identity == derived.identity for own in self.derived_models)
+        is_there = any(other.identity == derived.identity for other in self.derived_models)
         return self if is_there else self.but(derived_models=(*self.derived_models, derived))
 
     def without_derived_model(self, identity: str) -> "Settings":
@@ -219,7 +224,7 @@ class Settings(Value, frozen=True):
         return self.with_bands(column, Bands("auto")).but(group_by=column)
 
     def keeping_groups(self, stays: Callable[[str], object]) -> "Settings":
-        """Return the settings grouped only by the columns that stay. All else that names a column is left alone."""
+        """Return the settings grouped only by columns for which `stays` is true. Only GROUP-stage fields change."""
         followed = follow_columns(self, lambda name: name if stays(name) else None)
         return self.but(**{name: getattr(followed, name) for name, stage in _STAGES.items() if stage == Stage.GROUP})
 

@@ -24,8 +24,10 @@ class _ColumnGoneError(Exception):
 def follow_columns(value: V, new_name: NewName) -> V:
     """Return a setting in which every column has its new name.
 
-    A column that is gone takes with it the smallest part that can go: an optional field becomes None, and a list
-    loses the entry. A record that `needs_every_column` goes whole, so `value` itself must be able to stay.
+    The fields are walked by their type hints. A column that is gone raises `_ColumnGoneError`, which the nearest
+    optional field or list around it catches: the field becomes None, or the list loses the entry. A record whose class
+    sets `needs_every_column` raises it again if it lost any column, and so is dropped whole. Nothing catches it for
+    `value` itself, which must therefore not depend on a column that is gone.
     """
     lost = []
 
@@ -54,11 +56,11 @@ def _follow(value: Any, hint: Any, new_name: NewName) -> Any:
     arguments = get_args(hint)
     if origin is Annotated:
         return _follow(value, arguments[0], new_name)
-    if origin in (Union, UnionType) and NoneType in arguments:
+    if origin in (Union, UnionType) and NoneType in arguments:  # X | None
         return next(iter(_survivors([value], arguments[0], new_name)), None)
-    if origin is tuple and arguments[-1] is Ellipsis:
+    if origin is tuple and arguments[-1] is Ellipsis:  # tuple[X, ...], a list of any length
         return _survivors(value, arguments[0], new_name)
-    if origin is tuple:
+    if origin is tuple:  # tuple[X, Y], which needs all its parts
         return tuple(_follow(part, kind, new_name) for part, kind in zip(value, arguments, strict=True))
     return follow_columns(value, new_name) if isinstance(value, Value) else value
 

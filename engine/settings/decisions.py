@@ -1,4 +1,8 @@
-"""How scores become decisions, and what each decision costs."""
+"""The user's choices of how a model's scores become predicted classes, and of what each outcome costs.
+
+A cut-off flags (predicts positive) the cases whose score reaches it. It is a fixed number, or is found by a goal. A
+grey zone is the range of scores between a rule-out and a rule-in cut-off, in which no answer is given.
+"""
 
 import math
 from collections.abc import Callable
@@ -7,16 +11,16 @@ from typing import Literal
 from engine.settings.value import Value
 
 GoalKind = Literal[
-    "cheapest",
-    "cheapest_at",
-    "youden",
-    "f1",
-    "sensitivity",
+    "cheapest",  # the least total cost
+    "cheapest_at",  # the same, at the prevalence `target`
+    "youden",  # the greatest sensitivity + specificity
+    "f1",  # the greatest F1
+    "sensitivity",  # this metric, or one of the next three, is at least `target`
     "specificity",
     "precision",
     "npv",
-    "flag_at_most",
-    "flag_share",
+    "flag_at_most",  # flag at most `target` cases
+    "flag_share",  # flag at most the share `target` of the cases
     "as_today",  # flag at most the share that today's policy does; each evaluation works out the target
 ]
 
@@ -32,6 +36,7 @@ class Decision(Value, frozen=True):
     """How a model's scores become its answers.
 
     The `default` is the predicted column. Without one it is 0.5 for probabilities, and else Youden's cut-off.
+    With `least_cost`, each case gets the class whose expected cost is least under its predicted probabilities.
     """
 
     by: Literal["default", "cutoff", "goal", "least_cost"] = "default"
@@ -70,7 +75,7 @@ class TwoCutoffs(Value, frozen=True):
 
 
 class ModelSettings(Value, frozen=True):
-    """What is chosen for one model. All of it is on the scale of that model's score, and goes when the score does."""
+    """What is chosen for one model. It is all on the scale of the model's score, so a new score resets it."""
 
     decision: Decision = Decision()
     grey_zone: TwoCutoffs | None = None

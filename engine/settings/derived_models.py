@@ -11,10 +11,14 @@ _LONGEST_PART = 27  # so that a sentence, which cuts the middle from a name of o
 
 
 class DerivedModel(Value, frozen=True):
-    """One risk with a new intercept and slope, or two tests in series (both positive) or in parallel (either)."""
+    """A model that the user adds to the comparison by recalibrating one model or by combining two.
+
+    "recalibrated" gives a predicted risk a new intercept and slope. "series" is positive where both parents are, and
+    "parallel" where either is.
+    """
 
     kind: DerivedKind
-    parents: tuple[str, ...]  # their identities, so that it follows them when they are renamed
+    parents: tuple[str, ...]  # their identities: keys that stay the same when a model is renamed
     word: str = ""  # for its kind, in the language in which it was added; empty for English
     name: str = ""  # as it was typed, where that is not the name which its parents give it
 
@@ -25,7 +29,7 @@ class DerivedModel(Value, frozen=True):
 
     @property
     def identity(self) -> str:
-        """What its `ModelSettings` are kept under."""
+        """The key under which its cut-off and other choices are stored, such as "series(A | B)"."""
         return f"{self.kind}({' | '.join(self.parents)})"
 
     def title(self, parent_names: list[str]) -> str:

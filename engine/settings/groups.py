@@ -1,4 +1,4 @@
-"""How a column's values are gathered into groups."""
+"""How a column's values are gathered into groups, so that results can be broken down by region, age band or month."""
 
 from typing import Literal
 
@@ -12,5 +12,5 @@ class Bands(Value, frozen=True):
 
     # "auto" is a few round bands of a number, the period that suits a date, and each value of anything else.
     by: Literal["values", "auto", "edges", Period] = "values"
-    edges: tuple[str, ...] = ()  # written as a condition's value is. Each belongs to the band above it.
+    edges: tuple[str, ...] = ()  # such as "40.5" or "2025-01-31". Each belongs to the band above it.
     baseline: str | None = None  # the period that stability is measured against. None: the first that is not small

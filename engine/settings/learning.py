@@ -1,4 +1,7 @@
-"""What every way of making a model is told: the column to learn, the columns to use, and how it is validated.
+"""The settings that trees and logistic regressions share: the column to predict, the predictors, and the validation.
+
+An attribute is a predictor column. A model's identity is the key under which its cut-off is stored, which a rename does
+not change. Settings are immutable, and `but(field=value)` returns a changed copy.
 
 The validation methods are "training" (test on the training rows), "test" (on a test file, or on the rows that meet
 `test_where`), "holdout" (on a random share), "cv" (k-fold cross-validation) and "loo" (leave-one-out).
@@ -25,9 +28,9 @@ class ValidationPlan(Value, frozen=True):
     folds: int = 10
     repeats: int = 1
     seed: int = 1
-    holdout: float = 1 / 3
+    holdout: float = 1 / 3  # the share of the rows that is tested
     stratified: bool = True
-    no_copies: bool = False
+    no_copies: bool = False  # identical rows are separate cases, not duplicates
     test_where: tuple[Condition, ...] = ()
 
 
@@ -44,11 +47,11 @@ class LearningSettings(Value, frozen=True):
     stratified: bool = True
     included: tuple[ColumnName, ...] = ()  # used although they look like ids, or the file marks them as remarks
     as_categories: tuple[ColumnName, ...] = ()  # columns of numbers whose every value is a category
-    attribute_rules: tuple[tuple[ColumnName, LabelRules], ...] = ()  # the classes' rules never touch these
+    attribute_rules: tuple[tuple[ColumnName, LabelRules], ...] = ()  # how each column's spellings become categories
     name: str = ""  # of the model; empty for its kind's own
     no_copies: bool = False  # the user says that identical rows are separate cases, not duplicates
     no_leak: tuple[ColumnName, ...] = ()  # columns that the user says are no target leakage
-    id: str = ""  # what its `ModelSettings` are kept under; empty for `default_id`
+    id: str = ""  # the model's identity; empty for `default_id`
     test_where: tuple[Condition, ...] = ()  # with these, the table's own rows take the place of a test file
     is_validation_chosen: bool = False  # by the user, so that a column of training and test rows does not overrule it
 

@@ -8,7 +8,8 @@ class LogisticSettings(LearningSettings, frozen=True):
     """A logistic regression's markers, and those that they were picked from."""
 
     markers: tuple[ColumnName, ...] | None = None  # None takes every column that is fit to learn from
-    # The ranking that the user saw, on these same rows, before picking the markers. Each fold then picks again.
+    # The columns that the user saw ranked by AUC, on these same rows, before picking the markers. That choice flatters
+    # the model, so validation repeats it within each fold. It is empty if the markers were chosen beforehand.
     picked_from: tuple[ColumnName, ...] = ()
 
     @property

@@ -1,4 +1,9 @@
-"""How the table that is judged is made from the files: rows added, columns joined, models unstacked, rows kept."""
+"""How the table that is judged is made from the files: rows added, columns joined, models unstacked, rows kept.
+
+The table starts as the first file. Each added file is appended (more rows, such as next month's) or joined (more
+columns, matched by an id, such as diagnoses that come later). Unstacking turns one row for each case and model into one
+row for each case, with columns for each model. Last, conditions filter the rows. To judge is to evaluate the models.
+"""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -29,14 +34,17 @@ class AddedFile(Value, frozen=True):
     reading: ReadOptions = ReadOptions()
     factors: tuple[tuple[str, float], ...] = ()  # (column, what its numbers are multiplied by)
     renames: tuple[tuple[str, str, str], ...] = ()  # (column, a label in this file, the label that it stands for)
-    is_matched: bool = False  # its scales, labels and ids' zeros are matched to the earlier files', or asked about
+    # Where its numbers' scales, its labels or its ids' leading zeros differ from the earlier files', convert or ask.
+    is_matched: bool = False
     as_written: tuple[str, ...] = ()  # the columns that the user has excepted from that
     keep: Keep | Literal["all"] | None = None  # which row counts of a case that comes twice. With None, it is asked.
-    # Of an appended file: the columns that tell a case which is already there. Of a joined one: the table's id column,
-    # where the table's rows that share a partner are runs of one sample.
+    # Of an appended file: the columns by which a case that is already in the table is recognised. Of a joined one: the
+    # table's id column, if several of the table's rows that match one row of the file are repeat runs of one sample.
     case_key: tuple[str, ...] = ()
-    keeps_controls: bool = False  # of a joined file: the table's rows that look like controls are cases all the same
-    adds_awaiting: bool = False  # of a joined file: it holds results, and a month of them with no diagnoses gets rows
+    # Of a joined file: the table's rows that look like a laboratory's control samples count as cases all the same.
+    keeps_controls: bool = False
+    # Of a joined file of test results: a month of them whose diagnoses have not come yet is added as new rows.
+    adds_awaiting: bool = False
 
     def converts(self, column: str) -> bool:
         """Return whether this file's cells in a column are rescaled or relabelled."""
@@ -74,7 +82,7 @@ class Preparation(Value, frozen=True):
     where: tuple[Condition, ...] = ()  # several "=" on one column are alternatives; all else must hold together
     month_first: bool = False  # how to read a column of dates in which no cell tells the day from the month
     missing_codes: tuple[tuple[ColumnName, str], ...] = ()  # each with a value that means "missing" in it
-    awaited: tuple[str, ...] = ()  # columns of an inherited set-up that a file yet to be joined should bring
+    awaited: tuple[str, ...] = ()  # columns that the previous analysis used, and a file yet to be joined should bring
     file_column: str = "file"  # names each row's file; the window gives it in the user's language
 
     def narrowed(self, conditions: tuple[Condition, ...]) -> "Preparation":

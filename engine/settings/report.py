@@ -24,14 +24,15 @@ class ReportChoices(Value, frozen=True):
     csv_decimal: Literal[".", ","] | None = None  # "," goes with ";". None follows the language.
     analyst: str = ""
     sign: bool = False  # leave a line to sign
-    short: bool = False  # page one alone
+    short: bool = False  # only the one-page summary
     details: bool = False  # the window adds a folder with every other chart and table
 
 
 class FigureChoices(Value, frozen=True):
     """How one chart is worded and drawn when it is saved as a picture."""
 
-    # (the chart's own words, the user's). Words that held a number thus lapse when the number changes.
+    # Pairs of (a label's original text, the user's replacement). A pair stops applying once the original changes, so a
+    # reworded "AUC 0.81" never shows an outdated number.
     wording: tuple[tuple[str, str], ...] = ()
     width: Annotated[float, Meta(ge=NARROWEST_CM, le=WIDEST_CM)] | None = None  # in cm. None: the chart's own
     dpi: Annotated[int, Meta(ge=FEWEST_DPI, le=MOST_DPI)] = 300

@@ -1,4 +1,11 @@
-"""What is judged: how the file is read, which columns play which part, and what the labels mean."""
+"""What is judged: how the file is read, which columns play which part, and what the labels mean.
+
+For a file with the columns `diagnosis, kit, risk`, the set-up might be
+`Setup(truth="diagnosis", models=(ModelColumns(predicted="kit"), ModelColumns(score="risk")), positive="ill")`.
+
+A model's answers are its predicted classes. A spelling is a cell's text, and a label is the class that it stands for.
+A missing code is a number such as -999 that means "no value". `but(field=value)` returns a changed copy of a record.
+"""
 
 from typing import Annotated, Literal
 
@@ -37,14 +44,14 @@ class LabelRules(Value, frozen=True):
 class ModelColumns(Value, frozen=True):
     """The columns that hold one model's answers and scores."""
 
-    needs_every_column = True
+    needs_every_column = True  # the model is dropped if any of its columns leaves the table
 
     predicted: ColumnName | None = None
     score: ColumnName | None = None
     is_confidence: bool = False  # `score` is the probability of whichever class was predicted
     lower_is_positive: bool = False
     class_scores: tuple[tuple[str, ColumnName], ...] = ()  # each class's label, with its score
-    id: str = ""  # what its `ModelSettings` are kept under, whichever models come and go. See `Setup.identified`.
+    id: str = ""  # the stable key under which its cut-off is stored. `Setup.identified` fills it in.
     name: str = ""  # to show, in place of its first column's
     is_probability: bool | None = None  # whether a `score` from 0 to 1 is one. With None, Gabarito works it out.
 
@@ -60,7 +67,12 @@ class ModelColumns(Value, frozen=True):
 
 
 class Derived(Value, frozen=True):
-    """Columns to work out from the file's own."""
+    """Columns to work out from the file's own `sources`.
+
+    The one-hot kinds turn 0/1 columns, one for each of `labels`, into a true or a predicted class. "softmax" turns
+    columns of logits into probabilities. "list" splits cells such as `[0.3, 0.7]` into columns, and "logit_list" also
+    applies softmax. "percent" divides by 100.
+    """
 
     needs_every_column = True
 
@@ -71,7 +83,10 @@ class Derived(Value, frozen=True):
 
 
 class Assumption(Value, frozen=True):
-    """What Gabarito did by itself about a column. It stays on record once undone, so that it is not done again."""
+    """What Gabarito did by itself about a column. It stays on record once undone, so that it is not done again.
+
+    It took the column to identify subjects, to mark the test rows, or to name the model that each row belongs to.
+    """
 
     kind: Literal["subject", "test_rows", "models"]
     column: ColumnName
@@ -90,11 +105,11 @@ class Setup(Value, frozen=True):
     derived: tuple[Derived, ...] = ()
     count: ColumnName | None = None  # the column that says how many cases each row stands for
     subject: ColumnName | None = None  # rows that share this column's value come from one subject
-    amount: ColumnName | None = None  # what a cost that is a share is a share of
-    # Each score with its grades, from the lowest. Under the true column they are the classes, where an empty name is a
-    # grade that nobody used, and an empty list says that the classes have no order.
+    amount: ColumnName | None = None  # the money at stake in each row, for costs that are given as a share of it
+    # Each ordinal score with its grades from the lowest, such as ("low", "medium", "high"). For the true column they
+    # are the classes: an empty name is a grade that nobody used, and an empty list says that the classes have no order.
     grades: tuple[tuple[ColumnName, tuple[str, ...]], ...] = ()
-    no_result: tuple[str, ...] = ()  # answers that are no verdict, beside the usual words that `labels` does not keep
+    no_result: tuple[str, ...] = ()  # answers that mean "the test gave no result", besides the built-in words for that
     real_values: tuple[tuple[ColumnName, str], ...] = ()  # each with a value that only looks like a missing code
     as_is: bool = False  # assume and ask no subject, filter, unstacking or missing code; only offer them
     assumed: tuple[Assumption, ...] = ()

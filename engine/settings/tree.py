@@ -1,4 +1,9 @@
-"""How a tree is grown and validated."""
+"""The user's choices for a decision tree: its learner and limits, splits chosen by hand, and answers to an exercise.
+
+"This tree" is the one on show. Kept trees are earlier versions, held beside it to be compared on the same folds. An
+attribute is a predictor column. A tree's identity is the stable key under which its cut-off is stored. The target and
+the validation are inherited from `LearningSettings`. Settings are immutable, and `but` returns a changed copy.
+"""
 
 from itertools import count
 from typing import Annotated, Literal
@@ -32,7 +37,7 @@ Step = tuple[ColumnName, str | None]
 class Edit(Value, frozen=True):
     """A choice made by hand at the node that `path` leads to."""
 
-    needs_every_column = True
+    needs_every_column = True  # the edit is dropped if any column that it names leaves the table
 
     path: tuple[Step, ...]
     attribute: ColumnName | None  # None makes the node a leaf
@@ -95,7 +100,10 @@ class TreeSettings(LearningSettings, frozen=True):
 
     @property
     def validated_by(self) -> ValidationMethod:
-        """Whoever edits a tree has seen all its rows, so none of them can be held out."""
+        """The validation in force. An edited tree is tested on its training rows, unless it has a separate test set.
+
+        Whoever edits a tree has seen all its rows, so none of them can be held out.
+        """
         return "training" if self.by_hand and self.validation != "test" else self.validation
 
     @property

@@ -1,8 +1,13 @@
-"""The one migration that needs the table: a tree of format 1, restated as choices about its columns.
+"""Make a decision tree that was saved in file format 1 grow the same today, when its analysis is opened again.
 
-Format 1 applied the classes' label rules to every attribute, took 125K and <0.01 for words, and used repeated codes
-and remarks as attributes. Each of these can be said column by column in today's settings, so the learner knows
-nothing of it.
+Format 1 treated the attributes (the predictor columns) differently in three ways:
+
+- It applied the classes' label rules, which rename values or declare them missing, to every attribute too.
+- It took cells such as 125K and <0.01 for words, which are read as numbers today.
+- It used id-like columns in which some value repeats, and columns that the file marks as remarks (role "meta").
+
+Each is restated as per-column choices in today's settings, so the learner needs no special case. This is the only
+migration that must look at the table. An encoded column has a code for each row, in which 0 means missing.
 """
 
 from collections.abc import Sequence
@@ -27,7 +32,8 @@ _FEWEST_NUMBERS_BESIDE_WORDS = 12  # and then required this many distinct number
 def grown_as_at_first(settings: Settings, inputs: Inputs, marks: Sequence[tuple[int, LabelRules, bool]]) -> Settings:
     """Return settings under which the marked trees grow as they did in format 1.
 
-    Each mark is a tree's place (0, then the kept ones), its inherited rules, and whether it read the old way.
+    Each mark holds a tree's place (0 for the main tree, then those kept for comparison), the classes' label rules that
+    its attributes inherited, and whether it also read numbers and chose columns as format 1 did.
     """
     assert settings.tree
     table = prepared_table(inputs, settings)
@@ -58,14 +64,16 @@ def _with_inherited_rules(tree: TreeSettings, table: Table, rules: LabelRules) -
 
 def _with_first_reading(tree: TreeSettings, table: Table, setup: Setup) -> TreeSettings:
     """Take each column as format 1 did: as numbers or as categories, and as used or left out."""
-    rows = read_labels(table, tree.target, setup)[2].used_rows()
-    chosen = {table.find(name) for name in (tree.target, *tree.ignored)}
+    _, _, left_out = read_labels(table, tree.target, setup)
+    rows = left_out.used_rows()
+    not_attributes = {table.find(name) for name in (tree.target, *tree.ignored)}
     for column in table.columns:
-        if column in chosen:
+        if column in not_attributes:
             continue
         rules = dict(tree.attribute_rules).get(column.name, LabelRules(exact=setup.labels.exact))
         coded = as_numbers(table, column, rules)
         if coded and (words := _words_now_numbers(table, column, coded.codes > 0)):
+            # Format 1 either took those cells as missing numbers, or took the whole column as categories.
             if _was_a_number(table, column):
                 tree = tree.but(attribute_rules=(*tree.attribute_rules, (column.name, LabelRules(missing=words))))
             else:

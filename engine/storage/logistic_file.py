@@ -1,4 +1,8 @@
-"""A logistic regression saved as JSON, and checked when it is opened again. docs/stored-formats.md has the format."""
+"""A logistic regression saved as JSON, and checked when it is opened again. docs/stored-formats.md has the format.
+
+Saving lets a fitted model be applied to other files later. A marker is a predictor column, and the messages call the
+regression a combination of markers.
+"""
 
 import math
 from pathlib import Path
@@ -51,7 +55,7 @@ class _Saved(Value, frozen=True):
     negative: str
     intercept: float
     markers: Annotated[tuple[_Marker, ...], Meta(min_length=1)]
-    cutoff: float | None  # None flags no one
+    cutoff: float | None  # the probability from which a case is predicted positive; with None, no case is
 
     def __post_init__(self) -> None:
         if self.positive == self.negative:
@@ -60,6 +64,7 @@ class _Saved(Value, frozen=True):
 
 def save_regression(regression: Regression, path: Path) -> None:
     """Write a regression as JSON, with every digit of its coefficients."""
+    # The coefficients are one flat array. Each marker takes the next ones, as many as it has terms in the formula.
     coefficients = iter(regression.coefficients.tolist())
     markers = tuple(
         _Marker(one.name, tuple(next(coefficients) for _ in terms_of([one])), one.categories, one.label_rules)

@@ -42,8 +42,12 @@ def decode_settings(stored: bytes | msgspec.Raw, version: int, inputs: "Inputs")
 
 
 def _from_version_1(settings: Json) -> None:
-    """Version 1 kept cut-offs under the models' names, and read a tree's attributes in its own way."""
-    if settings.get("typed"):
+    """Give each model an id, and store its cut-off under that id in place of its name.
+
+    The id is the model's first column's name, numbered if it is taken. A tree is marked, since version 1 read its
+    predictor columns differently and applied the classes' label rules to them.
+    """
+    if settings.get("typed"):  # confusion matrices that were typed in, which have no columns
         return
     setup = settings.setdefault("setup", {})
     tree = settings.get("tree")
@@ -68,10 +72,13 @@ def _from_version_1(settings: Json) -> None:
 
 
 def _from_version_2(settings: Json) -> None:
-    """Version 2 assumed nothing about the rows, read summaries as columns, and marked version 1's trees.
+    """Rename what version 3 renamed, and switch off what it began to do unasked, so that the results stay the same.
 
-    It also kept a model's settings in three lists, and called a tree's validation its method.
-    Its pruned trees had leaves of two cases, whatever the size of the table.
+    - A model's three lists of settings become one record, and a tree's "method" becomes its "validation".
+    - `as_is` stops Gabarito from assuming a subject column or a filter of the rows.
+    - `with_summaries` keeps reading a summary beside or below the rows as part of the table.
+    - A pruned tree keeps its least leaf size of two cases, whatever the size of the table.
+    - The marks on version 1's trees move to `_FIRST_TREES`, to be settled once the table can be read.
     """
     _gather_by_model(settings)
     settings.setdefault("setup", {})["as_is"] = True
@@ -93,7 +100,7 @@ def _from_version_3(settings: Json) -> None:
 
 
 def _gather_by_model(settings: Json) -> None:
-    """Make one record a model of the lists of decisions, grey zones and score edges."""
+    """Merge three lists of (model's id, value) into one list of (model's id, record of its three values)."""
     records: dict[str, Json] = {}
     for old, new in (("decisions", "decision"), ("grey_zones", "grey_zone"), ("score_edges", "score_edges")):
         for identity, chosen in settings.pop(old, ()):

@@ -37,7 +37,7 @@ class _Saved(msgspec.Struct):
     """The saved analysis that the work was a change to, as it was last seen."""
 
     path: str
-    stamp: tuple[int, int] | None
+    stamp: tuple[int, int] | None  # the file's size and time of change
 
 
 class _Note(msgspec.Struct):
@@ -69,7 +69,7 @@ class LeftWork:
     def missing_table(self) -> Path | None:
         """Return the first table's path at which there is no longer a file."""
         paths = (origin.path for origin in self.origins if origin and origin.path)
-        return next((Path(path) for path in paths if not os.path.exists(path)), None)  # noqa: PTH110 (as below)
+        return next((Path(path) for path in paths if not os.path.exists(path)), None)  # noqa: PTH110 (never raises)
 
     def with_table_moved(self, old: Path, new: Path) -> "LeftWork":
         """Return the same work, with the table that was at `old` to be read from `new`."""
@@ -128,7 +128,7 @@ def write_recovery_note(
 
 def find_left_work(parent: Path) -> list[LeftWork]:
     """Return the work noted in the folders of `parent`, the newest first. A note that cannot be read is skipped."""
-    found = []
+    left_works = []
     with suppress(OSError):
         for folder in parent.iterdir():
             with suppress(OSError, msgspec.DecodeError):
@@ -137,5 +137,5 @@ def find_left_work(parent: Path) -> list[LeftWork]:
                 if note.version <= FORMAT_VERSION:
                     saved_file = SavedFile(Path(note.saved.path), note.saved.stamp) if note.saved else None
                     written = path.stat().st_mtime
-                    found.append(LeftWork(folder, written, note.settings, note.origins, note.version, saved_file))
-    return sorted(found, key=lambda left: left.written, reverse=True)
+                    left_works.append(LeftWork(folder, written, note.settings, note.origins, note.version, saved_file))
+    return sorted(left_works, key=lambda left: left.written, reverse=True)

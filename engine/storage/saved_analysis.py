@@ -1,4 +1,10 @@
-"""A saved analysis: one zip file with the settings and the tables' files, a workbook as only its sheet in use."""
+"""Save an analysis as a .gabarito file, and open it again. No results are stored: they are computed anew.
+
+The file is a zip. Its first member, the manifest gabarito.json, has the settings and each input file's name, size and
+checksum. The other members are the input files' bytes: "table", "test-table", "added-1", "added-2", … and "new-cases".
+A workbook is cut down to the sheet in use. A `Source` is a file's name and bytes, and `Inputs` are an analysis's
+sources. A `Checkpoint` reports progress, and raises if the user has cancelled.
+"""
 
 import io
 import re
@@ -172,7 +178,10 @@ def _stored(source: Source) -> _Stored:
 
 
 def _settled(analysis: Analysis) -> Settings:
-    """Return the settings with today's guesses written down, since a later release may guess otherwise."""
+    """Return the settings with today's guesses written down, since a later release may guess otherwise.
+
+    The guesses are the positive class, and how each file is read, such as its encoding and separator.
+    """
     settings = keeping_positive(analysis)
     if analysis.prepared is None:
         return settings

@@ -1,4 +1,13 @@
-"""A tree saved as JSON, and checked when it is opened again."""
+"""Save a decision tree as JSON, so that it can be applied to other files, and check it when it is opened again.
+
+The nodes are a flat list: the root, then the rest in order of parent and branch. An attribute is a predictor column.
+Branch 0 takes missing values. A number has branch 1 (at most the threshold) and branch 2 (`ABOVE` it), and categories
+count from 1. A single split at "attribute 0 <= 40" is stored as:
+
+    {"counts": [6, 4], "answer": 0, "attribute": 0, "threshold": 40}
+    {"counts": [5, 1], "answer": 0, "parent": 0, "branch": 1}
+    {"counts": [1, 3], "answer": 1, "parent": 0, "branch": 2}
+"""
 
 import math
 from collections import Counter
@@ -37,11 +46,11 @@ class _Heading(msgspec.Struct):
 class _Node(Value, frozen=True, omit_defaults=True):
     """One node as it is stored. Classes, attributes and other nodes are named by their places."""
 
-    counts: tuple[_Count, ...]
-    answer: _Whole
+    counts: tuple[_Count, ...]  # its training cases of each class
+    answer: _Whole  # the class that it predicts
     parent: _Whole | None = None
     branch: _Whole = 0
-    attribute: _Whole | None = None
+    attribute: _Whole | None = None  # the one that it splits on; None for a leaf
     threshold: float | Literal["inf", "-inf"] | None = None  # JSON has no infinity
     also: tuple[_Whole, ...] = ()  # the other values that follow its branch
 
@@ -60,9 +69,10 @@ class _Saved(Value, frozen=True, omit_defaults=True):
     target: str
     classes: tuple[str, ...]
     attributes: tuple[_Attribute, ...]
-    labels: LabelRules
+    labels: LabelRules  # how the attributes' cells are read: which are renamed, and which are missing
     nodes: Annotated[list[_Node], Meta(min_length=1)]
-    smoothing: Annotated[float, Meta(ge=0, le=MOST_CASES)] = 0
+    smoothing: Annotated[float, Meta(ge=0, le=MOST_CASES)] = 0  # the m of the m-estimates of a node's probabilities
+    # By class, how many cases in real use a training case stands for.
     weights: tuple[Annotated[float, Meta(gt=0, le=MOST_CASES)], ...] | None = None
     positive: _Whole | None = None
     cutoff: float | Literal["inf", "-inf"] | None = None
@@ -153,9 +163,9 @@ def _as_tree(saved: _Saved) -> Tree:
     """Build the tree, once its structure and its counts are seen to be consistent."""
     _check_structure(saved)
     nodes = _as_nodes(saved)
-    below = np.zeros_like(nodes.counts)
-    np.add.at(below, nodes.parent[1:], nodes.counts[1:])
-    if (below != nodes.counts)[~nodes.is_leaf].any():
+    children_totals = np.zeros_like(nodes.counts)
+    np.add.at(children_totals, nodes.parent[1:], nodes.counts[1:])
+    if (children_totals != nodes.counts)[~nodes.is_leaf].any():
         raise _Damaged(Text("the branches' counts do not add up"))
     answers = np.array([node.answer for node in saved.nodes])
     attributes = tuple(Attribute(one.name, one.categories, one.labels or saved.labels) for one in saved.attributes)
@@ -168,6 +178,7 @@ def _as_nodes(saved: _Saved) -> Nodes:
     depths: list[int] = []
     for node in saved.nodes:
         depths.append(0 if node.parent is None else depths[node.parent] + 1)
+    # A join is (node, a value with no branch of its own, the branch that it follows).
     joins = sorted((node.parent or 0, value, node.branch) for node in saved.nodes for value in node.also)
     return Nodes(
         parent=np.array([-1 if node.parent is None else node.parent for node in saved.nodes]),
@@ -185,7 +196,7 @@ def _as_nodes(saved: _Saved) -> Nodes:
 def _check_structure(saved: _Saved) -> None:
     """Raise _Damaged unless the nodes form a tree over the file's own classes and attributes."""
     for number, node in enumerate(saved.nodes):
-        if not (_is_whole(node, saved) and _is_in_place(number, saved)):
+        if not (_is_valid_node(node, saved) and _is_in_place(number, saved)):
             raise _Damaged(Text("node {number:plain} does not fit the rest", number=number))
     values = [(node.parent, value) for node in saved.nodes for value in (node.branch, *node.also)]
     if len(set(values)) < len(values):
@@ -196,7 +207,7 @@ def _check_structure(saved: _Saved) -> None:
         raise _Damaged(Text("the positive class is not among the classes"))
 
 
-def _is_whole(node: _Node, saved: _Saved) -> bool:
+def _is_valid_node(node: _Node, saved: _Saved) -> bool:
     """Tell whether a node has cases, and an answer and a question that the tree's classes and attributes allow."""
     if len(node.counts) != len(saved.classes) or node.answer >= len(node.counts) or not any(node.counts):
         return False
@@ -204,7 +215,9 @@ def _is_whole(node: _Node, saved: _Saved) -> bool:
         return True
     if node.attribute >= len(saved.attributes):
         return False
-    return (saved.attributes[node.attribute].categories is None) == (node.threshold is not None)
+    is_numeric = saved.attributes[node.attribute].categories is None
+    has_threshold = node.threshold is not None
+    return is_numeric == has_threshold
 
 
 def _is_in_place(number: int, saved: _Saved) -> bool:

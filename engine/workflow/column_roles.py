@@ -1,4 +1,13 @@
-"""Giving a column its role. A column has one role at a time, so taking a new one gives up the old."""
+"""Giving a column its role. A column has one role at a time, so taking a new one gives up the old.
+
+These functions return the new settings when the user says what a column is: the true class, a model's predicted class
+or score, the count of cases that a row stands for, the subject that it comes from, or the amount of money at stake.
+Only a score may also be the amount. Predicted classes and scores go to the shown model, the one selected in the window.
+
+A `Placing` pairs each class with its score column, as in (("cat", "p_cat"), ("dog", "p_dog")). `placings` lists the
+plausible ones, and none for a plain score. A `Doubt` is a question to the user, whose answers each change the settings.
+`name_key` and `label_key` normalise column names and class labels for comparison.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -55,21 +64,21 @@ def with_role(table: Table, settings: Settings, names: Sequence[str], role: Role
         return _with_predicted(settings, name)
     if role == "score":
         return _with_scores(table, settings, names)
-    own = roles_in(settings.setup).get(name_key(name))
-    may_keep_both = role == "amount" and own is not None and own.role == "score"
+    current = roles_in(settings.setup).get(name_key(name))
+    may_keep_both = role == "amount" and current is not None and current.role == "score"
     settings = settings if may_keep_both else _released(settings, [name])
     return settings.but(setup=settings.setup.but(**{role: name}))
 
 
 def with_class_score(settings: Settings, name: str, label: str) -> Settings:
     """Make a column the score of one class. If it was another class's, the two columns change places."""
-    own = roles_in(settings.setup).get(name_key(name))
-    model = own.model if own and own.model and own.label else _shown_model(settings)
+    current = roles_in(settings.setup).get(name_key(name))
+    model = current.model if current and current.model and current.label else _shown_model(settings)
     displaced = next((column for other, column in model.class_scores if label_key(other) == label_key(label)), None)
     scores = {other: column for other, column in model.class_scores if column not in (name, displaced)}
     scores[label] = name
-    if own and own.label and displaced:
-        scores[own.label] = displaced
+    if current and current.label and displaced:
+        scores[current.label] = displaced
     return _with_placing(tuple(scores.items()), settings.but(shown_model=model.id or None))
 
 
@@ -81,14 +90,14 @@ def with_score_read(settings: Settings, model: ModelColumns, **changes: bool) ->
 def _with_true_column(table: Table, settings: Settings, name: str) -> Settings:
     """Choose the true column. A score that was picked before the classes were known is looked at again."""
     before = settings.setup.truth
-    own = roles_in(settings.setup).get(name_key(name))
-    if own and own.role == "truth":
+    current = roles_in(settings.setup).get(name_key(name))
+    if current and current.role == "truth":
         return settings
-    settings = with_truth(settings if own and own.role == "predicted" else _released(settings, [name]), name)
+    settings = with_truth(settings if current and current.role == "predicted" else _released(settings, [name]), name)
     model = _shown_model(settings)
     if before is None and model.score is not None and not model.is_confidence:
-        found = placings(table, settings.setup, model.predicted, [model.score])
-        return _with_placing(found[0], settings) if len(found) == 1 else settings
+        candidates = placings(table, settings.setup, model.predicted, [model.score])
+        return _with_placing(candidates[0], settings) if len(candidates) == 1 else settings
     return settings
 
 
@@ -103,15 +112,15 @@ def _with_predicted(settings: Settings, name: str) -> Settings:
 
 
 def _with_scores(table: Table, settings: Settings, names: Sequence[str]) -> Settings:
-    """Choose the shown model's score, or one for each class. Other scores beyond the first become rival models."""
+    """Choose the shown model's score, or one for each class. Of plain scores, each further one is a new model."""
     model = _shown_model(settings)
     freed = _released(settings, names, model)
     predicted = _without(model, names).predicted
-    found = placings(table, freed.setup, predicted, names)
-    if len(found) > 1:
-        raise _which_order(found)
-    if found:
-        return _with_placing(found[0], freed)
+    candidates = placings(table, freed.setup, predicted, names)
+    if len(candidates) > 1:
+        raise _which_order(candidates)
+    if candidates:
+        return _with_placing(candidates[0], freed)
     if list(names) == [model.score]:
         return settings
     settings = _replacing(freed, model, ModelColumns(predicted, names[0]))
@@ -120,12 +129,12 @@ def _with_scores(table: Table, settings: Settings, names: Sequence[str]) -> Sett
     return settings
 
 
-def _which_order(found: Sequence[Placing]) -> Doubt:
+def _which_order(candidates: Sequence[Placing]) -> Doubt:
     text = Text(
         "{scores:q} hold one score a class, but nothing says which belongs to which of {classes:q}. "
         "Choose the score of each class.",
-        scores=[name for _, name in found[0]],
-        classes=[label for label, _ in found[-1]],
+        scores=[name for _, name in candidates[0]],
+        classes=[label for label, _ in candidates[-1]],
     )
     answers = [
         Answer(
@@ -133,7 +142,7 @@ def _which_order(found: Sequence[Placing]) -> Doubt:
             partial(_with_placing, placing),
             options_for(Setup(models=(ModelColumns(class_scores=placing),))),
         )
-        for placing in found
+        for placing in candidates
     ]
     return Doubt(text, answers, "columns")
 
@@ -153,6 +162,7 @@ def _shown_model(settings: Settings) -> ModelColumns:
 
 
 def _replacing(settings: Settings, old: ModelColumns, new: ModelColumns) -> Settings:
+    """Put `new` in the place of the model `old`, or at the end if that is not there. With no columns it is removed."""
     ids = [model.id for model in settings.setup.identified().models]
     return with_model(settings, ids.index(old.id) if old.id in ids else len(ids), new)
 
@@ -174,7 +184,7 @@ def _released(settings: Settings, names: Collection[str], spared: ModelColumns |
 
 
 def _without(model: ModelColumns, names: Collection[str]) -> ModelColumns:
-    """Return a model without these columns. The scores of the classes go together, as they came."""
+    """Return a model without these columns. If it loses one class's score, it loses them all."""
     keys = set(map(name_key, names))
     if not keys.isdisjoint(map(name_key, model.score_columns)):
         model = model.but(score=None, class_scores=(), is_confidence=False, lower_is_positive=False)

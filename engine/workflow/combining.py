@@ -1,4 +1,8 @@
-"""From a ranking of markers to a logistic regression on some of them, which is their combination."""
+"""Rank a file's markers by AUC, and build the settings that combine the user's pick of them by logistic regression.
+
+A marker is a numeric column that is evaluated as a score for two classes, such as a blood test's level. The regression
+is called their combination, and is compared with them as one more model.
+"""
 
 from collections.abc import Sequence
 
@@ -28,7 +32,10 @@ def ranked_markers(analysis: Analysis) -> dict[str, float]:
 
 
 def other_columns(analysis: Analysis, suggestions: Suggestions) -> list[str]:
-    """Return the columns outside the ranking that may join it in a combination, such as an age or a kit's answer."""
+    """Return the columns outside the ranking that may join it in a combination, such as an age or a kit's answer.
+
+    They are the columns of models in use, those suggested as models, markers or groups, and the regression's own.
+    """
     assert analysis.table is not None
     models = (*analysis.settings.setup.models, *suggestions.models, *suggestions.markers)
     offered = {name for model in models for name in model.columns} | set(suggestions.groups)
@@ -40,12 +47,15 @@ def other_columns(analysis: Analysis, suggestions: Suggestions) -> list[str]:
 def combining(analysis: Analysis, markers: Sequence[str], *, chosen_beforehand: bool = False) -> Settings:
     """Return the settings with a regression on these markers, in place of any other fitted model, and on show.
 
-    It takes the goal of the model that it is set against or replaces. A fixed cut-off means nothing on its new scale.
+    Its cut-off is chosen by the same goal, such as 90% sensitivity, as that of the earlier regression or else of the
+    model on show. A fixed cut-off is not carried over, since it means nothing on the new scale. Unless the markers were
+    `chosen_beforehand`, the ranking is recorded, so that validation can repeat the picking within each fold.
     """
     evaluation = analysis.evaluation
     assert evaluation and evaluation.cases
     settings = keeping_positive(analysis)
     design = evaluation.cases.design
+    # The default number of folds, or fewer if there are not as many subjects (or cases, where there are no subjects).
     folds = max(2, min(ValidationPlan().folds, design.subject_total or design.total))
     fresh = LogisticSettings(str(evaluation.cases.setup.truth), folds=folds, name=str(Text("Combination")))
     logistic = settings.logistic or fresh

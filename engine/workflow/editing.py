@@ -1,4 +1,14 @@
-"""Changes to the settings that have consequences: what else must go, or follow, when one thing changes."""
+"""Changes to the settings that have consequences: what else must go, or follow, when one thing changes.
+
+Each edit returns new `Settings` (`but` copies a record with some fields changed). An `Analysis` is settings with their
+results, its `evaluation`. The set-up says which columns are the true class and the models. A model is such columns, or
+is fitted by Gabarito (`settings.learning`), or is derived from `parents`. Its identity is its stable key, and the shown
+model is the one selected in the window.
+
+A goal, such as 90% sensitivity, is a rule that finds a cut-off. A sweep lists a score's possible cut-offs, and its
+`sign` is negative if low scores are positive. A grey zone lies between a rule-out and a rule-in cut-off. A spelling is
+a cell's text, and a label the class that it stands for. Grades are the ordered values of an ordinal column.
+"""
 
 from collections.abc import Sequence
 from itertools import filterfalse
@@ -29,7 +39,9 @@ def shown_place(analysis: Analysis) -> int | None:
 def with_truth(settings: Settings, column: str | None) -> Settings:
     """Choose the true column. Picking a model's column swaps the two, since that is what a wrong guess needs."""
     setup = settings.setup.identified()
-    models = tuple(m.but(predicted=setup.truth) if column and m.predicted == column else m for m in setup.models)
+    models = tuple(
+        model.but(predicted=setup.truth) if column and model.predicted == column else model for model in setup.models
+    )
     settings = settings.with_models(model for model in models if model.columns)
     return settings.but(setup=settings.setup.but(truth=column, positive=None, against_rest=False))
 
@@ -41,7 +53,7 @@ def with_positive(settings: Settings, label: str | None) -> Settings:
 
 
 def choosing_positive(analysis: Analysis, settings: Settings, label: str | None) -> Settings:
-    """Look for another class. Of two, the scores are then read the other way, so that the ROC curve stays up."""
+    """Make `label` the positive class. If that swaps two classes, scores are reversed so that the AUC is kept."""
     evaluation = analysis.evaluation
     if evaluation and evaluation.classes.two_way and not evaluation.classes.collapsed:
         is_current = settings.setup == analysis.settings.setup
@@ -55,15 +67,18 @@ def keeping_positive(analysis: Analysis) -> Settings:
     settings = analysis.settings
     evaluation = analysis.evaluation
     # With one class only, the other is made up, and its name might be read back as a renamed label.
-    if evaluation and settings.setup.positive is None and evaluation.shown.matrix.margins.occurs.sum() > 1:
-        return settings.but(setup=settings.setup.but(positive=evaluation.positive))
+    if evaluation and settings.setup.positive is None:
+        classes_present = evaluation.shown.matrix.margins.occurs.sum()
+        if classes_present > 1:
+            return settings.but(setup=settings.setup.but(positive=evaluation.positive))
     return settings
 
 
 def keeping_cutoffs(settings: Settings, analysis: Analysis) -> Settings:
     """Fix each cut-off that a goal found at the number shown, except a fitted model's, which is made anew.
 
-    It remembers the rows that chose it, so that they never pass for its test.
+    This is for when the rows change, so that new rows test the old cut-off. Each cut-off records a fingerprint of the
+    rows that it was tuned on, so that results on those rows are never presented as an independent test.
     """
     for result in analysis.evaluation.model_results if analysis.evaluation else ():
         if result.model.is_fitted or result.parents:
@@ -77,7 +92,7 @@ def keeping_cutoffs(settings: Settings, analysis: Analysis) -> Settings:
 
 
 def preparing(analysis: Analysis, pending: Settings | None = None, /, **changes: object) -> Settings:
-    """Change fields of the preparation, such as `where` or `stacking`, and go on looking for the same class.
+    """Change fields of the preparation, such as `where` or `stacking`, and keep the positive class.
 
     The change is made on top of `pending`, the settings that are still being computed, if there are any.
     """
@@ -108,8 +123,9 @@ def reading_as_percent(analysis: Analysis) -> Settings | None:
     if place is None or sweep is None or (sweep.scale and sweep.scale.grades) or sweep.sign < 0:
         return None
     model = settings.setup.models[place]
-    ends = (sweep.cutoff(1) or 0, sweep.cutoff(sweep.last_step) or 0)
-    if model.score is None or model.is_confidence or not (min(ends) >= 0 and 1 < max(ends) <= 100):
+    extreme_scores = (sweep.cutoff(1) or 0, sweep.cutoff(sweep.last_step) or 0)
+    looks_like_percent = min(extreme_scores) >= 0 and 1 < max(extreme_scores) <= 100
+    if model.score is None or model.is_confidence or not looks_like_percent:
         return None
     return as_percentage(model.score, settings)
 
@@ -123,7 +139,8 @@ def without_model(settings: Settings, identity: str) -> Settings:
 def adding_model(settings: Settings, model: ModelColumns, truth: str | None, rival: str | None) -> Settings:
     """Add a model to compare. It takes its rival's goal, since a tuned cut-off against an untuned one is unfair.
 
-    `truth` is the column on show, which is the target when a model is being fitted.
+    `rival` is the identity of the model that it is compared with. `truth` is the true column in force. If that is a
+    fitted model's target and not the set-up's, the set-up takes it and drops its earlier models.
     """
     if settings.learning and settings.setup.truth != truth:
         settings = settings.but(setup=settings.setup.but(truth=truth)).with_models(())
@@ -138,7 +155,11 @@ def goal_of(settings: Settings, model: str) -> ModelSettings:
 
 
 def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label: str | None = None) -> Settings:
-    """Count some spellings as `label`. When a whole class takes a new name, its costs and part go with it."""
+    """Count some spellings as `label`.
+
+    `old_label` is given when a whole class is renamed. Its costs, its score column, its place among the grades and its
+    being the positive class then pass to the new name.
+    """
     settings = _without_rules_for(settings, spellings)
     rules = settings.setup.labels
     renames = tuple((old, label) for old in spellings if old != label or is_missing(old))
@@ -146,19 +167,21 @@ def renaming(settings: Settings, spellings: Sequence[str], label: str, old_label
     if old_label is None:
         return settings
 
-    def new(name: str) -> str:
+    def new_name(name: str) -> str:
         return label if label_key(name, exact=rules.exact) == label_key(old_label, exact=rules.exact) else name
 
     setup = settings.setup
     models = tuple(
-        model.but(class_scores=tuple((new(name), column) for name, column in model.class_scores))
+        model.but(class_scores=tuple((new_name(name), column) for name, column in model.class_scores))
         for model in setup.models
     )
     scores = {name_key(model.score or "") for model in models if model.score}  # no label rule applies to their grades
-    grades = tuple((of, order if name_key(of) in scores else tuple(map(new, order))) for of, order in setup.grades)
+    grades = tuple(
+        (column, order if name_key(column) in scores else tuple(map(new_name, order))) for column, order in setup.grades
+    )
     return settings.but(
-        setup=setup.but(positive=setup.positive and new(setup.positive), models=models, grades=grades),
-        costs=settings.costs.renamed(new),
+        setup=setup.but(positive=setup.positive and new_name(setup.positive), models=models, grades=grades),
+        costs=settings.costs.renamed(new_name),
     )
 
 
@@ -168,6 +191,7 @@ def declaring(settings: Settings, spellings: Sequence[str], *, missing: bool) ->
     rules = settings.setup.labels
     if missing:
         return settings.with_labels(rules.but(missing=(*rules.missing, *filterfalse(is_missing, spellings))))
+    # Only a spelling that would otherwise be read as missing or as no result, such as NA, needs a rule to be a class.
     unusual = (spelling for spelling in spellings if is_missing(spelling) or says_no_result(spelling))
     return settings.with_labels(rules.but(keep=(*rules.keep, *unusual)))
 

@@ -1,4 +1,7 @@
-"""The examples that ship with Gabarito."""
+"""The example data sets that the welcome page offers, each with the settings that it opens with.
+
+Several are exercises from a Portuguese-language course on model evaluation, whose column names they keep.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +23,7 @@ class Example:
     file: Text | str | None  # a Text where each language has a file of its own
     settings: Settings = Settings()
     test_file: str | None = None
-    for_tree: bool = False
+    for_tree: bool = False  # it is for growing a decision tree
 
     @property
     def is_exercise(self) -> bool:
@@ -33,19 +36,23 @@ def example_path(file: Text | str) -> Path:
 
 
 _SLIDES = Text("From the slides on model evaluation by André Salvaro Furtado and Vania Bogorny.")
+# The information gains that the course prints, and the note that is shown where Gabarito's differ from them.
 ROUNDED_GAINS = Text("The course prints each gain 0.001 lower, from rounding.")
 COURSE_GAINS = {"montante": 0.246, "idade": 0.049, "salário": 0.151, "conta": 0.047}  # at the root of the loans' tree
 _M1_AND_M2 = TypedMatrices(("Sim", "Não"), (("M1", ((150, 40), (60, 250))), ("M2", ((250, 45), (5, 200)))))
 
 
 def _exercise(target: str, *edits: tuple[tuple[Step, ...], str | None]) -> Settings:
-    """Return the settings for the tree that an exercise gives, unsolved, with ID3's own kept beside it."""
-    own = TreeSettings(target, edits=tuple(Edit(*edit) for edit in edits), attempt=Attempt())
-    return Settings(tree=own.keeping_other(TreeSettings(target)))
+    """Return the settings for the tree that an exercise gives, unsolved, with the tree that ID3 grows for comparison.
+
+    Each edit is (the path to a node as (column, value) steps, the column to split on there or None for a leaf).
+    """
+    given_tree = TreeSettings(target, edits=tuple(Edit(*edit) for edit in edits), attempt=Attempt())
+    return Settings(tree=given_tree.keeping_other(TreeSettings(target)))
 
 
-_RENTS = (("casa_própria", "não"),)
-_TEARS = (("lágrimas", "normal"),)
+_RENTS = (("casa_própria", "não"),)  # the path to those who own no home
+_TEARS = (("lágrimas", "normal"),)  # the path to those with normal tear production
 
 EXAMPLES = (
     Example(

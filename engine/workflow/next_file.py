@@ -2,6 +2,11 @@
 
 If the new file still has the columns in use, it inherits the earlier set-up, and each cut-off keeps its value instead
 of being optimised again. Otherwise its columns are guessed afresh.
+
+An `Analysis` has its `settings`, its files combined into one table (`prepared`), any model that Gabarito `fitted`, and
+either results (`evaluation`) or a `question` that the user must answer first, such as a `Doubt` between two readings.
+The set-up says which columns are the true class and the models. `table.find(name)` gives a column, or None.
+`without_assumed_rows` takes back a subject column or a row filter that Gabarito chose by itself for the earlier file.
 """
 
 from collections.abc import Iterator
@@ -33,6 +38,7 @@ def open_next(
     if earlier and earlier.prepared:
         inputs = Inputs(source, earlier.inputs.test_source)
         chosen = earlier.settings.reading
+        # Try with only the earlier decimal mark, and then with all the earlier reading options if there are more.
         for reading in dict.fromkeys((ReadOptions(decimal=chosen.decimal), chosen)):
             with suppress(Problem):
                 if reading != ReadOptions():
@@ -73,7 +79,8 @@ def _columns_in_use(analysis: Analysis) -> list[str]:
     if analysis.fitted:
         names += (analysis.fitted.data.target_name, *analysis.fitted.attributes)
     if prepared.unstacking and (stacking := settings.preparation.stacking):
-        stacked = {own: name for name, columns in prepared.unstacking.columns.items() for own in columns}
+        # Unstacking split a column of the file into one for each model. Map these back to the file's column.
+        stacked = {split: name for name, columns in prepared.unstacking.columns.items() for split in columns}
         names = [*(stacked.get(name, name) for name in names), stacking.models_in, stacking.id]
     sources = {name: derived.sources for derived in settings.setup.derived for name in derived.names}
     return [source for name in names for source in sources.get(name, (name,))]
@@ -103,7 +110,9 @@ def _inheriting(
 def _awaits_a_join(table: Table, earlier: Analysis) -> bool:
     """Tell whether a table lacks only columns that a join could bring.
 
-    It does if it is like the earlier first file, to which others were joined, or like that file without its results.
+    If files were joined to the earlier first file, the table needs that file's ids and its columns in use. Otherwise it
+    must have only columns of that file, with every column of the set-up but none of the models', and there must be
+    cut-offs or pass criteria worth keeping. It is never so after fitting, unstacking or deriving columns.
     """
     assert earlier.prepared
     first = earlier.prepared.files[0]
@@ -112,8 +121,8 @@ def _awaits_a_join(table: Table, earlier: Analysis) -> bool:
         return False
     if ids := [matches.ids[0] for matches in earlier.prepared.joins if first.find(matches.ids[0])]:
         return all(map(table.find, (*ids, *filter(first.find, _columns_in_use(earlier)))))
-    results = [name for model in settings.setup.models for name in model.columns]
-    is_part = len(table.names) > 1 and all(map(first.find, table.names)) and not any(map(table.find, results))
+    model_columns = [name for model in settings.setup.models for name in model.columns]
+    is_part = len(table.names) > 1 and all(map(first.find, table.names)) and not any(map(table.find, model_columns))
     has_cutoffs = any(chosen.decision != Decision() or chosen.grey_zone for _, chosen in settings.by_model)
     is_worth_keeping = has_cutoffs or bool(settings.criteria)
     return is_part and is_worth_keeping and all(map(table.find, settings.setup.but(models=()).columns))
@@ -134,7 +143,7 @@ def _attempts(table: Table, earlier: Analysis) -> Iterator[tuple[Settings, tuple
     # Beyond the files' own columns there are only a fitted model's answers, which come again.
     settings = settings.keeping_groups(lambda name: table.find(name) or (earlier.fitted and not before.find(name)))
     settings = settings.but(report=settings.report.but(title="", notes=""))  # they spoke of the other file
-    if learning := settings.learning:
+    if learning := settings.learning:  # a fitted model must not start to use columns that the earlier table lacked
         ignored = (*filter(table.find, learning.ignored), *(name for name in table.names if not before.find(name)))
         settings = settings.with_learning(learning.but(ignored=ignored))
     yield settings.but(preparation=preparation), ()

@@ -1,4 +1,8 @@
-"""Files that follow each other in time: their order, and the time line that they call for."""
+"""Put files such as monthly exports in order, and group the results by period so that they show as a time line.
+
+`Bands` says how a column is grouped: by "month", or by "auto" for whichever period suits it. `times_of` gives a
+column's cells as numbers that grow with time (days, for dates), or None if the column does not tell time.
+"""
 
 from collections.abc import Sequence
 
@@ -56,8 +60,7 @@ def _advancing_dates(files: Sequence[Table]) -> tuple[str, Bands] | None:
         # The dates advance if the last file's median is later than 90% of the first file's dates.
         if np.nanmedian(after) > np.nanquantile(before, 0.9):
             step = (np.nanmedian(after) - np.nanmedian(before)) / (len(files) - 1)
-            is_monthly = (
-                _MONTHLY[0] <= step <= _MONTHLY[1] and ColumnValues(first, column, month_first=False).holds_dates
-            )
+            is_months_apart = _MONTHLY[0] <= step <= _MONTHLY[1]  # the step is the mean time from a file to the next
+            is_monthly = is_months_apart and ColumnValues(first, column, month_first=False).holds_dates
             return column.name, Bands("month" if is_monthly else "auto")
     return None

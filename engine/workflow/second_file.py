@@ -2,6 +2,12 @@
 
 It can be joined (its columns are matched to the rows by an id), appended (its rows are added), decided (the model
 answers its rows, which have no true class), or opened in place of the first.
+
+`analysis.prepared.files` are the open files' tables, the first file's first, and `combined` is the one table made of
+them. Each added file has an `AddedFile` in the settings, called `how` or a way: with `ids` (the table's id column, the
+file's) it is joined, and without them appended. A `place` counts among the added files, from 0. `truth` names the
+column of true classes, and `table.find(name)` gives a column or None. `keeping_positive` and `keeping_cutoffs` freeze
+the guessed positive class and the tuned cut-offs, so that new rows do not change them.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -52,7 +58,11 @@ class SecondFile:
 
 
 def fits(analysis: Analysis, source: Source, checkpoint: Checkpoint = unwatched) -> SecondFile:
-    """Read a second file, and work out whether it is best joined, appended or opened in place of the first."""
+    """Read a second file, and work out whether it is best joined, appended, decided or opened in place of the first.
+
+    Appending is best if the columns are alike, or else joining if ids match, or else opening. A file with no true class
+    is then tried as new cases to decide.
+    """
     other = read_table(source, checkpoint=checkpoint)
     if analysis.prepared is None:
         return SecondFile(source, other, joins=(), can_append=False, keeps_setup=False, best="open")
@@ -76,12 +86,16 @@ def _may_be_new_cases(other: Table, analysis: Analysis) -> bool:
     if truth := other.find(analysis.settings.truth or ""):
         return is_empty(truth)
     guess = guess_setup(other)
-    is_whole = guess.setup.truth is not None and bool(guess.setup.models) and not guess.question
-    return not is_whole or analysis.prepared.combined.find(str(guess.setup.truth)) is not None
+    stands_alone = guess.setup.truth is not None and bool(guess.setup.models) and not guess.question
+    # A guessed true column that the open table also has is known there to be something else.
+    return not stands_alone or analysis.prepared.combined.find(str(guess.setup.truth)) is not None
 
 
 def _as_new_cases(fit: SecondFile, analysis: Analysis, checkpoint: Checkpoint) -> SecondFile:
-    """Offer to decide a file that the model can read. One that is like the first file, and cannot be, says why."""
+    """Try the model on the file's rows, and offer to decide them if that works.
+
+    If it fails on a file that mostly has the first file's columns, the reason is kept as `misfit`, for the user to see.
+    """
     assert analysis.prepared
     first = analysis.prepared.files[0]
     # Where the true classes come by a join, next month's first file lacks them too.
@@ -90,13 +104,10 @@ def _as_new_cases(fit: SecondFile, analysis: Analysis, checkpoint: Checkpoint) -
     try:
         decisions_of(with_new_cases(analysis, fit.source), checkpoint=checkpoint)
     except (OnAnotherScale, RunsBackwards):
-        pass  # which are told once the user chooses to decide
+        pass  # doubts about the scores' scale or direction are raised once the user chooses to decide
     except Problem as problem:
-        return (
-            replace(fit, misfit=problem.with_traceback(None))
-            if had_truth and is_like_it and fit.best != "join"
-            else fit
-        )
+        looks_like_new_cases = had_truth and is_like_it and fit.best != "join"
+        return replace(fit, misfit=problem.with_traceback(None)) if looks_like_new_cases else fit
     is_best = fit.best == "open" or (had_truth and fit.best == "append")
     # A month that awaits its outcome also lacks the columns that are filled in with it, such as the amount recovered.
     can_append = fit.can_append or (had_truth and is_like_it)
@@ -109,7 +120,7 @@ def _join_offers(table: Table, other: Table) -> tuple[JoinOffer, ...]:
     from engine.data.preparing.pools import Pool
 
     brings_columns = not all(map(table.find, other.names))
-    # Next month's results fill in a column that last month's brought.
+    # With no new column, a join is still of use if it can fill gaps (`absences`) that an earlier join left.
     if not brings_columns and not any(column.absences for column in map(table.column, other.names)):
         return ()
     offers = []
@@ -162,7 +173,11 @@ def appending(analysis: Analysis, fit: SecondFile) -> tuple[Inputs, Settings]:
 
 
 def adding_files(analysis: Analysis, ways: Mapping[Source, AddedFile]) -> tuple[Inputs, Settings]:
-    """Add files, each in its way. After a first join guessed columns are guessed again, and else the cut-offs stay."""
+    """Return the inputs and settings with more files, each appended or joined as `ways` says.
+
+    Appending, or joining by ids that are already in use, keeps the cut-offs at their values. A join by new ids may
+    bring better columns, so a true column and models that were only guessed are cleared, to be guessed again.
+    """
     settings = keeping_positive(analysis)
     known = {how.ids for how in settings.preparation.added}
     if all(how.ids is None or how.ids in known for how in ways.values()) and analysis.evaluation:
@@ -225,14 +240,17 @@ def removing_first_file(analysis: Analysis) -> tuple[Inputs, Settings]:
             first=analysis.prepared.files[0].name,
         )
         raise Problem(text)
-    # Results that were joined before rows whose ids stand for other cases go with the first file.
-    places = [p for p in range(len(added)) if p > heir or (p < heir and added[heir].keep != "all")]
+    # The files before the heir are all joined ones. If the heir reuses their ids for other cases, they hold nothing
+    # about its rows, and are removed with the first file.
+    heir_reuses_ids = added[heir].keep == "all"
+    places = [place for place in range(len(added)) if place > heir or (place < heir and not heir_reuses_ids)]
     ways = [added[place] for place in places]
-    if own_ids := added[heir].ids:
+    if heir_ids := added[heir].ids:
+        # The heir was itself joined. Files with its columns are now appended to it, and the rest join by its id column.
         ways = [
             how.but(ids=None, keep=None, case_key=())
             if has_same_columns(files[heir], files[place]) or not how.ids
-            else how.but(ids=(own_ids[1], how.ids[1]), case_key=())
+            else how.but(ids=(heir_ids[1], how.ids[1]), case_key=())
             for place, how in zip(places, ways, strict=True)
         ]
     sources = analysis.inputs.added
@@ -250,7 +268,8 @@ def _for_files(analysis: Analysis, files: Sequence[Table], added: Sequence[Added
     if not all(one.ids for one in added):
         staying.append(prepared.combined.names[-1])  # the column that names each row's file
     gone = set(map(name_key, prepared.combined.names)) - set(map(name_key, staying))
+    # A column that was split into one for each model takes those with it.
     spread = prepared.unstacking.columns if prepared.unstacking else {}
-    gone |= {name_key(own) for name, columns in spread.items() if name_key(name) in gone for own in columns}
+    gone |= {name_key(split) for name, columns in spread.items() if name_key(name) in gone for split in columns}
     settings = settings.but(preparation=settings.preparation.but(added=tuple(added)))
     return settings.without_columns(lambda name: name_key(name) in gone)

@@ -1,4 +1,10 @@
-"""Open or add several files at once. Each is appended, joined by an id or read again, as its columns allow."""
+"""Open or add several files at once. Each is appended, joined by an id or read again, as its columns allow.
+
+For example, results_jan.csv and results_feb.csv have the same columns and are appended, while diagnoses.csv shares
+only a sample id with them and is joined. A `Source` is a file's name and bytes. A file's way is its `AddedFile`: with
+`ids` it is joined, and without them appended. The row files are the first file and the appended ones.
+`read_name_hints` rates how much a column's name sounds like a true class, a score or a prediction.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -47,7 +53,10 @@ def read_in_order(sources: Sequence[Source], checkpoint: Checkpoint = unwatched)
 
 
 def open_together(read: Read, earlier: Analysis | None = None, checkpoint: Checkpoint = unwatched) -> Analysis:
-    """Analyse several files as one table. The first of those that seem to hold the true class leads."""
+    """Analyse several files as one table. The one likeliest to hold the true class becomes the first file.
+
+    The `earlier` analysis's settings are inherited if they suit that file.
+    """
     leader = max(read, key=lambda source: _leads(read[source]))
     first = read[leader]
     others = {source: table for source, table in read.items() if source.content != leader.content}
@@ -71,13 +80,13 @@ def addition_of(analysis: Analysis, read: Read) -> Addition | None:
     """
     prepared = analysis.prepared
     assert prepared and analysis.inputs.source
-    held = (analysis.inputs.source, *analysis.inputs.added)
-    places = {source.path: place for place, source in enumerate(held) if source.path}
-    copies = [source for source in read if any(source.content == one.content for one in held)]
+    open_files = (analysis.inputs.source, *analysis.inputs.added)
+    places = {source.path: place for place, source in enumerate(open_files) if source.path}
+    copies = [source for source in read if any(source.content == file.content for file in open_files)]
     changed = {places[source.path]: source for source in read if source.path in places and source not in copies}
     new = {source: table for source, table in read.items() if source not in (*copies, *changed.values())}
-    each = zip(prepared.files[1:], prepared.preparation.added, strict=True)
-    joined = [(table, how) for table, how in each if how.ids]
+    added_before = zip(prepared.files[1:], prepared.preparation.added, strict=True)
+    joined = [(table, how) for table, how in added_before if how.ids]
     ways = _ways(prepared.row_files, joined, analysis.settings.truth or "", new)
     if not (ways or changed or copies):
         return None
@@ -128,7 +137,12 @@ def _leads(table: Table) -> tuple[int, int]:
 def _ways(
     row_files: Sequence[Table], joined: Sequence[tuple[Table, AddedFile]], truth: str, read: Read
 ) -> dict[Source, AddedFile]:
-    """Return how each file that fits is added, with those that bring rows first."""
+    """Return how each file that fits is added, with those that bring rows first.
+
+    A file is appended if it has the first file's columns, or has most of them and is not like a file that is `joined`
+    already. Any other is joined: by the ids of a joined file with the same columns, or else by the likeliest pair of id
+    columns. A file with no such pair is left out.
+    """
     first = row_files[0]
     joined = list(joined)
     ways = {
@@ -153,6 +167,7 @@ def _ways(
 
 
 def _refuse_strangers(read: Read, ways: dict[Source, AddedFile], first: Table) -> None:
+    """Raise a Problem that names the files which can be neither appended nor joined, if there are any."""
     if strangers := [source.name for source in read if source not in ways]:
         text = Text(
             "Nothing was added. These share no id with {first}, and too few columns: {files}. Drop the others again.",

@@ -1,4 +1,9 @@
-"""The PDF is put together here: page one and each chart are placed on the laid-out pages as vector drawings."""
+"""Put the report's PDF together from ReportLab's pages and matplotlib's vector drawings.
+
+`PageLayout` sets the text and tables, and leaves an empty slot for each chart. Each chart is drawn as a small PDF and
+merged into its slot. Page one, the one-page summary, is merged onto a blank first page in the same way. A chart that is
+too large for a page is appended on a page of its own size.
+"""
 
 import io
 from collections.abc import Callable
@@ -14,8 +19,10 @@ from engine.report.pictures import bare_picture, picture
 from engine.report.rendering import Picture
 from engine.report.summary_page import SummaryPage
 
-_SIZES = (1.0, 0.9, 1.1, 0.8, 1.2, 1.3)  # of the charts, tried in turn until no page is half empty
-_MOST_PAGES_RETRIED = 12
+_SIZES = (1.0, 0.9, 1.1, 0.8, 1.2, 1.3)  # factors on the charts' heights, tried in turn
+_FULL_ENOUGH = 0.8  # no further size is tried once every page is filled beyond this share
+_LAST_PAGE_ALLOWANCE = 0.3  # added to the last page's filled share
+_MOST_PAGES_RETRIED = 12  # nor is a longer document laid out again
 
 
 def write_pdf(
@@ -60,11 +67,13 @@ def _best_layout(document: Document, checkpoint: Checkpoint) -> PageLayout:
     tried = []
     for size in _SIZES:
         tried.append(pages := PageLayout(document, size, checkpoint))
-        if _fullness(pages) > 0.8 or not pages.slots or pages.page > _MOST_PAGES_RETRIED:
+        if _fullness(pages) > _FULL_ENOUGH or not pages.slots or pages.page > _MOST_PAGES_RETRIED:
             break
     return max(tried, key=_fullness)
 
 
 def _fullness(pages: PageLayout) -> float:
     """Return the filled share of the emptiest page. The last page gets an allowance, since it may well end sooner."""
-    return min((share + 0.3 * (page == pages.page) for page, share in pages.filled.items()), default=1)
+    last_page = pages.page
+    shares = (share + _LAST_PAGE_ALLOWANCE if page == last_page else share for page, share in pages.filled.items())
+    return min(shares, default=1)

@@ -1,4 +1,10 @@
-"""The document is laid out here as pages of headings, sentences, findings, tables and room for charts."""
+"""Lay the PDF report out as A4 pages with ReportLab, leaving empty slots into which the charts are merged later.
+
+A `Document` has sections, and a section has blocks: sentences, findings (warnings or remarks about the data), grids
+(small tables) and charts. Each block becomes flowables, which are ReportLab's items to place one under another. Page
+one, the optional one-page summary, is drawn elsewhere. `CondPageBreak(h)` starts a new page if less than h points are
+left. The theme's `right` and `wrong` colours, of correct and mistaken decisions, serve as accent and warning colours.
+"""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -52,13 +58,13 @@ class PageLayout(BaseDocTemplate):  # type: ignore[misc]
         self.content = io.BytesIO()
         self.slots: list[ChartSlot] = []
         self.too_large: list[Chart] = []  # for pages of their own, at the end
-        self.filled: dict[int, float] = {}  # the share of each page, but for page one
+        self.filled: dict[int, float] = {}  # by page number, the share that is filled; the summary page is left out
         self._document = document
         self._size = size
         self._checkpoint = checkpoint
-        self._headings: dict[int, Section] = {}
-        self._numbers = count(1)
-        self._waiting: list[FigureRow] = []
+        self._headings: dict[int, Section] = {}  # by the `id` of the heading's paragraph
+        self._numbers = count(1)  # of the figures
+        self._waiting: list[FigureRow] = []  # a figure that is put off until the next page
         super().__init__(
             self.content,
             title=printable(shorten(str(document.title), 250)),
@@ -74,26 +80,32 @@ class PageLayout(BaseDocTemplate):  # type: ignore[misc]
     def afterFlowable(self, flowable: Flowable) -> None:
         """Note how full the page is, and bookmark a heading. ReportLab calls this after it places each item."""
         self._checkpoint(Text("Finishing"))
-        if self.frame and self.page > bool(self._document.page_one):
-            self.filled[self.page] = 1 - self._left / _ROOM[1]
+        summary_pages = 1 if self._document.page_one else 0
+        if self.frame and self.page > summary_pages:
+            self.filled[self.page] = 1 - self._height_left / _ROOM[1]
         if section := self._headings.get(id(flowable)):
             self.canv.bookmarkHorizontal(section.key, 0, self.frame._y + 40)
             self.canv.addOutlineEntry(str(section.title), section.key)
 
     def filterFlowables(self, flowables: list[Any]) -> None:
-        """Float a figure that cannot shrink to the top of the next page, but never past another figure."""
+        """Float a figure that cannot shrink to the top of the next page, but never past another figure.
+
+        ReportLab calls this with the items still to be placed, and skips the first if it is set to None. A fixed-shape
+        figure is put off if it does not fit and would leave a wide gap. It comes back at the top of a page, before the
+        next figure, or before the last item.
+        """
         first = flowables[0]
         if flowables is self._hanging or self.frame is None:  # between two pages
             return
         is_figure = isinstance(first, FigureRow)
         if self._waiting and (self.frame._atTop or len(flowables) == 1 or is_figure):
             flowables.insert(0, self._waiting.pop())
-        elif is_figure and first.fixed and len(flowables) > 2 and first.least + 10 > self._left > _WIDEST_GAP:
+        elif is_figure and first.fixed and len(flowables) > 2 and first.least + 10 > self._height_left > _WIDEST_GAP:
             self._waiting.append(first)
             flowables[0] = None
 
     @property
-    def _left(self) -> float:
+    def _height_left(self) -> float:
         """Return the height that is left on the current page."""
         return float(self.frame._y - _FOOT_ROOM)
 
@@ -113,6 +125,7 @@ class PageLayout(BaseDocTemplate):  # type: ignore[misc]
         yield from (*rest, Spacer(0, 0))
 
     def _section(self, section: Section) -> Iterator[Flowable]:
+        """Yield a section's heading and its blocks, or nothing if it has no content."""
         title = section.title
         blocks = section.blocks
         if len(blocks) == 1 and isinstance(blocks[0], Grid):  # whose title would only repeat the heading
@@ -130,6 +143,7 @@ class PageLayout(BaseDocTemplate):  # type: ignore[misc]
         yield from (CondPageBreak(50 + needed), heading, *flowables)
 
     def _blocks(self, blocks: Sequence[Block]) -> Iterator[Flowable]:
+        """Yield the flowables of each block. Two charts in succession share a row if both are narrow enough."""
         row: list[CaptionedChart] = []
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
             self._checkpoint(Text("Finishing"))
@@ -156,6 +170,7 @@ class PageLayout(BaseDocTemplate):  # type: ignore[misc]
         return CaptionedChart(chart, [caption, *([self.setter.paragraph(chart.note, CELL)] if chart.note else [])])
 
     def _finding(self, finding: Finding) -> Flowable:
+        """Return a tinted box with the finding's severity on the left and its text on the right."""
         colour = LIGHT.right if finding.severity == Severity.NOTE else LIGHT.wrong
         kind = f'<font color="{colour}">{self.setter.markup(SEVERITIES[finding.severity], BOLD)}</font>'
         look = (
@@ -169,7 +184,8 @@ class PageLayout(BaseDocTemplate):  # type: ignore[misc]
         return Table([row], (56, _ROOM[0] - 56), style=look, splitInRow=200, spaceAfter=4)
 
     def _grid(self, grid: Grid, *, captioned: bool = True) -> Iterator[Flowable]:
-        grid = grid.on_paper()
+        """Yield a grid's caption, tables and note. One with too many cells gets only a pointer to its CSV file."""
+        grid = grid.on_paper()  # its abridged form, if it has one
         caption = self.setter.paragraph(grid.title, CAPTION) if captioned else Spacer(0, 2)
         if not grid.fits_on_paper:
             note = too_large_note(self._document.file_name(f"{grid.key}.csv"))
@@ -186,11 +202,13 @@ class PageLayout(BaseDocTemplate):  # type: ignore[misc]
             yield self.setter.paragraph(grid.note, NOTE)
 
     def _signing(self) -> Flowable:
+        """Return two ruled lines, for a signature and a date."""
         signature, date = (self.setter.paragraph(text, NOTE) for text in SIGNING)
         look = [("LINEABOVE", (column, 1), (column, 1), 0.6, LIGHT.ink) for column in (0, 2)]
         return Table([("", "", ""), (signature, "", date)], (300, 30, 140), (50, 16), style=look, splitByRow=0)
 
     def _footer(self, canvas: Any, _: object) -> None:
+        """Draw the input files' names and checksums, and the page number. The summary page has its own footer."""
         if self.page == 1 and self._document.page_one:
             return
         right = A4[0] - _MARGIN

@@ -1,4 +1,9 @@
-"""Grids are laid out here for a page, however wide they are."""
+"""Turn a grid, which is a small table of results, into ReportLab tables that fit the width of the PDF report's page.
+
+Three layouts are tried in turn: every cell on one line; text wrapped, with each confidence interval under its value;
+and the columns split over several tables. Columns with no content are dropped. `room` is the page's usable width, and
+all widths are in points. The `Typesetter` escapes text and measures it.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -68,7 +73,10 @@ def grid_tables(grid: Grid, setter: Typesetter, room: float) -> Iterator[Flowabl
 
 
 def _numbered(grid: Grid) -> Grid:
-    """Where many classes run both down and across, numbers stand for them across."""
+    """Narrow a matrix of many classes: its columns are headed 1, 2, … and its rows "1. cat", "2. dog", ….
+
+    Any other grid is returned as it is.
+    """
     down = [row[0] for row in grid.rows]
     if len(down) <= _MOST_NAMED_ACROSS or list(grid.header[1:]) != down:
         return grid
@@ -138,7 +146,10 @@ def _fitted(columns: Sequence[_Column], room: float) -> Flowable:
 
 
 def _explained_table(grid: Grid, setter: Typesetter, room: float) -> Flowable:
-    """Five columns of prose would be slivers, so the meaning goes under the name and the counts under the formula."""
+    """Lay out rows of (metric, value, formula with its counts, formula, meaning) in three columns.
+
+    Five would be too narrow for prose, so the meaning goes under the metric's name and the counts under the formula.
+    """
     name, value, _, formula, _ = (setter.markup(cell, BOLD) for cell in grid.header)
     rows = [(Paragraph(name, CELL), Paragraph(value, NUMBER), Paragraph(formula, CELL))]
     values = _column([row[1] for row in (grid.header, *grid.rows)], setter)
