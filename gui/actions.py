@@ -1,4 +1,9 @@
-"""These are the changes to the analysis that several parts of the window can make."""
+"""These are the changes to the analysis that several parts of the window can make.
+
+Each function hands new settings to `state.change`, which recomputes the results and adds an undo step. The shown model
+is the one selected in the sidebar. Consecutive changes with the same `gesture` are undone as one. A Problem is a
+refusal to show to the user, and a Doubt is one that the user can settle by answering a question.
+"""
 
 from engine.base.findings import Doubt
 from engine.base.problems import Problem
@@ -13,7 +18,10 @@ from gui.state import Action, State
 
 
 def give_role(state: State, names: list[str], role: Role | None) -> None:
-    """Give columns a role, or with None take theirs away. A doubt about it is asked in the Data tab."""
+    """Give columns a role, such as true class or score, or with None take theirs away.
+
+    A Doubt is put to the user in the Data tab. After any refusal the window is redrawn with the old choice.
+    """
     assert state.analysis and state.analysis.table is not None
     try:
         state.change(with_role(state.analysis.table, state.settings, names, role))
@@ -37,7 +45,10 @@ def add_and_compare(state: State, *models: ModelColumns) -> None:
 
 
 def ranking_offer(state: State) -> Action | None:
-    """Return the offer to compare every marker in the table, or None if there are too few."""
+    """Return the title and callback of a link that compares all markers, or None if fewer than two are unused.
+
+    A marker is a numeric column, such as a laboratory measurement, that is judged as a score by itself.
+    """
     suggestions = state.suggestions
     if suggestions is None or len(suggestions.to_rank) < 2:
         return None
@@ -47,13 +58,16 @@ def ranking_offer(state: State) -> Action | None:
 
 
 def decide(state: State, decision: Decision, gesture: object = None) -> None:
-    """Change how the shown model decides."""
+    """Set the rule, such as a cut-off, by which the shown model gives each row a class."""
     if state.shown:
         state.change(state.settings.deciding(state.shown.identity, decision), gesture=gesture)
 
 
 def match_today(state: State, scored: ModelResult) -> None:
-    """Let a score flag as many as today's policy does, or say why that share is not known."""
+    """Set a score's cut-off to flag the same share of cases as today's policy, or say why that share is unknown.
+
+    Today's policy is the decisions already being made, such as the loans that a lender now refuses.
+    """
     assert state.evaluation
     try:
         state.change(state.settings.deciding(scored.identity, as_many_as_today(state.evaluation.model_results, scored)))
@@ -63,12 +77,15 @@ def match_today(state: State, scored: ModelResult) -> None:
 
 
 def drag_to(state: State, cutoff: float | None) -> None:
-    """Move the shown model's cut-off, which these rows then chose. The steps of one drag are undone as one."""
+    """Move the shown model's cut-off to the roundest number that flags the same cases as `cutoff`.
+
+    The decision records that it was tuned on these rows, which flatters its results. One drag is one undo step.
+    """
     if state.shown and state.shown.cutoff_sweep:
         decide(state, state.shown.choosing(short_cutoff(state.shown.cutoff_sweep, cutoff)), gesture="drag")
 
 
 def change_preparation(state: State, gesture: object = None, **changes: object) -> None:
-    """Change how the table is prepared, on top of whatever is still being computed."""
+    """Change fields of the table's preparation, such as its row filter, starting from the newest settings."""
     assert state.analysis
     state.change(editing.preparing(state.analysis, state.settings, **changes), gesture=gesture)

@@ -17,7 +17,7 @@ from gui.window import Window
 
 _COLLECT_EVERY_MS = 250
 _SWITCH_SECONDS = 0.001  # the longest that a worker's Python keeps the window waiting, each time Qt calls into it
-_PREPARE_AFTER_MS = 150  # by when the window is painted
+_PREPARE_AFTER_MS = 150  # long enough for the empty window to be painted before it prepares for its first file
 
 
 def make_application() -> QApplication:
@@ -53,12 +53,18 @@ def _collect_on_this_thread(application: QApplication) -> None:
     """Collect garbage from a timer.
 
     Python would do it on any thread, and finalising a widget on a worker crashes Qt.
+
+    So automatic collection is turned off, and the timer imitates it: once the youngest generation is over its
+    threshold, it collects up to the oldest generation that is over its own.
     """
 
     def collect() -> None:
-        due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-        if due[0]:
-            gc.collect(2 if due[2] else 1 if due[1] else 0)
+        young_due, middle_due, old_due = (
+            count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)
+        )
+        if young_due:
+            oldest_generation_due = 2 if old_due else 1 if middle_due else 0
+            gc.collect(oldest_generation_due)
 
     gc.disable()
     timer = QTimer(application, interval=_COLLECT_EVERY_MS)

@@ -1,4 +1,8 @@
-"""The menus and the toolbar hold every command, with its keys."""
+"""The main window's menus, toolbar and keyboard shortcuts are built here, from one QAction for each command.
+
+An action calls a method that it was handed, or emits `state.asked_for` with the name of a page or dialog, such as
+"costs", which the window then brings forward.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -91,6 +95,7 @@ class Commands(QObject):
         return False
 
     def _watch_keys(self, before: QWidget | None, focused: QWidget | None) -> None:
+        """Move the Ctrl+E filter to whichever widget of this window has the focus."""
         if before:
             before.removeEventFilter(self)
         if focused and focused.window() is self._window:
@@ -118,7 +123,7 @@ class Commands(QObject):
         file, edit, language, help_menu = menus = [bar.addMenu(str(title)) for title in titles]
         file.addActions([self.start, self.open])
         self._recent = file.addMenu(str(Text("Recent files")))
-        self._left = file.addMenu(str(Text("Recover unsaved work")))
+        self._recoverable = file.addMenu(str(Text("Recover unsaved work")))
         file.aboutToShow.connect(self._list_files)
         file.addMenu(str(Text("Examples"))).addActions(
             [self._action(example.title, partial(self._files.open_example, example)) for example in EXAMPLES]
@@ -183,15 +188,22 @@ class Commands(QObject):
         return bar
 
     def _list_files(self) -> None:
+        """Refill the submenus of recent files and of work left by a crash, each time the File menu opens."""
         _fill(self._recent, [(path, partial(self._files.open_path, path)) for path in preferences.recent_files()])
-        left = self._recovery.left_work()
+        unsaved = self._recovery.left_work()
         restore = self._recovery.restore
-        _fill(self._left, [(f"{work.name} ({_when(work.written)})", partial(restore, work)) for work in left])
+        _fill(self._recoverable, [(f"{work.name} ({_when(work.written)})", partial(restore, work)) for work in unsaved])
 
     def _switch_intervals(self) -> None:
+        """Switch the confidence intervals of proportions between Clopper-Pearson ("exact") and Wilson."""
         self._state.change(self._state.settings.but(interval="exact" if self.exact.isChecked() else "wilson"))
 
     def _enable(self) -> None:
+        """Enable each action only if what it needs exists: an analysis, a table of rows, or results.
+
+        Nothing is saved or exported while another file is being read. Results do not count while a student's exercise
+        is unsolved, since they would give its answer away.
+        """
         state = self._state
         analysis = self._state.analysis
         reading = state.opening and state.runner.busy
@@ -222,6 +234,7 @@ def _has_grades(state: State) -> bool:
 
 
 def _fill(menu: QMenu, entries: Sequence[tuple[object, Callable[[], object]]]) -> None:
+    """Replace a menu's items with (title, callback) pairs, and disable the menu if there are none."""
     menu.clear()
     for title, chosen in entries:
         menu.addAction(caption(title)).triggered.connect(lambda _=False, chosen=chosen: chosen())

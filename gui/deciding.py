@@ -1,6 +1,13 @@
 """A file of new cases is chosen here, and decided by the model on show or by one that was opened from a file.
 
 New cases are rows whose true class is not known. To decide them is to give each the model's answer.
+
+There are two routes, and both end in a DecisionsDialog. `start` and `decide` use the model of the open analysis, which
+was judged (evaluated) on rows whose class is known. The `by_...` methods use an "opened" model: a decision tree or a
+"combination" (a logistic regression of several columns, its markers) loaded from its own file.
+
+A Source is a file's bytes and name. `state.read(work, done, failed)` runs `work` in the background, and
+`state.when_computed(then)` waits until the results match the newest settings.
 """
 
 from collections.abc import Callable
@@ -33,7 +40,10 @@ _ANOTHER = Text("Another file…")
 
 
 class Deciding(QObject):
-    """A file that fits becomes part of the analysis. One that does not is refused, and nothing changes."""
+    """This carries out the commands that apply a model. `open_then(path, then)` opens a file and then calls `then`.
+
+    A file that the analysis's model can decide is kept with the analysis. A refused file changes nothing.
+    """
 
     def __init__(
         self, state: State, saving: Saving, window: QWidget, open_then: Callable[[Path, Callable[[], None]], None]
@@ -50,18 +60,22 @@ class Deciding(QObject):
             self._state.when_computed(self._start)
 
     def decide(self, source: "Source", *, as_written: bool = False) -> None:
-        """Decide a file by the model on show."""
+        """Decide a file by the model on show, in the background, and show the decisions or the refusal.
+
+        A file is refused if a column seems to be in other units, unless `as_written` says to trust its numbers. It is
+        also refused if the cut-off would flag the wrong end of the score, which no other file would mend.
+        """
         from engine.analysis.new_cases import OnAnotherScale, RunsBackwards, decisions_of, with_new_cases
 
         state = self._state
         if not (state.analysis and state.evaluation):  # an undo may have come between
             return
         analysis = with_new_cases(state.analysis, source, as_written=as_written)
-        is_held = source is state.inputs.new_cases
+        is_in_analysis_already = source is state.inputs.new_cases
         another = partial(self._ask_for_file, self._read)
 
         def decided(decisions: "Decisions") -> None:
-            state.change(analysis.settings, None if is_held else analysis.inputs)
+            state.change(analysis.settings, None if is_in_analysis_already else analysis.inputs)
             self._show(another, decisions, self._forget)
 
         def refused(problem: Problem) -> None:
@@ -94,7 +108,7 @@ class Deciding(QObject):
         ask_to_open(self._window, Text("Choose the saved combination"), [COMBINATIONS], chosen)
 
     def _by_combination(self, model: "Regression") -> None:
-        """Ask for a file at once if the open table lacks a marker, since it then belongs to another job."""
+        """Go on as for any opened model if the open table has all the regression's columns, and else ask for a file."""
         table = self._state.analysis.table if self._state.analysis else None
         if table is not None and all(table.find(marker.name) for marker in model.markers):
             self._by_opened(model)
@@ -102,7 +116,7 @@ class Deciding(QObject):
             self._ask_for_file(partial(self._read_for, model))
 
     def _by_opened(self, model: "Opened") -> None:
-        """Decide the open table if it lacks the model's target, and else ask for a file."""
+        """Decide the open table if it lacks the column that the model predicts, and else ask for a file."""
         table = self._state.analysis.table if self._state.analysis else None
         if table is not None and not table.find(model.target):
             self._decide_by(model, lambda _: table)
@@ -110,6 +124,10 @@ class Deciding(QObject):
             self._ask_for_file(partial(self._read_for, model))
 
     def _start(self) -> None:
+        """Ask for whichever of the two files is lacking, or decide at once if both are in hand.
+
+        An open table with no results is taken to be the new cases, so the file with the true classes is asked for.
+        """
         analysis = self._state.analysis
         assert analysis
         if analysis.evaluation is None:
@@ -140,6 +158,7 @@ class Deciding(QObject):
         self._decide_by(model, lambda checkpoint: read_table(open_source(path), checkpoint=checkpoint))
 
     def _decide_by(self, model: "Opened", read: "Callable[[Checkpoint], Table]") -> None:
+        """In the background, get a table from `read`, predict its rows by an opened model, and show them."""
         from engine.models.decisions import Decisions
 
         another = partial(self._ask_for_file, partial(self._read_for, model))
@@ -152,7 +171,7 @@ class Deciding(QObject):
         self._state.read(work, partial(self._show, another), refused)
 
     def _open_judged(self, unjudged: "Analysis", path: Path) -> None:
-        """Open the judged file, and keep the one that was open alone as its new cases."""
+        """Open the file in which the model is judged, and decide the previously open table as new cases."""
         source = unjudged.inputs.source
         assert source
 
@@ -171,4 +190,5 @@ class Deciding(QObject):
         DecisionsDialog(self._window, self._state, decisions, choose_another=another, forget=forget).open()
 
     def _forget(self) -> None:
+        """Remove the file of new cases from the analysis."""
         self._state.change(self._state.settings, replace(self._state.inputs, new_cases=None))

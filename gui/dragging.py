@@ -1,4 +1,8 @@
-"""While the cut-off is dragged, slow work waits and the cards keep their places."""
+"""While the cut-off is dragged, slow work waits and the cards keep their places.
+
+The user can drag a score's cut-off (its decision threshold) on a chart or a slider, and the results follow live. The
+panels use these helpers to keep that smooth. A card is a framed box of results.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -53,7 +57,7 @@ class LayoutFreezer(QObject):
     def __init__(self, around: QWidget) -> None:
         super().__init__(around)
         self._around = around
-        self._held: list[tuple[QObject, Callable[[], None]]] = []  # each with what lets it go
+        self._held: list[tuple[QObject, Callable[[], None]]] = []  # each frozen part, and the function that frees it
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Let go if the window is resized or loses the focus, since a dialog may swallow the mouse's release."""
@@ -66,7 +70,16 @@ class LayoutFreezer(QObject):
         for part, let_go in self._held:
             if isValid(part):
                 let_go()
-        frames = [frame for frame in self._around.findChildren(QFrame) if frame.isVisible()] if held else []
+        if held:
+            self._freeze()
+            self._around.installEventFilter(self)
+        else:
+            self._held = []
+            self._around.removeEventFilter(self)
+
+    def _freeze(self) -> None:
+        """Disable each layout that holds a visible card, once it is up to date, and fix each wrapping label's size."""
+        frames = [frame for frame in self._around.findChildren(QFrame) if frame.isVisible()]
         owners = (frame.parentWidget() for frame in frames if frame.property("role") == "card")
         layouts = [box for owner in owners if owner and isinstance(box := owner.layout(), QBoxLayout)]
         for layout in layouts:
@@ -75,7 +88,6 @@ class LayoutFreezer(QObject):
             layout.setEnabled(False)
         self._held = [(layout, partial(_resume, layout)) for layout in layouts]
         self._held += [(words, _pinned(words)) for words in frames if isinstance(words, QLabel) and words.wordWrap()]
-        (self._around.installEventFilter if held else self._around.removeEventFilter)(self)
 
 
 def _resume(layout: QBoxLayout) -> None:

@@ -40,6 +40,7 @@ class FieldMenu(QMenu):
         self._tick()
 
     def _tick(self) -> None:
+        """Tick the items that match the settings. Only a laboratory analysis can say that it has no gold standard."""
         settings = preferences.with_field(self._state.settings)
         self.fields[settings.field or "general"].setChecked(True)
         self.no_gold_standard.setChecked(settings.vocabulary == "agreement")
@@ -50,4 +51,5 @@ class FieldMenu(QMenu):
         self._state.change(self._state.settings.but(field=field))
 
     def _doubt_the_comparator(self, ticked: bool) -> None:
+        """Record whether the "true" column is only another test, so that results speak of agreement, not accuracy."""
         self._state.change(self._state.settings.but(gold_standard=not ticked))

@@ -1,6 +1,7 @@
-"""A table or a tree is written to a file of the user's choice.
+"""These helpers ask where to save a table or a tree, and have it written in the background.
 
-The window does it, so it outlasts the page that asked.
+They emit `state.asked_to_write`, and the main window does the writing, so it goes on if the page that asked is closed.
+The user's own tables (`state.tables_read`) cannot be chosen as the destination.
 """
 
 from collections.abc import Callable

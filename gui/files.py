@@ -1,4 +1,14 @@
-"""These are the ways in which another analysis takes the place of the open one."""
+"""The window's commands that bring data in: open, drop or add files, paste a table, type a matrix, or reload.
+
+An analysis is the input tables, the user's settings and the results. Only one is open at a time. New data either
+replaces it, through `_open`, which first protects unsaved work, or is added to it, through `offer` and `offer_all`. A
+new table with the same columns may inherit the open analysis's settings.
+
+Files are read in the background, so most methods define their steps as local callbacks, and start at the bottom:
+`take_what_is_typed` commits a field that is being edited, and is False if its text is refused; `when_computed` waits
+until the results match the newest settings; `state.read(work, done, failed)` runs the job. `state.mark_stored` records
+what is safe on disk, and None marks the analysis as unsaved.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -29,8 +39,8 @@ if TYPE_CHECKING:
     from engine.workflow.second_file import SecondFile
     from engine.workflow.several_files import Addition, Read
 
-Work = Callable[[Checkpoint, "Analysis | None"], "Analysis"]  # a background job that opens an analysis
-"""Such work is given the open analysis, if that has settings worth handing on to a file with the same columns."""
+# A background job that returns the new analysis. Its second argument is the open analysis to inherit from, or None.
+Work = Callable[[Checkpoint, "Analysis | None"], "Analysis"]
 Opened = Callable[["Analysis"], None]
 
 
@@ -51,6 +61,7 @@ class Files(QObject):
             ask_to_open(self._window, Text("Open"), [both], self.open_path)
 
     def open_path(self, path: Path, reading: ReadOptions | None = None, then: Callable[[], None] | None = None) -> None:
+        """Open a table or a saved analysis, and call `then`. `reading` overrides how a table is parsed."""
         file = SavedFile(path, None)
 
         def work(checkpoint: Checkpoint, earlier: "Analysis | None") -> "Analysis":
@@ -62,7 +73,9 @@ class Files(QObject):
 
         def opened(analysis: "Analysis") -> None:
             preferences.add_recent_file(path)
-            if analysis.inputs.source is None or analysis.inputs.source.path is None:
+            # A saved analysis holds typed counts, or a copy of its table that has no path.
+            is_saved_analysis = analysis.inputs.source is None or analysis.inputs.source.path is None
+            if is_saved_analysis:
                 self._untouched = None
                 self._state.mark_stored(analysis, file)
             if then:
@@ -75,14 +88,14 @@ class Files(QObject):
             ask_for_tables(self._in_front(), Text("Add a file"), partial(self.offer_all, to_add=True))
 
     def offer_all(self, paths: Sequence[Path], *, to_add: bool = False) -> None:
-        """Add several files to the open table, or open them together if none fits it. One alone is offered."""
+        """Add several files to the open table, or open them together if none fits it. A single file goes to `offer`."""
         state = self._state
 
         def look() -> None:
             state.read(partial(_look_at_all, paths, state.analysis), looked)
 
-        def looked(found: "tuple[Read, Addition | None]") -> None:
-            read, addition = found
+        def looked(tables_and_addition: "tuple[Read, Addition | None]") -> None:
+            read, addition = tables_and_addition
             if addition:
                 self._add(addition, (Text("Open only these"), partial(self._open_together, read)))
             else:
@@ -99,17 +112,21 @@ class Files(QObject):
         self._open(lambda checkpoint, earlier: open_together(read, earlier, checkpoint))
 
     def _add(self, addition: "Addition", instead: Action) -> None:
-        """Add files unasked, say so, and show the time line if there is one."""
+        """Add files without asking, and show a message with a button that undoes this and does `instead`.
+
+        If the results are then split into groups, such as one for each file, the Groups tab is brought forward.
+        """
         state = self._state
         before = state.analysis
+        title_instead, do_instead = instead
 
         def take_back() -> None:
             if state.analysis is not before and state.inputs is addition.inputs:
                 state.undo()
-            instead[1]()
+            do_instead()
 
         def added() -> None:
-            state.tell(addition.text, (instead[0], take_back))
+            state.tell(addition.text, (title_instead, take_back))
             if state.evaluation and state.settings.group_by:
                 state.asked_for.emit("groups")
 
@@ -117,7 +134,18 @@ class Files(QObject):
         state.when_computed(added)
 
     def offer(self, path: Path, *, to_add: bool = False) -> None:
-        """Ask what to do with a file that fits the open table. Any other is opened, unless it was meant `to_add`."""
+        """Read one file, compare it with the open table, and take the first of these courses that applies.
+
+        1. If no table is open, or the file is a saved analysis, open the file.
+
+        2. If files were added before and this is one of them, or one more like them, add it without asking.
+
+        3. If it looks like new cases that the model cannot predict (`misfit`), say why, unless it is meant `to_add`.
+
+        4. If it is meant `to_add`, or it fits the open table and is no copy of it, ask what to do with it.
+
+        5. Otherwise open it in place of the open table.
+        """
         state = self._state
 
         def look() -> None:
@@ -215,9 +243,11 @@ class Files(QObject):
         reload_files(self._state, self._window, paths={})
 
     def _open(self, work: Work, then: Opened | None = None, failed: Callable[[Problem], None] | None = None) -> None:
-        """Open what `work` returns.
+        """Run `work` in the background, put the analysis that it returns in place of the open one, and call `then`.
 
-        The question about saving comes once it is ready, so that a refused file asks none.
+        The open settings are offered for inheriting only if they are more than the untouched guesses. The user is asked
+        to save once the new analysis is ready, so a refused file asks nothing, and is not asked if inheriting loses
+        nothing. After inheriting, a message offers to start afresh.
         """
         state = self._state
 
@@ -260,6 +290,8 @@ class Files(QObject):
         return next(shown, self._window)
 
     def _start_afresh(self, inputs: "Inputs") -> None:
+        """Open the same tables again with newly guessed settings, in place of the inherited ones."""
+
         def work(checkpoint: Checkpoint, _: object) -> "Analysis":
             from engine.api.opening import open_afresh
             from engine.workflow.several_files import open_together, read_in_order
@@ -274,6 +306,7 @@ class Files(QObject):
             self.open_unsaved(work)
 
     def _refused(self, path: Path, problem: Problem) -> None:
+        """Say why a file was refused. If the fault lay in parsing it, offer to choose how it is read."""
         other_way = (Text("Read it another way"), partial(self._state.asked_for.emit, path))
         self._state.refuse(problem, other_way if problem.place == "reading" else None)
 
@@ -287,6 +320,7 @@ def _look_at(path: Path, beside: "Analysis", checkpoint: Checkpoint) -> "SecondF
 def _look_at_all(
     paths: Sequence[Path], beside: "Analysis | None", checkpoint: Checkpoint
 ) -> "tuple[Read, Addition | None]":
+    """Read several tables. Return them, and the change that adds them to the analysis `beside`, or None."""
     from engine.data.loading import open_source
     from engine.storage.saved_analysis import is_saved_analysis
     from engine.workflow.several_files import addition_of, read_in_order
@@ -298,6 +332,7 @@ def _look_at_all(
 
 
 def _not_always_inherited(settings: Settings) -> tuple[object, ...]:
+    """Return the settings that a new file may fail to inherit: the row filter, groupings, bands, title and notes."""
     report = settings.report
     return settings.preparation.where, settings.groupings, settings.bands, report.title, report.notes
 

@@ -86,7 +86,7 @@ def linux_packages(platform: str) -> dict[str, str]:
 
 
 def _loads(library: str) -> bool:
-    """Tell whether a library loads. A bundle's own copies are found too, since its folder is on the library path."""
+    """Tell whether a shared library loads. Those shipped in the packaged program are on the library path too."""
     try:
         ctypes.CDLL(library)
     except OSError:

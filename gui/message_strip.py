@@ -11,7 +11,11 @@ from gui.widgets.signs import SignedLine
 
 
 class MessageStrip(QWidget):
-    """The strip shows the last message that a signal sent, and takes no room when there is none."""
+    """The strip shows the last message that a signal sent, and takes no room when there is none.
+
+    `messages` sends a Message, or None to clear the strip. A Message has a text, may be marked as a problem, and has up
+    to two actions, each a (caption, callback) pair that becomes a button. `dismissal` captions the closing link.
+    """
 
     def __init__(self, messages: SignalInstance, dismissal: Text) -> None:
         super().__init__()
@@ -24,6 +28,7 @@ class MessageStrip(QWidget):
         messages.connect(self.tell)
 
     def tell(self, message: Message | None) -> None:
+        """Show a new message and announce it to screen readers, or with None hide the strip."""
         if message is not self.message:
             self.message = message
             self.redraw()

@@ -1,4 +1,8 @@
-"""Every part of the window that shows the state is built on this class."""
+"""Every part of the window that shows the state is built on this class.
+
+The State holds the open analysis: the user's table, settings and results. The tabs and the sidebar's sections are
+panels, and each implements `redraw`. Hidden panels do no work, which keeps a change of settings quick.
+"""
 
 from functools import partial
 

@@ -39,7 +39,10 @@ def set_text(key: str, value: str) -> None:
 
 
 def with_field(settings: Settings) -> Settings:
-    """Return the settings with the field that was last chosen, unless they name their own."""
+    """Return the settings with the field that was last chosen, unless they name their own.
+
+    A field is a line of work, such as "laboratory" or "credit", which decides the names of the metrics.
+    """
     if settings.field:
         return settings
     remembered = text("field")

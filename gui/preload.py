@@ -1,7 +1,7 @@
-"""The numerical libraries are loaded here, on a worker, after the empty window has opened.
+"""The numerical libraries are loaded here, on a worker thread, after the empty window has opened.
 
-numpy, pyarrow and matplotlib would triple the time to launch. So a module behind the empty window imports whatever
-needs them inside the function that uses it, and imports an engine module inside a job, where the worker loads it.
+Importing numpy, pyarrow and matplotlib at the start would triple the time to launch. So the modules that the empty
+window uses import such code only inside functions, preferably in a background job.
 """
 
 import gc
@@ -11,7 +11,7 @@ from importlib import import_module
 
 from engine.base.number_format import decimal_mark
 
-_BEHIND_THE_RESULTS = (
+_NEEDED_FOR_RESULTS = (
     "chardet",
     "engine.api.opening",
     "engine.workflow.suggestions",
@@ -30,7 +30,7 @@ def load_libraries() -> None:
 
 @cache
 def _load_once() -> None:
-    for name in _BEHIND_THE_RESULTS:
+    for name in _NEEDED_FOR_RESULTS:
         import_module(name)
-    decimal_mark()  # reads the language's marks
-    gc.freeze()  # they stay for good, and the collector would stop the window to go through them
+    decimal_mark()  # called only to load the language's number format ahead of time
+    gc.freeze()  # the modules are never freed, and the collector would pause the window to scan them

@@ -1,4 +1,8 @@
-"""A note of unsaved work is kept here, and offered back after a crash."""
+"""Unsaved work is written to disk a second after each change, and offered back after a crash.
+
+The recovery note holds the settings and the paths of the tables, with a copy of any table that has no file. A LeftWork
+is such a note, read from the folder of a window that crashed.
+"""
 
 import os
 import shutil
@@ -82,7 +86,11 @@ class Recovery(QObject):
         self._restore(left, left)
 
     def _restore(self, offered: LeftWork, left: LeftWork) -> None:
-        """`left` is what was `offered`, with the new places of the tables that the user has found so far."""
+        """Reopen the work as an unsaved analysis, first asking where any missing table is.
+
+        `left` is the work with the new paths that the user has given so far. `offered` is the work as it was found,
+        which is offered again if this fails. The user is warned of tables that changed since the note was written.
+        """
         if missing := left.missing_table():
             self._ask_for_table(offered, left, missing)
             return

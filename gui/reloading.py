@@ -1,4 +1,8 @@
-"""The open analysis's files are read again here, as one step that can be undone."""
+"""The open analysis's files are read again here, as one step that can be undone.
+
+This is the F5 command, for a table that was edited in another program. A Source is one table as it was read. It has no
+`path` if it was pasted, or is a copy kept inside a saved analysis.
+"""
 
 import os
 from collections.abc import Mapping
@@ -28,7 +32,10 @@ def has_files(inputs: "Inputs") -> bool:
 
 
 def reload_files(state: State, window: QWidget, paths: "Paths") -> None:
-    """Ask where each table is that has no file at hand, and then read them all."""
+    """Ask where each table is that has no file at hand, and then read them all.
+
+    `paths` holds the answers so far, and starts empty. Each answer calls this function again, until no table is lost.
+    """
     lost = [source for source in state.inputs.sources if source not in paths and _is_lost(source)]
     if not lost:
         _read(state, paths)
@@ -54,12 +61,17 @@ def _is_pasted(source: "Source") -> bool:
 
 
 def _is_lost(source: "Source") -> bool:
+    """Tell whether the user must say where a table is: its file is gone, or it is a copy in a saved analysis."""
     if source.path is None:
         return not _is_pasted(source)
     return not os.path.exists(source.path)  # noqa: PTH110 (Path.exists raises in a denied folder)
 
 
 def _read(state: State, paths: "Paths") -> None:
+    """Read the tables again in the background, and say which changed, which did not, and which were not read.
+
+    An analysis that had nothing unsaved stays so, unless its settings changed or its saved file now has outdated rows.
+    """
     before = state.analysis
     assert before
 

@@ -1,4 +1,9 @@
-"""Background work is done one job at a time, and only the newest result is delivered."""
+"""Background work is done one job at a time, and only the newest result is delivered.
+
+Each part of the window that computes owns a Runner, so that the window never freezes. A job gets a thread of its own
+and a `checkpoint` function to call now and then, which reports progress and raises Cancelled once the job is no longer
+wanted. A Problem is a refusal worded for the user. Any other exception is a bug.
+"""
 
 import threading
 import time
@@ -30,7 +35,7 @@ class Runner(QObject):
     cancelled = Signal()
 
     def __init__(self, parent: QObject, turn: "threading.Lock | None" = None) -> None:
-        """Runners that share a `turn` never work at once."""
+        """`turn` is a lock that each job holds while it works, so runners that share one never work at once."""
         super().__init__(parent)
         self._job: _Job | None = None
         self._turn = turn or threading.Lock()
@@ -98,13 +103,15 @@ class _Job:
     done: Callable[[Any], None]
     failed: Callable[[Problem], None]
     stopped: threading.Event = field(default_factory=threading.Event)
-    reported: float = 0.0
+    reported: float = 0.0  # when progress was last posted, by time.monotonic()
 
     @property
     def wanted(self) -> bool:
         return not self.stopped.is_set() and isValid(self.runner)
 
     def run(self, turn: threading.Lock, mailbox: "_Mailbox") -> None:
+        """Wait for the lock, do the work, and post "done", "failed" or "crashed". A cancelled job posts no outcome."""
+
         def checkpoint(doing: Text, done: float | None = None) -> None:
             if not self.wanted:
                 raise Cancelled
@@ -128,6 +135,7 @@ class _Job:
             mailbox.posted.emit((self, *message))
 
     def arrive(self, kind: str, content: Any) -> None:
+        """Deliver a posted message, unless the job was stopped. A crash is raised again, for the error dialog."""
         if not self.wanted:
             return
         if kind == "progress":

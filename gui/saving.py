@@ -1,4 +1,8 @@
-"""The analysis and its tables are saved here, and nothing is left unsaved without a question."""
+"""The analysis and its tables are saved here, and nothing is left unsaved without a question.
+
+A saved analysis is one .gabarito file, with the settings and a copy of the tables. Other files that the window writes
+in the background, such as a table as CSV, wait in the same queue.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -35,7 +39,7 @@ class Saving(QObject):
         super().__init__(window)
         self._state = state
         self._window = window
-        self._waiting: list[Then] = []
+        self._waiting: list[Then] = []  # what was asked for during a write, and is called once that succeeds
         self.runner = Runner(self)
         self.runner.cancelled.connect(self._waiting.clear)
         state.asked_to_write.connect(self._write_other)
@@ -58,7 +62,10 @@ class Saving(QObject):
             self._state.when_computed(partial(self._write, path, then))
 
     def before_leaving(self, question: Text, leave: Then) -> None:
-        """Call `leave` once the open analysis is saved or knowingly discarded."""
+        """Call `leave` once the open analysis is saved or knowingly discarded.
+
+        If a write is under way, or the user answers `question` with Save, the check is repeated after that write.
+        """
         again = partial(self.before_leaving, question, leave)
         if not self.take_what_is_typed():
             return
@@ -88,6 +95,10 @@ class Saving(QObject):
         return own_file
 
     def _write(self, path: Path, then: Then | None, *, over_changes: bool = False) -> None:
+        """Save in the background, after any write under way, and never over one of the user's tables.
+
+        If something else changed the file since it was opened or saved here, ask first, unless `over_changes` is set.
+        """
         state = self._state
         if self.runner.busy:
             self._waiting.append(partial(self.save_to, path, then))
@@ -120,6 +131,8 @@ class Saving(QObject):
         self.runner.run(work, saved, self._failed)
 
     def _write_other(self, path: Path, write: Callable[[Path, Checkpoint], object]) -> None:
+        """Write a file that is not the analysis, by calling `write` in the background after any write under way."""
+
         def written(_: object) -> None:
             self._state.tell(Text("Saved {path}", path=str(path)))
             self._go_on()
@@ -130,6 +143,7 @@ class Saving(QObject):
             self.runner.run(partial(write, path), written, self._failed)
 
     def _go_on(self, then: Then | None = None) -> None:
+        """After a successful write, call everything that waited for it, and `then` last."""
         waiting = [*self._waiting, *filter(None, [then])]
         self._waiting.clear()
         for go_on in waiting:

@@ -1,6 +1,10 @@
 """What the window can offer next: classes to look for, models to compare, and columns to group by.
 
 A marker is a numeric column, such as a laboratory measurement, that could be judged as a score by itself.
+
+The window calls `suggest` after each computation, and fills its drop-down lists and links from the result. The set-up
+says which columns hold the true class and each model's predictions or scores. A fitted model is one that Gabarito
+trained itself, such as a decision tree.
 """
 
 from dataclasses import dataclass, replace
@@ -17,6 +21,9 @@ from engine.evaluation.model_result import ModelResult
 from engine.evaluation.result import Evaluation
 from engine.settings import ModelColumns, Setup
 
+# Well above the most classes that can be judged. A column with more distinct values is not searched for classes.
+_MOST_TRUTH_VALUES = 10 * MOST_CLASSES
+
 
 @dataclass(frozen=True, eq=False)
 class Suggestions:
@@ -24,12 +31,12 @@ class Suggestions:
 
     table: Table | None
     setup: Setup
-    classes: tuple[str, ...] = ()
-    models: tuple[ModelColumns, ...] = ()
-    groups: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()  # the labels of the true column, any of which may be made the positive class
+    models: tuple[ModelColumns, ...] = ()  # unused columns that look like predictions or scores, the likeliest first
+    groups: tuple[str, ...] = ()  # columns by which the results could be split, such as a site
     likeliest: tuple[str, ...] = ()  # the columns, by their chance of holding the true class, while none is chosen
     markers: tuple[ModelColumns, ...] = ()  # every unused measurement, even beside a model's own score
-    profiles: ColumnProfiles | None = None
+    profiles: ColumnProfiles | None = None  # a summary of each column's values, for the lists of columns
 
     @property
     def to_rank(self) -> tuple[ModelColumns, ...]:
@@ -46,6 +53,7 @@ class Suggestions:
 
     @property
     def only_markers(self) -> bool:
+        """Whether every model on offer is just a marker."""
         return set(self.models) <= set(self.markers)
 
     @property
@@ -55,7 +63,11 @@ class Suggestions:
 
 
 def suggest(analysis: Analysis, earlier: Suggestions | None = None) -> Suggestions:
-    """Work out what to offer, or return the `earlier` suggestions if the table and set-up are the same."""
+    """Work out what to offer, or return the `earlier` suggestions if the table and set-up are the same.
+
+    Where there are results, the table and set-up are those that were judged. A typed confusion matrix has no table, so
+    it offers only its classes.
+    """
     cases = analysis.evaluation and analysis.evaluation.cases
     table = cases.table if cases else analysis.table
     setup = cases.setup if cases else analysis.settings.setup
@@ -68,7 +80,11 @@ def suggest(analysis: Analysis, earlier: Suggestions | None = None) -> Suggestio
 
 
 def combinable_tests(evaluation: Evaluation) -> list[ModelResult]:
-    """Return the models to offer in series or in parallel: single tests that decide by the file or by the user."""
+    """Return the models that may be joined by "and" (in series) or "or" (in parallel).
+
+    A model qualifies if it is not itself such a pair, does not decide by a default rule that neither the file nor the
+    user chose, and `why_not_combined` has no objection (it was not fitted here, and has rows of two classes).
+    """
     from engine.models.derived.combined import why_not_combined  # a plain file never pays for this import
 
     single = (result for result in evaluation.model_results if not result.is_combined)
@@ -76,10 +92,15 @@ def combinable_tests(evaluation: Evaluation) -> list[ModelResult]:
 
 
 def _for_table(analysis: Analysis, table: Table, setup: Setup) -> Suggestions:
+    """Offer as much as the set-up allows.
+
+    With no true column, that is only the candidates for it. A usable true column adds its classes. If every column that
+    the set-up names exists, the groups, models and markers are added too.
+    """
     if setup.truth is None:
         return Suggestions(table, setup, likeliest=truth_candidates(table, setup))
     truth = table.find(setup.truth)
-    if truth is None or truth.has_more_values_than(10 * MOST_CLASSES):
+    if truth is None or truth.has_more_values_than(_MOST_TRUTH_VALUES):
         return Suggestions(table, setup)
     classes = tuple(sorted(code_classes([truth], setup).names, key=natural_order))
     if not all(map(table.find, setup.columns)):

@@ -1,4 +1,8 @@
-"""In this dialog the user picks two tests, and whether both or either must be positive."""
+"""In this dialog the user picks two tests, and whether both or either must be positive.
+
+A test is any model with a yes-or-no answer, such as a diagnostic kit. The pair becomes a new model, which is evaluated
+beside the others.
+"""
 
 from collections.abc import Callable, Sequence
 

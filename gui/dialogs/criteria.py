@@ -1,4 +1,8 @@
-"""In this dialog the user states what a model must achieve to pass."""
+"""In this dialog the user states what a model must achieve to pass.
+
+A criterion is a metric, the number to test (its value or a confidence bound), a direction and a pass mark, as in
+"sensitivity, lower 95% bound, at least 90%". The Overview tab then says which criteria are met.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -59,7 +63,11 @@ class _Line(QWidget):
         self.target.setText(target_text(criterion))
 
     def criterion(self, reading: int | None) -> Criterion:
-        """Return the typed criterion, or raise a Problem. `reading` settles a number that can be read two ways."""
+        """Return the typed criterion, or raise a Problem with the focus left on its pass mark.
+
+        A number such as 1,500 can be read in two ways. `reading` is the index of the one that the user picked, or None
+        before being asked.
+        """
         self.target.setFocus()
         return typed_criterion(self.measure.value, self.bound.value, self.relation.value, self.target.text(), reading)
 
@@ -91,9 +99,11 @@ class CriteriaDialog(Dialog):
             self._add()
 
     def _add(self) -> _Line:
-        taken = {line.measure.value for line in self.lines}
+        """Add a line for the first metric that no line has yet, or for the very first if all are in use."""
+        used_keys = {line.measure.value for line in self.lines}
         line = _Line(self._metrics, self._remove)
-        line.start_with(min(self._metrics, key=lambda metric: metric.key in taken).key)
+        unused = (metric for metric in self._metrics if metric.key not in used_keys)
+        line.start_with(next(unused, self._metrics[0]).key)
         self.lines.append(line)
         self._list.addWidget(line)
         line.target.setFocus()

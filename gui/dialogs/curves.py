@@ -11,7 +11,7 @@ from gui.state import State
 from gui.style import theme
 from gui.widgets.basics import accessible, button, column, paragraph, row, tooltip
 
-_IDENTITY = Qt.ItemDataRole.UserRole  # under which an item keeps its model's
+_IDENTITY = Qt.ItemDataRole.UserRole  # the data role in which a list item stores its model's id
 
 
 class CurvesDialog(Dialog):
@@ -58,5 +58,6 @@ class CurvesDialog(Dialog):
         self.use.setEnabled(0 < len(self._ticked()) <= MOST_PICKED)
 
     def _keep(self, identities: tuple[str, ...]) -> None:
+        """Store the ids of the models to draw, and close. With no ids, Gabarito chooses the curves."""
         self._state.change(self._state.settings.but(curves=identities))
         self.accept()

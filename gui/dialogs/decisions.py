@@ -1,4 +1,8 @@
-"""This dialog shows what was decided for a file of new cases, and saves the table."""
+"""This dialog shows what was decided for a file of new cases, and saves the table.
+
+New cases are rows whose true class is not known, and a decision is the class that the model gives one. The judged cases
+are the rows of known class on which the model was evaluated. A band is a range of scores.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -25,7 +29,10 @@ _WORKBOOK = (Text("Excel workbook"), "*.xlsx")
 
 
 class DecisionsDialog(Dialog):
-    """The dialog says what was decided above the first rows, with the comparison to the judged cases a page away."""
+    """The dialog shows a summary, any warnings and the first rows. A second tab compares with the judged cases.
+
+    `choose_another` asks for a different file. `forget`, if given, removes this file from the analysis.
+    """
 
     def __init__(
         self,
@@ -91,8 +98,11 @@ class DecisionsDialog(Dialog):
 
 
 def _comparison(decisions: Decisions) -> QWidget:
+    """Return side by side the tables that compare new and judged cases: by the model's answer, and by band."""
     views = []
     for grid in filter(None, (answers_grid(decisions), bands_grid(decisions))):
-        views.append(view := GridView(grid.title))
+        view = GridView(grid.title)
         view.show_grid(grid)
-    return framed(row(*((view, 2 + place) for place, view in enumerate(views)), gap=24))
+        views.append(view)
+    with_stretch = [(view, stretch) for stretch, view in enumerate(views, start=2)]  # widths of 2 to 3
+    return framed(row(*with_stretch, gap=24))

@@ -23,7 +23,7 @@ class Dialog(QDialog):
             self.resize(min(scaled(width), room.width() - 40), min(scaled(height), room.height() - 60))
 
     def ending(self, main: QPushButton | None = None, aside: LayoutPart = None) -> QHBoxLayout:
-        """Return the last row: the main button and then Cancel, or only Close where nothing is left to decide."""
+        """Return the dialog's bottom row: `aside` at the left, and at the right `main` and Cancel, or Close alone."""
         leave = button(Text("Cancel") if main else Text("Close"), self.reject)
         buttons = [main, leave] if main else [leave]
         for each in buttons:
@@ -31,6 +31,7 @@ class Dialog(QDialog):
         return row(aside, None, *buttons)
 
     def showEvent(self, event: QShowEvent) -> None:
+        """Make the mouse wheel scroll the dialog, and not change the value of a control that it passes over."""
         keep_wheel_for_scrolling(self)
         super().showEvent(event)
 
@@ -41,7 +42,7 @@ class UndoButton(QPushButton):
     def __init__(self, state: State) -> None:
         super().__init__(caption(Text("Undo")))
         self._state = state
-        self._earlier = state.undo_step
+        self._step_at_opening = state.undo_step  # the top of the undo history, which this button must leave alone
         self.setAutoDefault(False)
         self.setShortcut(QKeySequence.StandardKey.Undo)
         self.clicked.connect(state.undo)
@@ -50,4 +51,4 @@ class UndoButton(QPushButton):
         self._enable()
 
     def _enable(self) -> None:
-        self.setEnabled(self._state.can_undo and self._state.undo_step is not self._earlier)
+        self.setEnabled(self._state.can_undo and self._state.undo_step is not self._step_at_opening)

@@ -36,7 +36,11 @@ class ErrorDialog(Dialog):
 
 
 def catch_errors(window: QWidget) -> None:
-    """Show every uncaught exception in a dialog over the window."""
+    """Show every uncaught exception in a dialog over the window.
+
+    Ctrl+C in the terminal closes the window instead. A Problem, which is a refusal worded for the user, and a lack of
+    memory get a plain message with no traceback.
+    """
 
     def show(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, KeyboardInterrupt):

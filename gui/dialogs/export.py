@@ -1,4 +1,9 @@
-"""This dialog exports the report. It shows the choices beside page one, and then where the report went."""
+"""This dialog exports the report. It shows the choices beside page one, and then where the report went.
+
+The report is a folder of files: a PDF, charts and tables. Its first page is a summary, which is previewed as the
+choices change. Two Runners work in the background, one for the preview and one for the export. Their jobs call a
+`checkpoint`, which reports progress and raises if the job was cancelled.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -35,12 +40,17 @@ _Previewed = tuple[bytes, dict[str, list[str]]]  # page one as a PNG, and the na
 
 
 def _draw_in_turn(drawing: DrawJob, still_wanted: Callable[[], None]) -> Picture:
+    """Draw while holding matplotlib's lock. `still_wanted` raises if the job was cancelled during the wait."""
     with DRAWING:
         still_wanted()
         return drawing()
 
 
 def _preview(analysis: Analysis, checkpoint: Checkpoint, *, localised: bool) -> _Previewed:
+    """Return page one as a PNG, with private text such as ids withheld, and the file names of each report part.
+
+    With `localised`, the files are named in the window's language.
+    """
     with withholding():
         document = build_document(analysis, checkpoint, scope="brief")
         drawing = partial(SummaryPage(document).picture, "png", _PREVIEW_DPI)
@@ -88,7 +98,7 @@ class ExportDialog(Dialog):
         self._draw_preview()
 
     def done(self, result: int) -> None:
-        """Close, and keep what was typed for the reader with the analysis, however the dialog is left."""
+        """Stop the background work and close. The typed title, notes and analyst are kept, even on Cancel."""
         self.pause.stop()
         self.previewer.drop()
         self.runner.drop()
@@ -99,6 +109,7 @@ class ExportDialog(Dialog):
         super().done(result)
 
     def _as_chosen(self) -> Analysis:
+        """Return a copy of the analysis whose report settings are those now in the form."""
         return replace(self._analysis, settings=self._analysis.settings.but(report=self.form.choices()))
 
     def _draw_preview(self) -> None:
@@ -111,6 +122,7 @@ class ExportDialog(Dialog):
         self.form.parts.show_files(names)
 
     def _export(self, *, overwrite: bool = False) -> None:
+        """Store the form's choices in the analysis if they were changed, and write the report in the background."""
         try:
             folder = self.form.destination()
         except Problem as problem:
@@ -121,7 +133,7 @@ class ExportDialog(Dialog):
         if was_stored or analysis.settings.report != self.form.started_with:
             self._state.change(self._state.settings.but(report=analysis.settings.report))
         localised = self.form.localised.isChecked()
-        read = self._state.tables_read
+        protected_files = self._state.tables_read  # the user's tables, which no export may replace
         rows = self.form.wants_rows()
 
         def work(checkpoint: Checkpoint) -> Exported | FilesExist:
@@ -134,7 +146,7 @@ class ExportDialog(Dialog):
                     draw=_draw_in_turn,
                     brief=True,
                     localised=localised,
-                    also_read=read,
+                    also_read=protected_files,
                     rows=rows,
                 )
             except FilesExist as taken:
@@ -144,6 +156,7 @@ class ExportDialog(Dialog):
         self.runner.run(work, self._arrived, self._refused)
 
     def _arrived(self, result: Exported | FilesExist) -> None:
+        """Show the finished export or, if files of the same names were in the way, offer to overwrite them."""
         if isinstance(result, Exported):
             self._succeeded(result)
             return
@@ -153,9 +166,10 @@ class ExportDialog(Dialog):
             len(result.names),
             names=result.names,
         )
-        self._object(question, may_overwrite=True)
+        self._show_obstacle(question, may_overwrite=True)
 
     def _succeeded(self, exported: Exported) -> None:
+        """Remember the choices for next time, and replace the form with a list of what was written."""
         self.exported = exported
         self.form.remember()
         preferences.set_folder("export", exported.folder.parent)
@@ -166,8 +180,8 @@ class ExportDialog(Dialog):
             folder=str(exported.folder),
         )
         self.outcome.setText(str(where))
-        on_top = dict.fromkeys(path.relative_to(exported.folder).parts[0] for path in exported.files)
-        self._written.setText("\n".join(on_top))
+        top_level_names = dict.fromkeys(path.relative_to(exported.folder).parts[0] for path in exported.files)
+        self._written.setText("\n".join(top_level_names))
         self.warnings.say("\n".join(map(str, exported.warnings)), "warning")
         self.warnings.setVisible(bool(exported.warnings))
         self._side.turn_to(self._ending)
@@ -178,9 +192,9 @@ class ExportDialog(Dialog):
         self.open_folder.setFocus()
 
     def _refused(self, problem: Problem) -> None:
-        self._object(problem.text, may_overwrite=False)
+        self._show_obstacle(problem.text, may_overwrite=False)
 
-    def _object(self, text: Text, *, may_overwrite: bool) -> None:
+    def _show_obstacle(self, text: Text, *, may_overwrite: bool) -> None:
         """Say why nothing was written, and offer to overwrite if that would help."""
         self.inline_error.say(text, "warning")
         self.overwrite.setVisible(may_overwrite)
@@ -199,4 +213,6 @@ class ExportDialog(Dialog):
         if QDesktopServices.openUrl(QUrl.fromLocalFile(str(self.exported.folder))):
             self.accept()
         else:
-            self._object(Text("No program here can show a folder. Copy its name from above."), may_overwrite=False)
+            self._show_obstacle(
+                Text("No program here can show a folder. Copy its name from above."), may_overwrite=False
+            )

@@ -1,4 +1,8 @@
-"""This form asks where a report goes, what it is called, and what it holds."""
+"""This form asks where a report goes, what it is called, and what it holds.
+
+It is the left side of the export dialog, which reads the answers from `choices` and `destination`. A report has one of
+three lengths: page one alone (`short` in ReportChoices), the usual report, or everything (`details`).
+"""
 
 from pathlib import Path
 
@@ -22,6 +26,7 @@ from gui.widgets.basics import accessible, button, caption, checkbox, column, pa
 from gui.widgets.drop_down import DropDown
 from gui.widgets.file_dialogs import file_dialog
 
+# The fields of ReportChoices that carry over from the last export. Each group carries over whole or not at all.
 _REMEMBERED = (("left_out", "formats", "short", "details"), ("analyst", "sign"), ("csv_decimal",))
 _CSV_STYLES = (
     (".", Text("Commas, and a decimal point: 0.25,0.75")),
@@ -29,16 +34,17 @@ _CSV_STYLES = (
 )
 
 
-def _starting_choices(own: ReportChoices) -> ReportChoices:
-    """Return the analysis's own choices. What it leaves open is as it was at the last export, of whichever file."""
+def _starting_choices(choices: ReportChoices) -> ReportChoices:
+    """Return an analysis's choices, with each group that is still at its defaults taken from the last export."""
     try:
         last = msgspec.json.decode(preferences.text("report"), type=ReportChoices)
     except msgspec.DecodeError:
-        return own
-    for names in _REMEMBERED:
-        if all(getattr(own, name) == getattr(ReportChoices(), name) for name in names):
-            own = own.but(**{name: getattr(last, name) for name in names})
-    return own
+        return choices
+    for group in _REMEMBERED:
+        is_at_defaults = all(getattr(choices, name) == getattr(ReportChoices(), name) for name in group)
+        if is_at_defaults:
+            choices = choices.but(**{name: getattr(last, name) for name in group})
+    return choices
 
 
 class ExportForm(QWidget):
@@ -82,16 +88,20 @@ class ExportForm(QWidget):
             signal.connect(self.changed)
 
     def choices(self) -> ReportChoices:
-        """Return the choices as they stand. The command line's formats stay as they were, but for the workbook."""
+        """Return the choices as they stand.
+
+        Of the file formats, the form sets only "xlsx". The others, which the command line can set, are kept. An
+        unchanged CSV style keeps its stored value, which may be None for "follow the language".
+        """
         stored = self._stored
         formats = [kind for kind in stored.formats if kind != "xlsx"] or ReportChoices().formats
-        unchanged = self.csv_style.value == (stored.csv_decimal or decimal_mark())
+        is_csv_style_unchanged = self.csv_style.value == (stored.csv_decimal or decimal_mark())
         return ReportChoices(
             self.title.text().strip(),
             self.notes.toPlainText().strip(),
             self.parts.left_out,
             (*formats, "xlsx") if self.parts.boxes[WORKBOOK].isChecked() else tuple(formats),
-            stored.csv_decimal if unchanged else self.csv_style.value,
+            stored.csv_decimal if is_csv_style_unchanged else self.csv_style.value,
             self.analyst.text().strip(),
             sign=self.sign.isChecked(),
             short=self.page_one.isChecked(),
@@ -106,6 +116,7 @@ class ExportForm(QWidget):
         return report
 
     def wants_rows(self) -> bool:
+        """Tell whether the user asked for the individual rows, with their names and ids, in the report."""
         return self.parts.is_written(ROWS)
 
     def remember(self) -> None:
@@ -123,6 +134,7 @@ class ExportForm(QWidget):
         return Path.home() / typed[2:] if typed.startswith("~/") else self._place / typed
 
     def _show_length(self) -> None:
+        """Describe the chosen length, and hide the options that do not apply to page one alone."""
         alone = self.page_one.isChecked()
         if alone:
             about = Text("Page one alone, as a PDF and a picture.")

@@ -1,4 +1,8 @@
-"""This list has a tick for each part of the report, with the files that it is written to."""
+"""The export form's list of the report's parts: a tick box for each, beside the names of its files.
+
+In order, the parts are the PDF (REPORT), page one as a picture (SUMMARY), each section such as the ROC curve, the Excel
+workbook, and the individual rows.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -13,11 +17,11 @@ from gui.widgets.basics import checkbox, label
 
 ROWS = "rows"  # the one part that is asked for each time, and whose tick is never stored
 _ALWAYS_IN_THE_PDF = ("summary", "methods")
-_FIRST = ("roc", "matrix", "metrics")
+_FIRST = ("roc", "matrix", "metrics")  # the sections that are listed ahead of the others
 
 
 class PartsList(QWidget):
-    """Only what is both on show and ticked is written."""
+    """The list offers the sections in `asked`, with the ticks of `chosen`. Each part is known by a string key."""
 
     changed = Signal()
 
@@ -44,7 +48,7 @@ class PartsList(QWidget):
 
     @property
     def left_out(self) -> tuple[str, ...]:
-        """Return the unticked parts, of those that are ticked at first."""
+        """The keys of the unticked parts, other than the workbook and the rows, which are only written on request."""
         unticked = (key for key, box in self.boxes.items() if not box.isChecked())
         return tuple(sorted(key for key in unticked if key not in self._optional))
 
@@ -61,9 +65,9 @@ class PartsList(QWidget):
 
     def show_files(self, names: Mapping[str, Sequence[str]]) -> None:
         """Write beside each of these parts the names of its files."""
-        for key, own in names.items():
+        for key, file_names in names.items():
             if key in self.files:
-                self.files[key].setText(", ".join(own) or str(Text("in the report")))
+                self.files[key].setText(", ".join(file_names) or str(Text("in the report")))
 
     def _add(self, key: str, box: QCheckBox) -> None:
         line = len(self.boxes)

@@ -34,11 +34,15 @@ from gui.widgets.signs import SignedLine
 
 _PAUSE_MS = 250  # after the last key, before the preview is drawn again
 _FORM_WIDTH = 390
-_PREVIEW_PIXELS = 1100
+_PREVIEW_PIXELS = 1100  # along the longer side
 
 
 class FigureDialog(Dialog):
-    """Enter does what the dialog was opened for. A chart that is not `stamped` came from another analysis."""
+    """The dialog redraws its preview as the form changes. Enter copies if `copying` is set, and otherwise saves.
+
+    A `stamped` chart may have two footers: the stamp, which states the settings behind it, and the origin, which names
+    the data files. A chart that does not come from the open analysis has neither.
+    """
 
     def __init__(self, parent: QWidget, state: State, chart: Chart, *, copying: bool, stamped: bool = True) -> None:
         super().__init__(parent.window(), Text("Figure"), 1000, 640)
@@ -82,8 +86,9 @@ class FigureDialog(Dialog):
         self._previewer.run(lambda _: work(), self._show, partial(show_problem, self))
 
     def _show(self, preview: tuple[bytes, Text, bool]) -> None:
-        self.preview.show_picture(preview[0])
-        self.size_note.say(preview[1], "warning" if preview[2] else None)
+        png, size_note, is_text_too_small = preview
+        self.preview.show_picture(png)
+        self.size_note.say(size_note, "warning" if is_text_too_small else None)
 
     def _busy_changed(self, busy: bool) -> None:
         for widget in (self.form, self.copy, self.save):
@@ -98,12 +103,13 @@ class FigureDialog(Dialog):
             return drawn.content, drawn.missing_letters
 
         def done(drawn: tuple[bytes, frozenset[str]]) -> None:
+            content, missing_letters = drawn
             try:
-                use(drawn[0])
+                use(content)
             except Problem as problem:
                 show_problem(self, problem)
             else:
-                self._finish(drawn[1])
+                self._finish(missing_letters)
 
         self._writer.run(work, done, partial(show_problem, self))
 
@@ -112,11 +118,13 @@ class FigureDialog(Dialog):
         self._draw(self.form.choices().but(kind="png"), lambda png: clipboard.setImage(QImage.fromData(png)))
 
     def _ask_to_save(self) -> None:
+        """Ask for a path, and save there. A known extension that the user types overrides the form's file type."""
         choices = self.form.choices()
         chart = self._chart
 
         def save(path: Path) -> None:
-            typed = path.suffix.lower().removeprefix(".").replace("tiff", "tif").replace("tif", "tiff")
+            suffix = path.suffix.lower().removeprefix(".")
+            typed = "tiff" if suffix == "tif" else suffix
             self._draw(choices.but(kind=typed) if typed in KINDS else choices, partial(write_bytes, path))
 
         kinds = [(KINDS[choices.kind], f"*.{choices.kind}")]
@@ -124,7 +132,7 @@ class FigureDialog(Dialog):
         ask_to_save(self, Text("Save the chart"), kinds, name, save, self._state.tables_read)
 
     def _finish(self, missing_letters: frozenset[str]) -> None:
-        """Keep the choices with the analysis, and close."""
+        """Store any changed choices as the analysis's latest, warn of letters that the font lacks, and close."""
         settings = self._state.settings
         key = self._chart.key
         choices = self.form.choices()
@@ -145,8 +153,8 @@ def _preview(chart: Chart, choices: FigureChoices, stamp: Text | None, origin: T
     dots = Text("{dpi:plain} dpi", dpi=dpi) if choices.kind in ("png", "tiff") else None
     text = Text("{size} pt text", size=round(composed.points, 1))
     small = Text("too small to read: make it wider") if round(composed.points, 1) < READABLE_POINTS else None
-    on_screen = int(_PREVIEW_PIXELS * CM / max(width, height))
-    png = render(composed.figure, "png", "", None, on_screen, composed.scale).content
+    screen_dpi = int(_PREVIEW_PIXELS * CM / max(width, height))  # CM is the centimetres in an inch
+    png = render(composed.figure, "png", "", None, screen_dpi, composed.scale).content
     return png, Joined(size, dots, text, small, between=" · "), small is not None
 
 

@@ -1,4 +1,4 @@
-"""This form holds the choices of one figure."""
+"""The figure dialog's form, in which a chart is fitted for a paper: its wording, width, file type and resolution."""
 
 from collections.abc import Sequence
 
@@ -39,7 +39,11 @@ class _Centimetres(QDoubleSpinBox):
 
 
 class FigureForm(QWidget):
-    """The form has a field for each of the chart's labels, and emits `changed` after every edit."""
+    """The form has a field for each of the chart's labels, and emits `changed` after every edit.
+
+    `labels` are the chart's texts that may be reworded: its title, axis titles and legend entries. `chosen` holds the
+    starting values, with the rewordings as (original text, user's text) pairs.
+    """
 
     changed = Signal()
 
@@ -49,17 +53,17 @@ class FigureForm(QWidget):
         self._own_width = min(max(round(chart.inches[0] * CM, 1), NARROWEST_CM), WIDEST_CM)
         wording = dict(chosen.wording)
         form = QFormLayout(self)
-        self.words: dict[str, QLineEdit] = {}
-        before = None
+        self.words: dict[str, QLineEdit] = {}  # each label's field, by the label's original text
+        previous_role = None  # consecutive fields of one role, such as the legend's, share one caption
         for label in labels:
             if label.words not in self.words:
                 field = accessible(QLineEdit(wording.get(label.words, label.words), maxLength=200), _ROLES[label.role])
                 field.setPlaceholderText(label.words if label.role == "curve" else str(Text("(none)")))
                 field.setCursorPosition(0)
                 field.textChanged.connect(self._tell)
-                form.addRow("" if label.role == before else str(_ROLES[label.role]), field)
+                form.addRow("" if label.role == previous_role else str(_ROLES[label.role]), field)
                 self.words[label.words] = field
-                before = label.role
+                previous_role = label.role
 
         widths = {ONE_COLUMN: Text("One column"), TWO_COLUMNS: Text("Two columns"), self._own_width: Text("Default")}
         self.preset = DropDown(Text("Width"), list(widths.items()), Text("The usual widths of a journal's figures."))
@@ -92,11 +96,16 @@ class FigureForm(QWidget):
         self._tell()
 
     def choices(self) -> FigureChoices:
-        """Return the choices as they stand. Words for labels that this chart does not show today are kept."""
-        wording = dict(self._chosen.wording) | {own: field.text().strip() for own, field in self.words.items()}
+        """Return the choices as they stand.
+
+        Only labels that differ from the original are stored, including earlier rewordings of labels that the chart no
+        longer has. The chart's default width is stored as None.
+        """
+        typed = {original: field.text().strip() for original, field in self.words.items()}
+        wording = dict(self._chosen.wording) | typed
         width = round(self.centimetres.value(), 1)
         return FigureChoices(
-            tuple((own, words) for own, words in wording.items() if words != own.strip()),
+            tuple((original, words) for original, words in wording.items() if words != original.strip()),
             None if width == self._own_width else width,
             self.dpi.value(),
             grey=self.grey.isChecked(),
@@ -106,6 +115,7 @@ class FigureForm(QWidget):
         )
 
     def _tell(self) -> None:
+        """After an edit, match the width's preset to the number, allow a dpi only for pixel formats, and signal."""
         self.preset.select(round(self.centimetres.value(), 1))
         self.dpi.setEnabled(self.kind.value in ("png", "tiff"))
         self.changed.emit()

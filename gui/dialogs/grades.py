@@ -1,6 +1,10 @@
 """In this dialog the user puts grades in order: the classes, or those of a score.
 
 A graded score has ordered words in place of numbers, such as "neg", "+" and "++".
+
+The order lets such a score have an ROC curve, and lets ordered classes have a weighted kappa. An order is a list of
+labels from the lowest. Among the classes it may hold UNUSED, an empty string that stands for a grade that no row has:
+["mild", UNUSED, "severe"] puts the two labels two steps apart.
 """
 
 from PySide6.QtCore import Qt
@@ -16,8 +20,8 @@ from gui.state import State
 from gui.widgets.basics import accessible, button, column, framed, label, paragraph, row
 from gui.widgets.drop_down import DropDown
 
-_GRADE = Qt.ItemDataRole.UserRole
-_CLASSES = None  # their key among the orders, where a score's is its column's name
+_GRADE = Qt.ItemDataRole.UserRole  # the data role in which a list item stores its grade
+_CLASSES = None  # the key of the true classes in `_orders`, where a score's key is its column's name
 
 
 class GradesDialog(Dialog):
@@ -31,7 +35,7 @@ class GradesDialog(Dialog):
         self._orders: dict[str | None, list[str]] = {_CLASSES: self._classes.ladder} if self._classes else {}
         self._orders.update(grade_lists(state.analysis).items())
         self._before = dict(self._orders)
-        self._shown = next(iter(self._orders), None)
+        self._shown = next(iter(self._orders), None)  # the key of the order that the list shows
         self.whose = DropDown(Text("Grades of"))
         self.whose.fill([(name, name or Text("the classes")) for name in self._orders], self._shown)
         self.grades = accessible(QListWidget(), Text("Grades, from the lowest"))
@@ -101,6 +105,7 @@ class GradesDialog(Dialog):
         self._enable()
 
     def _drop_order(self) -> None:
+        """Declare that the classes are not ordered, and close."""
         self._orders[_CLASSES] = []
         self._apply()
 
@@ -109,7 +114,11 @@ class GradesDialog(Dialog):
         self._apply()
 
     def _apply(self) -> None:
-        """Apply the orders that were changed, the classes' if it is on show, and all while there is no result yet."""
+        """Put the orders into the settings, and close.
+
+        An order is applied if the user changed it, or if there are no results yet. The order of the classes is also
+        applied if it is on show, since accepting it unchanged is how the user declares them ordered.
+        """
         settings = self._state.settings
         for name, order in self._orders.items():
             is_changed = self._state.evaluation is None or order != self._before[name]

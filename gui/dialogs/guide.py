@@ -81,6 +81,7 @@ class Guide(Dialog):
         super().changeEvent(event)
 
     def _load(self) -> None:
+        """Load the pages in the current language, and forget the pictures, whose words or colours may be old."""
         self._pages = guide_pages()
         self._pictures = {}
         self._texts = [_without_markup(page.markdown) for page in self._pages]
@@ -93,6 +94,7 @@ class Guide(Dialog):
         self._filter()
 
     def _filter(self) -> None:
+        """Hide the topics that do not match the search. If the current one is hidden, turn to the first match."""
         query = self.search.text().strip()
         kept = [place for place, text in enumerate(self._texts) if not query or matches(query, text)]
         for place in range(len(TOPICS)):
@@ -107,6 +109,7 @@ class Guide(Dialog):
         self._show_page()
 
     def _show_page(self) -> None:
+        """Show the current topic and mark the matches. Pictures are blank until they are drawn in the background."""
         page = self._pages[self.topics.currentRow()]
         self.page.setAccessibleName(page.title)
         blank = QImage(*PICTURE_PIXELS, QImage.Format.Format_ARGB32)
@@ -133,6 +136,7 @@ class Guide(Dialog):
 
 
 def _drawn(names: list[str], colours: Theme, pixel_ratio: float) -> dict[str, bytes]:
+    """Return a PNG of each named picture. This runs on a worker thread, holding matplotlib's lock."""
     load_libraries()
     from engine.features.help.pictures import picture_png
 

@@ -1,4 +1,9 @@
-"""In this dialog the user ticks the markers that a logistic regression combines."""
+"""In this dialog the user ticks the markers that a logistic regression combines.
+
+A marker is a numeric column, such as a laboratory measurement, that is judged as a score by itself. The regression is
+cross-validated. Picking markers after seeing their AUCs would flatter it, so the dialog also asks whether they were
+chosen beforehand.
+"""
 
 from collections.abc import Callable
 
@@ -14,7 +19,10 @@ _LONGEST_NAME = 40
 
 
 class MarkersDialog(Dialog):
-    """It lists the ranking and then the other columns. `combine` is told the ticked ones, and if they came first."""
+    """The dialog lists the markers that have an AUC, the strongest first, and then other columns that could join.
+
+    On Combine it calls `combine(ticked names, whether they were chosen beforehand)`. At least two must be ticked.
+    """
 
     def __init__(self, parent: QWidget, state: State, combine: Callable[[list[str], bool], None]) -> None:
         super().__init__(parent, Text("Combine markers"), 480, 460)
@@ -23,7 +31,7 @@ class MarkersDialog(Dialog):
         self._combine = combine
         ranked = ranked_markers(analysis)
         others = other_columns(analysis, state.suggestions)
-        fitted = analysis.logistic
+        fitted = analysis.logistic  # an earlier combination, whose columns start ticked
         ticked = fitted.attributes if fitted else ranked
         self.boxes = {}
         lines = column(gap=4, margin=8)

@@ -1,4 +1,8 @@
-"""In this dialog the user picks all the columns of one model, and says what its score means."""
+"""In this dialog the user picks all the columns of one model, and says what its score means.
+
+A model, here, is the columns of the user's table that hold one classifier's output: a predicted class, a score, or a
+score for each class. The sidebar opens the dialog to add a model or to edit one.
+"""
 
 from collections.abc import Callable
 
@@ -24,6 +28,7 @@ _KINDS = (
 
 
 def _kind_of(model: ModelColumns) -> str:
+    """Return the key in `_KINDS` that describes a model. An `is_probability` of None means that nobody has said."""
     if model.class_scores:
         return "classes"
     if model.is_confidence:
@@ -52,12 +57,12 @@ class ModelDialog(Dialog):
         self.reversed = QCheckBox(str(Text("Reversed: a lower score means the class")))
         self.reversed.setChecked(model.lower_is_positive)
 
-        find = LabelFinder(classes, state.settings.setup.labels)
-        chosen = {find(name): scored for name, scored in model.class_scores}
+        index_of_class = LabelFinder(classes, state.settings.setup.labels)  # allows for other spellings of a label
+        score_columns = {index_of_class(name): score_column for name, score_column in model.class_scores}
         self.of_class = {name: DropDown(Text("Score of {label:q}", label=name)) for name in classes}
         per_class = QFormLayout()
         for place, (name, choice) in enumerate(self.of_class.items()):
-            choice.fill_names(names, chosen.get(place), _NONE)
+            choice.fill_names(names, score_columns.get(place), _NONE)
             per_class.addRow(label(shorten(name, 30)), choice)
         self._per_class = scrolling(framed(per_class))
 
@@ -74,9 +79,11 @@ class ModelDialog(Dialog):
         self._arrange()
 
     def _model(self) -> ModelColumns:
+        """Return the model that the controls now describe."""
         model = ModelColumns(self.predicted.value, lower_is_positive=self.reversed.isChecked())
         if self.kind.value == "classes":
-            return model.but(class_scores=tuple((name, c.value) for name, c in self.of_class.items() if c.value))
+            class_scores = tuple((name, choice.value) for name, choice in self.of_class.items() if choice.value)
+            return model.but(class_scores=class_scores)
         if not self.score.value:
             return model
         return model.but(
@@ -86,6 +93,7 @@ class ModelDialog(Dialog):
         )
 
     def _arrange(self) -> None:
+        """Show either the one score or the scores of the classes, and allow the button once any column is chosen."""
         each_class = self.kind.value == "classes"
         self._form.setRowVisible(self.score, not each_class)
         self._per_class.setVisible(each_class)

@@ -1,4 +1,9 @@
-"""This dialog plans a study's size. The answer follows the form as it is typed, and no analysis is changed."""
+"""This dialog plans a study's size. The answer follows the form as it is typed, and no analysis is changed.
+
+It is a sample-size calculator with two aims: to prove with a given power that a metric beats a pass mark, or
+(`by_width`) to estimate it with a confidence interval of a given half-width. The "goal" field holds the pass mark or
+the half-width. The answer is a number of cases, a chart, and a paragraph for the study's protocol.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,7 +31,7 @@ from gui.widgets.drop_down import DropDown
 from gui.widgets.progress import AsyncPage
 from gui.widgets.reflow import VerticalScrollArea
 
-_PAUSE_MS = 300  # after the last key, so that the 9 of 95 is not answered
+_PAUSE_MS = 300  # after the last key, so that typing 95 does not first plan for 9
 _FORM_WIDTH = 330
 _EXPECTED = Text("Expected value")
 _MARK = Text("Pass mark")
@@ -36,7 +41,11 @@ _PREVALENCE = Text("Prevalence")
 
 
 class PlanForm(QWidget):
-    """The form asks what the study should show. Picking a metric brings any of the `filled` forms that is about it."""
+    """The form asks what the study should show.
+
+    A Form is the text of all the fields. `filled` has one for each metric that the open result has a value of, and
+    picking that metric copies it in.
+    """
 
     changed = Signal()
 
@@ -90,6 +99,7 @@ class PlanForm(QWidget):
         return line
 
     def _fill(self, form: Form) -> None:
+        """Copy a Form into the fields, but keep a half-width, and a prevalence that the user typed."""
         self.measure.select(form.key)
         self.expected.setText(form.expected)
         if not self.purpose.value:
@@ -106,7 +116,8 @@ class PlanForm(QWidget):
 
     def _purpose_picked(self, by_width: bool) -> None:
         """Empty the goal when the aim changes, since a pass mark is no half-width."""
-        if by_width != self.power.isHidden():
+        was_by_width = self.power.isHidden()  # only a pass mark has a power
+        if by_width != was_by_width:
             self.goal.clear()
         self._arrange()
         self.goal.setFocus()
@@ -115,8 +126,8 @@ class PlanForm(QWidget):
     def _arrange(self) -> None:
         """Show the lines that the metric and the aim call for, each with an example."""
         by_width = self.purpose.value
-        counted_on = COUNTED_ON[self.measure.value]
-        is_of_ranking = counted_on == "both_classes"
+        counted_on = COUNTED_ON[self.measure.value]  # the cases in its denominator, such as "positives" for sensitivity
+        is_of_ranking = counted_on == "both_classes"  # the AUC or the Gini, which are not proportions
         goal_title = str(_HALF_WIDTH if by_width else _MARK)
         self._goal_title.setText(goal_title)
         self.goal.setAccessibleName(goal_title)
@@ -176,6 +187,7 @@ class PlanDialog(Dialog):
         self.pause.start()
 
     def _plan(self) -> None:
+        """Compute the plan in the background, or say what is missing or wrong in the form."""
         self.copy.setEnabled(False)
         try:
             aim = self.form.content().aim()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from engine.base.text import Text
 
-Choice = tuple[Text, Callable[[], object]]
+Choice = tuple[Text, Callable[[], object]]  # a button's caption, and what a click on it calls
 
 
 def ask(parent: QWidget, question: Text, safe: Choice, destructive: Choice) -> None:

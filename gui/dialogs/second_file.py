@@ -1,4 +1,8 @@
-"""A second file can be joined to the open one, add its rows to it, be decided by its model, or take its place."""
+"""This dialog asks what to do with a second table that is dropped on the window or added from the menu.
+
+It has a card for each of four ways: join its columns to the open table by an id, append its rows, have the model
+predict ("decide") its rows, or open it in place of the first.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -24,7 +28,12 @@ _WIDTH = 660
 
 
 class SecondFileDialog(Dialog):
-    """The dialog offers only what fits, the likeliest first. When nothing does, the user may name the ids."""
+    """The dialog offers only what fits, the likeliest first. When nothing does, the user may name the ids.
+
+    `fit` is the second file, already read, with what the engine found: the pairs of id columns that would join it
+    (`joins`), whether it can be appended or decided, and the `best` way. Joining and appending are done here, and the
+    other two ways call `decide` and `open_it`.
+    """
 
     def __init__(
         self,
@@ -49,7 +58,7 @@ class SecondFileDialog(Dialog):
             "decide": (Text("Decide its cases"), partial(decide, fit.source)),
             "open": (Text("Open it instead"), open_it),
         }
-        best = "join" if fit.best == "open" else fit.best
+        best = "join" if fit.best == "open" else fit.best  # "open" means that nothing fits, so the ids are asked for
         self.join, self.append, self.decide, self.replace = buttons = [
             button(title, partial(self._choose, action), "primary" if way == best else "")
             for way, (title, action) in actions.items()
@@ -66,7 +75,10 @@ class SecondFileDialog(Dialog):
         self.matched = SignedLine()
         self.unmatched = GridView(Text("Ids with no partner"))
         self.unmatched.table.horizontalHeader().setStretchLastSection(True)
-        pickers = (column(ElidedLabel(c.accessibleName(), "faint"), c, gap=2) for c in (self.id_here, self.id_there))
+        pickers = (
+            column(ElidedLabel(choice.accessibleName(), "faint"), choice, gap=2)
+            for choice in (self.id_here, self.id_there)
+        )
         joining = paragraph(Text("Puts its columns beside the rows that have the same id."))
         appending = Plural(
             "Puts its {n} row under the {total} that are open. Groups can then show each file apart.",
@@ -94,7 +106,7 @@ class SecondFileDialog(Dialog):
             )
         else:
             question = Text("What should be done with {file}?", file=shorten(source.name))
-        ways = sorted(cards, key=lambda way: way != best)
+        ways = [best, *(way for way in cards if way != best)]
         cancel = row(None, button(Text("Cancel"), self.reject))
         layout = column(paragraph(question, "lead"), *(cards[way] for way in ways), cancel, margin=12)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
@@ -145,6 +157,7 @@ class SecondFileDialog(Dialog):
         action()
 
     def _add(self, ids: tuple[str, str] | None) -> None:
+        """Join the file by a pair of id columns (the open table's, its own), or with None append its rows."""
         analysis = self._state.analysis
         assert analysis
         inputs, settings = adding_file(analysis, self._fit.source, ids) if ids else appending(analysis, self._fit)
@@ -152,4 +165,5 @@ class SecondFileDialog(Dialog):
 
 
 def _way(action: QPushButton, *about: LayoutPart) -> QFrame:
+    """Return the card of one way: its button at the left, and its explanation at the right."""
     return card(row(column(action, None), (column(None, *about, None, gap=6), 1), gap=12))

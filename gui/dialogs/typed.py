@@ -1,4 +1,8 @@
-"""In this dialog the user types in confusion matrices from a paper or an exercise."""
+"""In this dialog the user types in confusion matrices from a paper or an exercise.
+
+They are then analysed with no table of rows. Each matrix is one model and has a tab, and all share the same classes.
+`counts[row][column]` is the number of cases of the row's true class that were predicted as the column's.
+"""
 
 from collections.abc import Callable
 
@@ -42,6 +46,7 @@ class _CountsModel(ClassTableModel):
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
     def look(self, row: int, column: int) -> Look:
+        """Return a cell's data for each Qt item role."""
         count = str(self.counts[row][column])
         return {Role.DisplayRole: count, Role.EditRole: count, Role.TextAlignmentRole: CENTRE}
 
@@ -92,6 +97,7 @@ class TypedDialog(Dialog):
         self.table.setFocus()
 
     def _resize(self, classes: int) -> None:
+        """Give every matrix this many classes, and rebuild the fields for their names."""
         self._draft.resize(classes)
         clear_layout(self._names)
         self.class_names = [QLineEdit(name) for name in self._draft.classes]
@@ -132,10 +138,12 @@ class TypedDialog(Dialog):
         self._show_matrix()
 
     def _enter(self, entered: str, corner: tuple[int, int], _: int | None) -> None:
+        """Put a typed count, or a pasted block of counts, into the shown matrix from the (row, column) `corner`."""
         self._draft.enter(self._place, entered, corner)
         self._show_matrix()
 
     def _use(self) -> None:
+        """Finish any cell that is being edited, check the matrices, and hand them over unless a problem is shown."""
         if not commit_pending_edit(self):
             return
         typed = self._draft.typed()

@@ -53,6 +53,7 @@ def _claim(folder: Path) -> None:
 
 
 def _attempt(folder: Path, name: str, step: Callable[[], None], faults: list[str]) -> bool:
+    """Run and log one step. It passes if it raises nothing and the window added nothing to `faults` meanwhile."""
     try:
         step()
     except Exception:

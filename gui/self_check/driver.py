@@ -1,4 +1,8 @@
-"""The self-check's steps use the real window through this module."""
+"""The self-check's steps use the real window through this module.
+
+The self-check (`gabarito --self-check DIR`) tests an installed copy on the user's machine. Its steps open files and
+press buttons through a Driver, which writes their tables and screenshots into that folder.
+"""
 
 import math
 import sys
@@ -111,18 +115,19 @@ class Driver:
         expect(sorted(count for row in model["confusion"].values() for count in row.values()), counts)
 
     def expect_result(self, values: Mapping[str, object]) -> None:
-        """Check values, each given under its path in the JSON result."""
+        """Check values, each given under its path in the JSON result, as in {"groups/each/0/rows": 40}."""
         result = json_result(self.analysis)
         for path, value in values.items():
             keys = (int(key) if key.isdigit() else key for key in path.split("/"))
             expect(reduce(getitem, keys, result), value, path)  # type: ignore[arg-type]
 
     def photograph(self, widget: QWidget, name: str) -> None:
+        """Save a screenshot of a widget, once the window is idle."""
         self.wait()
         expect(widget.grab().save(str(self.folder / f"{name}.png")), True)
 
     def wait(self, until: Callable[[], bool] = lambda: True) -> None:
-        """Process events until the condition holds and no work is under way."""
+        """Process events until `until()` holds and no job or chart is busy, for several turns of the loop in a row."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
         quiet = 0
         while quiet < _QUIET_TURNS:

@@ -43,6 +43,7 @@ def _text_file(driver: Driver, encoding: str) -> None:
 
 
 def _read_back(driver: Driver, path: Path) -> None:
+    """Open a file, and check its confusion matrix (the cells, sorted) and that the accented labels survived."""
     driver.open(path)
     driver.expect_counts(path.name, [0, 2, 6, 12])
     expect(set(json_result(driver.analysis)["setup"]["classes"]), {_ILL, _WELL})

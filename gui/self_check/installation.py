@@ -1,4 +1,8 @@
-"""These steps of the self-check look at what no result shows: how Qt was started, the icons and the catalogues."""
+"""These steps of the self-check look at what no result shows: how Qt was started, the icons and the catalogues.
+
+The self-check tests an installed copy for missing files. A catalogue is a gettext file of translations. There is one
+for each language and each field of work, such as credit, that has its own names for things.
+"""
 
 import builtins
 from collections.abc import Iterator
@@ -41,6 +45,7 @@ def _icons() -> None:
 
 
 def _catalogues() -> None:
+    """Check that each field's catalogue loads, by a message that it words differently from the one it falls back on."""
     for language in LANGUAGES:
         for field, fallback in FALLBACKS.items():
             own = catalogue(Wording(language, field)).gettext(_REWORDED[field])

@@ -1,4 +1,10 @@
-"""The self-check's test tables, one for each feature, with answers that can be worked out on paper."""
+"""The self-check's test tables, one for each feature, with answers that can be worked out on paper.
+
+The self-check tests an installed copy. It writes each table as a CSV file, opens it in the window with the given
+command-line options, and compares the numbers. In "truth,test,count yes,yes,10 no,no,19" each space starts a new line,
+and a column named count says how many cases its row stands for. A path such as "models/test/metrics/auc/value" is the
+keys that lead to one number of the JSON result, where "test" is a model named after its column.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -31,7 +37,7 @@ KNOWN_ANSWERS = (
         },
     ),
     KnownAnswer(
-        "answers with no result",
+        "answers with no result",  # "invalid" is left out, or in the worst case counted as a miss.
         "truth,test yes,yes yes,yes yes,yes yes,invalid no,no no,no no,no no,yes",
         Options(),
         {"models/test/metrics/sensitivity/value": 1.0, "models/test/no_result/worst_case/sensitivity/value": 3 / 4},
@@ -58,14 +64,14 @@ KNOWN_ANSWERS = (
         "compare",
     ),
     KnownAnswer(
-        "subjects",
+        "subjects",  # 30 patients with two rows each. The test finds 10 of the 15 who are positive.
         "patient,truth,test "
         + " ".join(2 * [f"p{n},{'yes' if n % 2 else 'no'},{'yes' if n % 3 else 'no'}" for n in range(30)]),
         Options(subject="patient"),
         {"rows/used": 60, "rows/subjects": 30, "models/test/metrics/sensitivity/value": 2 / 3},
     ),
     KnownAnswer(
-        "amounts",
+        "amounts",  # A miss costs 50% of its row's amount, and a false alarm costs 7.
         "truth,test,amount yes,no,1000 yes,no,300 yes,yes,700 no,yes,900 no,no,200",
         Options(amount="amount"),
         {"models/test/metrics/total_cost/value": (1000 + 300) / 2 + 7},
@@ -91,8 +97,9 @@ KNOWN_ANSWERS = (
         "stacked models",
         "model,id,truth,predicted "
         + " ".join(
-            f"old,{n},{t},{t if n < 1 else w} new,{n},{t},{w if n < 1 else t}"
-            for n, (t, w) in enumerate([("yes", "no"), ("no", "yes")] * 5)
+            # A row for each model and case. "old" is right on the first case alone, and "new" on the other nine.
+            f"old,{case},{truth},{truth if case == 0 else wrong} new,{case},{truth},{wrong if case == 0 else truth}"
+            for case, (truth, wrong) in enumerate([("yes", "no"), ("no", "yes")] * 5)
         ),
         Options(models_in="model", id="id"),
         {"comparisons/old|new/mcnemar/p": 2 * (1 + 10) / 2**10},  # exact test on 9 against 1 discordant pairs
@@ -112,7 +119,7 @@ KNOWN_ANSWERS = (
         "curves",
     ),
     KnownAnswer(
-        "a month that awaits its outcomes",
+        "a month that awaits its outcomes",  # February's 40 rows have scores, but no true class yet.
         "truth,risk,date "
         + "yes,0.9,2025-01-15 no,0.2,2025-01-20 " * 20
         + ",0.9,2025-02-15 " * 30
@@ -129,7 +136,7 @@ KNOWN_ANSWERS = (
         "groups",
     ),
     KnownAnswer(
-        "weak spots",
+        "weak spots",  # The search for subgroups with many errors must find site C, where half the answers are wrong.
         "truth,test,site " + "yes,yes,A no,no,A yes,yes,B no,no,B yes,no,C no,no,C " * 40,
         Options(weak_spots=True),
         {"weak_spots/0/columns/0": "site", "weak_spots/0/rows": 80, "weak_spots/0/error_rate/value": 1 / 2},

@@ -1,4 +1,8 @@
-"""These steps of the self-check each do one task by the window's own controls, on a table whose answer is known."""
+"""These steps of the self-check each do one task by the window's own controls, on a table whose answer is known.
+
+The self-check tests an installed copy by driving the real window. The tables below are CSV text with a space for each
+line break. A marker is a numeric column that is judged as a score by itself.
+"""
 
 import csv
 import math
@@ -39,7 +43,11 @@ def task_steps(driver: Driver) -> Iterator[Step]:
 
 
 def _plan(driver: Driver) -> None:
-    """Plan to prove a sensitivity of 90%. By statsmodels' Wilson interval, the power last falls short at 165."""
+    """Plan a study to prove a sensitivity of 90%, where 96% is expected.
+
+    By statsmodels' Wilson interval, 165 positives is the largest number with too little power. So the answer must be
+    166 positives, which at a prevalence of 20% is 830 cases.
+    """
     driver.window.commands.plan.trigger()
     with driver.dialog(PlanDialog) as dialog:
         form = dialog.form
@@ -65,6 +73,7 @@ def _journal_table(driver: Driver) -> None:
 
 
 def _combine(driver: Driver) -> None:
+    """Fit a logistic regression on both markers, and check it against the odds that the table was built from."""
     driver.workspace.compare.combine.every.click()
     driver.photograph(driver.window, "combined-markers")
     driver.expect_result(
@@ -100,6 +109,7 @@ def _decide(driver: Driver) -> None:
 
 
 def _recalibrate(driver: Driver) -> None:
+    """Check that logistic recalibration finds observed odds = 2 × √(predicted odds), and that its chart is shown."""
     options = Options(truth="truth", score="risk", count="count", recalibrate="risk")
     driver.open_with(driver.write_table("risks.csv", _RISKS), options)
     driver.show_tab("curves")
@@ -112,7 +122,10 @@ def _recalibrate(driver: Driver) -> None:
 
 
 def _policy(driver: Driver) -> None:
-    """Refuse the 10 riskiest loans, as many as today. That approves 2 good loans more, and 2 bad ones fewer."""
+    """Check the swap-set table when the score refuses its 10 riskiest loans, as many as are refused today.
+
+    Two good loans are swapped in (newly approved), and two bad ones are swapped out (newly refused).
+    """
     options = Options(truth="outcome", predicted="today", score="risk", positive="bad", field="credit")
     driver.open_with(driver.write_table("loans.csv", _LOANS), options)
     driver.show_tab("cutoff")

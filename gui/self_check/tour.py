@@ -1,4 +1,9 @@
-"""The self-check tries these steps in order. Each leaves the window as the next one needs it."""
+"""The self-check tries these steps in order. Each leaves the window as the next one needs it.
+
+The self-check (`gabarito --self-check DIR`) tests an installed copy by driving the real window through every feature,
+so that a missing library or file shows up. `expect(found, expected)` raises on a difference, and `driver.photograph`
+saves a screenshot. The examples that are opened by name ship with the program.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -26,9 +31,10 @@ from gui.self_check.installation import installation_steps
 from gui.self_check.known_answers import KNOWN_ANSWERS, KnownAnswer
 from gui.self_check.tasks import task_steps
 
+# The bytes with which each kind of exported file must start.
 _SIGNATURES = {"png": b"\x89PNG", "csv": b"\xef\xbb\xbf", "svg": b"<?xml", "pdf": b"%PDF", "xlsx": b"PK"}
 _WARDS = "wards.csv"
-_TITLE = "Verificação"
+_TITLE = "Verificação"  # the report's title, whose accents must survive into the PDF
 
 
 def steps(driver: Driver) -> Iterator[Step]:
@@ -42,7 +48,7 @@ def steps(driver: Driver) -> Iterator[Step]:
     yield from task_steps(driver)
     yield "the start page, and the way back", partial(_start_page, driver)
     yield "a question asked beside the data", partial(_question, driver)
-    yield "an exercise checked, and ID3 grown in steps", partial(_class, driver)
+    yield "an exercise checked, and ID3 grown in steps", partial(_tree_lessons, driver)
     yield "two models compared", partial(_compare, driver)
     yield "the credit field", partial(_field, driver)
     yield "each curve and each way to a cut-off", partial(_views, driver)
@@ -72,6 +78,7 @@ def _rain(driver: Driver) -> None:
 
 
 def _known_answer(driver: Driver, known: KnownAnswer) -> None:
+    """Write a small table and its other files, open it with its options, and compare the numbers."""
     others: dict[str, Any] = {
         option: driver.write_table(f"{known.name} ({option}).csv", lines) for option, lines in known.other_files.items()
     }
@@ -88,6 +95,7 @@ def _start_page(driver: Driver) -> None:
 
 
 def _question(driver: Driver) -> None:
+    """Open a table whose columns cannot be guessed, check that the Data tab asks, and answer through its header."""
     driver.open(driver.write_table("unnamed.csv", "a,b x,x z,x z,z x,z x,x"))
     data = driver.workspace.data  # only now, since a change of field makes the workspace anew
     expect(data.question.isVisible(), True, "the question:")
@@ -101,7 +109,8 @@ def _question(driver: Driver) -> None:
         driver.photograph(driver.window, f"data-{place + 1}")
 
 
-def _class(driver: Driver) -> None:
+def _tree_lessons(driver: Driver) -> None:
+    """Check a decision-tree exercise, and then grow another example's tree by one split."""
     driver.open_example("payers")
     tree = driver.workspace.tree
     driver.photograph(driver.window, "exercise")
@@ -130,6 +139,7 @@ def _compare(driver: Driver) -> None:
 
 
 def _field(driver: Driver) -> None:
+    """Check that the Gini is listed when the field of work is credit, and not when it is general."""
     driver.show_tab("overview")
     for field in ("credit", "general"):
         driver.window.commands.field.fields[field].trigger()
@@ -140,6 +150,7 @@ def _field(driver: Driver) -> None:
 
 
 def _views(driver: Driver) -> None:
+    """Visit each page of the Curves tab, which must have a chart and a sentence, and each page of the Cut-off tab."""
     curves = driver.workspace.curves
     pages = driver.workspace.cutoff.pages
     driver.show_tab("curves")
@@ -157,6 +168,7 @@ def _views(driver: Driver) -> None:
 
 
 def _figure(driver: Driver) -> None:
+    """Save the ROC chart 3 inches wide: a 900-pixel LZW TIFF with a white ground, and a PDF of 72 points an inch."""
     driver.show_tab("overview")
     chart = driver.workspace.overview.roc.chart
     inches = 3
@@ -179,6 +191,7 @@ def _grow(driver: Driver) -> None:
 
 
 def _switch(driver: Driver, language: str) -> None:
+    """Switch language, and check that Gabarito's words and Qt's own are in English only if that was chosen."""
     driver.window.switch_language(language)
     driver.wait()
     in_english = (
@@ -204,6 +217,7 @@ def _guide(driver: Driver, language: str) -> None:
 
 
 def _report(driver: Driver, language: str, *, short: bool) -> None:
+    """Export a report by the dialog. Check the kinds of file, their first bytes, and the PDF's first page."""
     dialog = ExportDialog(driver.state, driver.window)
     dialog.open()
     try:
@@ -229,6 +243,7 @@ def _report(driver: Driver, language: str, *, short: bool) -> None:
 
 
 def _save(driver: Driver) -> None:
+    """Save the analysis, delete its joined table from disk, and check that it reopens with the same results."""
     path = driver.folder / "analysis.gabarito"
     before = json_result(driver.analysis)
     driver.window.saving.save_to(path)

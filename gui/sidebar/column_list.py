@@ -1,4 +1,7 @@
-"""A list of columns shows some of each column's values beside its name."""
+"""The sidebar's drop-down list of a table's columns, with a few of each column's values in grey beside its name.
+
+The values, as in "diagnosis    sick, healthy", help the user to pick the right column.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -20,13 +23,17 @@ from gui.style import scaled, theme
 from gui.widgets.drop_down import DropDown
 from gui.widgets.table_view import RIGHT, Index
 
+# In pixels.
 _ROOM_FOR_VALUES = 210
-_LEAST_ROOM = 44
-_GAP = 14
+_LEAST_ROOM = 44  # with less, no values are drawn
+_GAP = 14  # between a name and its values
 
 
 class ColumnList(DropDown):
-    """The values are asked of `describe` only when they are drawn, so a list of thousands stays quick."""
+    """`describe` gives the values to show for a column. It is called only while drawing, so long lists stay quick.
+
+    The base class keeps the items' captions in `_titles`, and what they stand for in `_values`.
+    """
 
     def __init__(self, name: Text, describe: Callable[[Any], object], tip: Text) -> None:
         super().__init__(name, tip=tip)

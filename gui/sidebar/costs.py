@@ -1,4 +1,8 @@
-"""The cost matrix is typed or pasted here, above the total that it adds up to."""
+"""The cost matrix is typed or pasted here, above the total that it adds up to.
+
+A row is a true class, a column is a predicted class, and a cell is the cost of that outcome for one case. A cost is a
+number, or a "share" such as 60% of the case's amount, which is a column of the table such as a loan's size.
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -38,7 +42,7 @@ from gui.widgets.signs import sign_link
 from gui.widgets.table_view import CENTRE, Index, Role
 
 _ROWS_AT_THE_SIDE = 7  # more classes would scroll both ways there, so their costs are typed in a dialog
-_FEW_CLASSES = 3
+_FEW_CLASSES = 3  # with more, a link offers the dialog
 _CLASSES_MEASURED = 40  # for the longest cost; thousands of classes have millions of cells
 # pixels
 _NARROWEST_CELL = 26
@@ -104,6 +108,7 @@ class CostsPanel(Panel):
             self.setTabOrder(before, after)
 
     def redraw(self, analysis: Analysis) -> None:
+        """Show the costs and their total. With too many classes for the sidebar, a link replaces the matrix."""
         evaluation = analysis.evaluation
         self._contents.setVisible(evaluation is not None)
         self.inline_error.hide()
@@ -143,21 +148,29 @@ class CostsPanel(Panel):
             )
 
     def _enter(self, entered: str, corner: tuple[int, int], reading: int | None) -> None:
+        """Apply a typed cost, or a pasted block of costs, from the (row, column) `corner`.
+
+        `reading` is the user's choice for a number that can be read in two ways, such as 1,500, or None before it.
+        """
         if evaluation := self.state.evaluation:
             self._set_costs(entered_costs(self.state.settings.costs, evaluation, entered, corner, reading))
 
     def _set_costs(self, costs: Costs, file: Path | None = None, amount: str | None = None) -> None:
-        """Put costs in force. A share with no amount is held back until one of the columns on offer is picked."""
+        """Put costs in force, with the `file` that they came from and the `amount` column, if given.
+
+        If they bring a new share and no amount column is set, raise a Problem whose buttons each offer a column and
+        call this method again.
+        """
         settings = self.state.settings
         inputs = self.state.inputs
         evaluation = self.state.evaluation
         setup = settings.setup.but(amount=amount or settings.setup.amount)
-        if setup.amount is None and set(costs.shares) - set(settings.costs.shares):
+        if setup.amount is None and set(costs.shares) - set(settings.costs.shares):  # a new percentage, but of what?
             cases = evaluation.cases if evaluation else None
             columns = amounts_to_offer(cases.table, cases.setup) if cases else ()
             use = partial(self._set_costs, costs, file)
             raise ProblemWithChoices(
-                AmountNeeded().text, [(Text("Use {column:q}", column=c), partial(use, c)) for c in columns]
+                AmountNeeded().text, [(Text("Use {column:q}", column=name), partial(use, name)) for name in columns]
             )
         self.state.change(settings.but(costs=costs, setup=setup), replace(inputs, cost_file=file) if file else None)
 

@@ -1,4 +1,10 @@
-"""The shown model decides by its own answers, by a cut-off, or by least expected cost."""
+"""The sidebar's "Decide by" section, which sets how the selected model gives each row a class.
+
+It can use the model's own predictions, a cut-off on its score, or the class of least expected cost. A cut-off is typed,
+slid, or set by a goal (Youden's index or the least total cost). The model's `cutoff_sweep` holds its counts at every
+cut-off, and is None unless it has a score for two classes. Its `sign` is positive if high scores mean the positive
+class. `Stops` converts between the slider's positions and cut-offs.
+"""
 
 from functools import partial
 
@@ -16,7 +22,7 @@ from gui.state import State
 from gui.widgets.basics import accessible, button, column, framed, label, row, tooltip
 from gui.widgets.number_inputs import TypedLine
 
-_NO_ONE = Text("no one")
+_NO_ONE = Text("no one")  # stands in an empty cut-off field, which flags no case
 
 
 class DecisionPanel(Panel):
@@ -67,10 +73,10 @@ class DecisionPanel(Panel):
         model = shown.model
         rule = shown.rule
         sweep = shown.cutoff_sweep
-        own = (
+        source_of_answers = (
             Text("the predicted column") if shown.model.predictions.columns.predicted else Text("the best-scored class")
         )
-        self.by_answers.setText(str(model.own_rule or own))
+        self.by_answers.setText(str(model.own_rule or source_of_answers))
         self.by_answers.setVisible(model.counts is not None)
         self.by_least_cost.setVisible(shown.offers_least_cost)
         self._cutoff_controls.setVisible(sweep is not None)
@@ -93,12 +99,14 @@ class DecisionPanel(Panel):
         self.cheapest.setChecked(bool(rule.aim and rule.aim.kind == "cheapest"))
 
     def _pick(self, radio: QRadioButton) -> None:
+        """Switch to the clicked way of deciding. Clicking the cut-off when it already decides changes nothing."""
         if radio is not self.by_cutoff:
             decide(self.state, Decision("least_cost") if radio is self.by_least_cost else Decision())
         elif self.state.shown and self.state.shown.rule.by != "cutoff":
             decide(self.state, Decision.at(starting_cutoff(self.state.shown)))
 
     def _enter(self, typed: str, reading: int | None) -> None:
+        """Apply a typed cut-off. `reading` is the user's choice for a number with two readings, such as 1,500."""
         if self.state.shown and self.state.shown.cutoff_sweep:
             decide(self.state, typed_decision(typed, self.state.shown, reading))
 

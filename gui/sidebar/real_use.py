@@ -1,4 +1,8 @@
-"""The prevalence and the population of real use are typed here, and every result then follows them."""
+"""The prevalence and the population of real use are typed here, and every result then follows them.
+
+A study often has a larger share of positives than the place where the model will be used. Given the real share, the
+engine reweights the two classes, which changes predictive values and costs. The population scales the totals.
+"""
 
 from functools import partial
 
@@ -50,6 +54,11 @@ class RealUsePanel(Panel):
         self.setLayout(column(self._contents))
 
     def redraw(self, analysis: Analysis) -> None:
+        """Show the section if a prevalence is set, or could be: there is a positive class and a gold standard.
+
+        The population is asked for only once the classes are reweighted. If a prevalence has no effect, a note says
+        why.
+        """
         shown = self.state.shown
         settings = analysis.settings
         can_apply = shown and shown.one_vs_rest.positive is not None and settings.vocabulary != "agreement"
@@ -57,8 +66,8 @@ class RealUsePanel(Panel):
         if shown is None:
             return
         counts = shown.one_vs_rest
-        own_share = None if counts.positive is None else 1 - counts.negatives / counts.cases
-        self.prevalence.setPlaceholderText(str(Text("{share:percent} here", share=own_share)))
+        sample_prevalence = None if counts.positive is None else 1 - counts.negatives / counts.cases
+        self.prevalence.setPlaceholderText(str(Text("{share:percent} here", share=sample_prevalence)))
         self.prevalence.show_text(str(_percentage(settings.prevalence)) if settings.prevalence else "")
         self._population_row.setVisible(shown.weights is not None)
         self.population.setPlaceholderText(str(Number(counts.cases, "count")))
@@ -68,6 +77,7 @@ class RealUsePanel(Panel):
         self.unused.setText(str(reason or ""))
 
     def _enter_prevalence(self, typed: str, _reading: int | None) -> None:
+        """Set the typed prevalence, or clear it if the line is empty. If the text has several meanings, ask which."""
         readings = typed_prevalences(typed) if typed.strip() else []
         if len(readings) > 1:
             choices = [(Joined(_percentage(share)), partial(self._set_prevalence, share)) for share in readings]

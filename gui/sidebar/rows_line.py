@@ -1,4 +1,9 @@
-"""This line says how many rows are judged, and which choices of the "Rows and cases" page are in force."""
+"""The sidebar's count of the rows behind the results, such as "480 rows used, 20 left out".
+
+A row is awaiting if its true class is not known yet. The number of cases differs from that of rows when a row stands
+for several, and subjects are the people or things that may have several rows each. Below the counts, a list recalls the
+choices that shape the rows, such as a filter.
+"""
 
 from collections.abc import Callable
 
@@ -24,6 +29,10 @@ class RowsLine(QWidget):
         self.setLayout(column(row(self.used, self.left_out, None, gap=0), self.cases, self.in_force, gap=1))
 
     def redraw(self, analysis: Analysis) -> None:
+        """Show the counts. The second link counts the unusable rows or, if there are none, the awaiting ones.
+
+        The grey line adds what the links do not say: awaiting rows, cases if they differ from the rows, and subjects.
+        """
         evaluation = analysis.evaluation
         account = analysis.account
         left_out = len(evaluation.cases.left_out) if evaluation and evaluation.cases else 0
@@ -37,12 +46,12 @@ class RowsLine(QWidget):
         self.used.setText(str(used))
         self.used.setVisible(analysis.table is not None)
         awaiting = account.awaiting if account else 0
-        waits = Plural("{n} awaiting", "{n} awaiting", awaiting)
-        lost = left_out - awaiting
-        self.left_out.setText(str(Plural("{n} left out", "{n} left out", lost) if lost else waits))
+        awaiting_text = Plural("{n} awaiting", "{n} awaiting", awaiting)
+        unusable = left_out - awaiting
+        self.left_out.setText(str(Plural("{n} left out", "{n} left out", unusable) if unusable else awaiting_text))
         self.left_out.setVisible(left_out > 0)
 
-        totals = [waits] if awaiting and lost else []
+        totals = [awaiting_text] if awaiting and unusable else []
         if evaluation and (account is None or account.cases != account.used):
             totals.append(Plural("{n} case", "{n} cases", evaluation.shown.matrix.cases))
         if account and account.subjects is not None:

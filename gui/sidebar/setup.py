@@ -1,4 +1,11 @@
-"""Here the user picks which columns play which part, and which class is the positive one."""
+"""Here the user picks which columns play which part, and which class is the positive one.
+
+This is the top of the sidebar. The parts are the true class, and a model's predicted class and score. There may be
+several models, and the lists edit the "shown" one, whose results the tabs display. Some models have no columns to edit:
+a fitted one was trained by Gabarito, a derived one is built from other models (its `parents`), and a typed one is a
+confusion matrix with no table. `Suggestions` holds the columns and classes that can be offered. The analysis has no
+`evaluation` (results) until enough columns are chosen.
+"""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
@@ -99,6 +106,7 @@ class SetupPanel(Panel):
             self._fill(analysis, suggestions)
 
     def _fill(self, analysis: Analysis, suggestions: Suggestions) -> None:
+        """Refill every list with the columns that suit it, select the current choices, and hide what does not apply."""
         evaluation = analysis.evaluation
         settings = analysis.settings
         source = analysis.inputs.source
@@ -140,9 +148,11 @@ class SetupPanel(Panel):
         for field, visible in shown.items():
             self._form.setRowVisible(field, visible)
         self.add.setVisible(table is not None and evaluation is not None)
-        self.rival.setVisible(
-            len(models) == 1 and evaluation is not None and bool(suggestions.models or self._ranking())
-        )
+        self._show_rival(suggestions, is_one_model_judged=len(models) == 1 and evaluation is not None)
+
+    def _show_rival(self, suggestions: Suggestions, *, is_one_model_judged: bool) -> None:
+        """Beside a lone model, offer to rank all the markers, or else to compare with the likeliest unused model."""
+        self.rival.setVisible(is_one_model_judged and bool(suggestions.models or self._ranking()))
         if ranking := self._ranking():
             self._offer(ranking[0], Text("Which column tells the classes apart best?"))
         elif suggestions.models:
@@ -189,6 +199,11 @@ class SetupPanel(Panel):
         ModelDialog(self, self.state, next(iter(offered), ModelColumns()), self._add).open()
 
     def _show_positive(self, analysis: Analysis, classes: tuple[str, ...]) -> None:
+        """Fill the list for the positive class, with the reason for any guess in its tooltip.
+
+        With more than two classes it also offers "(all classes)". Once one of those is positive, a tick box offers to
+        merge the others into one negative class, which the engine calls `collapsed`.
+        """
         evaluation = analysis.evaluation
         if evaluation and evaluation.classes.two_way and not evaluation.classes.collapsed:
             classes = tuple(sorted(evaluation.classes.names[:2]))
@@ -217,9 +232,12 @@ class SetupPanel(Panel):
         assert self.state.analysis
         place = editing.shown_place(self.state.analysis)
         models = self.state.settings.setup.models
-        return None if place is None else models[place] if place < len(models) else ModelColumns()
+        if place is None:
+            return None
+        return models[place] if place < len(models) else ModelColumns()
 
     def _set_model(self, model: ModelColumns | None) -> None:
+        """Replace the shown model's columns, or with None remove the model."""
         assert self.state.analysis
         place = editing.shown_place(self.state.analysis)
         if place is not None:
@@ -237,12 +255,14 @@ class SetupPanel(Panel):
         self.state.change(self.state.settings.but(shown_model=identity))
 
     def _pick_predicted(self, name: str | None) -> None:
+        """Use a column as the prediction. None clears it, and the score then stops being a confidence in it."""
         if name is not None:
             give_role(self.state, [name], "predicted")
         elif (model := self._shown_model()) and model.predicted is not None:
             self._set_model(model.but(predicted=None, is_confidence=False))
 
     def _pick_score(self, name: object) -> None:
+        """Use a column as the score, open the dialog for "(one per class)", or with None drop the model's scores."""
         if name is _EACH_CLASS:
             self._edit_model()
         elif isinstance(name, str):
@@ -255,6 +275,7 @@ class SetupPanel(Panel):
             ModelDialog(self, self.state, model, self._set_model).open()
 
     def _remove(self) -> None:
+        """Remove the shown model, whether it is derived, fitted, or made of the table's columns."""
         if (shown := self.state.shown) and shown.parents:
             self.state.change(self.state.settings.without_derived_model(shown.identity))
         elif self._shown_model() is None:
@@ -265,7 +286,8 @@ class SetupPanel(Panel):
     def _compare_with_rival(self) -> None:
         assert self.state.suggestions
         if ranking := self._ranking():
-            ranking[1]()
+            _title, rank_markers = ranking
+            rank_markers()
         else:
             self._add(self.state.suggestions.models[0])
 
