@@ -1,4 +1,8 @@
-"""Where a business earns money, tables and charts give the profit, which is the cost with its sign turned."""
+"""Where a business earns money, tables and charts give the profit, which is the cost with its sign turned.
+
+The user's cost matrix gives each pair of true class and answer a fixed cost, and may add a share of each case's amount,
+such as a loan's size. A negative cost is a gain. Everything is calculated as a cost, and only turned here for display.
+"""
 
 from dataclasses import replace
 
@@ -11,7 +15,7 @@ from engine.evaluation.statistic import Estimate
 
 
 def shows_profit(model_result: ModelResult) -> bool:
-    """Tell whether a model's costs are shown as a profit. A typed matrix's never are."""
+    """Tell whether a model's costs are shown as a profit. Those of a confusion matrix that was typed in never are."""
     return model_result.sample.cases is not None and earns_money(model_result.matrix.costs, model_result.matrix.shares)
 
 
@@ -19,7 +23,7 @@ def earns_money(fixed: Floats, shares: Floats | None) -> bool:
     """Tell whether some answer has a negative cost, fixed or as a share of an amount, that is known to be money.
 
     It is money in the credit and campaign fields, and where costs are shares of an amount. Elsewhere it may be a mere
-    reward, as in the courses.
+    reward, as in a textbook exercise.
     """
     if shares is not None and shares.any():
         return bool(min(fixed.min(), shares.min()) < 0)

@@ -32,16 +32,19 @@ class RenumberedModel:
     label_rules: LabelRules
 
     def predict(self, table: Table) -> Answers:
-        own = self.model.predict(table)
+        """Predict, and match each of the model's classes by name to the evaluation's. One with no match is appended."""
+        original = self.model.predict(table)
         find = LabelFinder(self.classes.names, self.label_rules)
         names = list(self.classes.names)
-        places = np.full(len(own.classes) + 1, UNDECIDED)  # the last place is for an undecided row
+        places = np.full(
+            len(original.classes) + 1, UNDECIDED
+        )  # by old code; an undecided row is -1, and takes the last
         class_scores = {}
-        for code, name in enumerate(own.classes):
+        for code, name in enumerate(original.classes):
             if (place := find(name)) is not None:
                 places[code] = place
-                is_wanted = place == self.classes.positive or len(own.classes) <= MOST_SCORED_CLASSES
-                if is_wanted and (scores := own.scores(code)) is not None:
+                is_wanted = place == self.classes.positive or len(original.classes) <= MOST_SCORED_CLASSES
+                if is_wanted and (scores := original.scores(code)) is not None:
                     class_scores[place] = scores
             elif self.classes.collapsed:
                 places[code] = 1  # all classes but the positive one were merged into the second
@@ -50,13 +53,13 @@ class RenumberedModel:
                 names.append(name)
         return Answers(
             table=table,
-            rows=own.rows,
+            rows=original.rows,
             classes=tuple(names),
-            predicted=places[own.predicted],
+            predicted=places[original.predicted],
             class_scores=class_scores,
-            findings=own.findings,
-            gaps=own.gaps,
-            origin=own,
+            findings=original.findings,
+            gaps=original.gaps,
+            origin=original,
         )
 
     def describe(self) -> Description:
@@ -64,7 +67,12 @@ class RenumberedModel:
 
 
 def model_as_judged(result: ModelResult, fitted: Model | None = None) -> Model:
-    """Return a judged model with the rule that it has in that result. `fitted` is the model, if Gabarito made it."""
+    """Return a judged model with the rule that it has in that result. `fitted` is the model, if Gabarito made it.
+
+    The scores come from a model derived from others (such as two tests combined), a fitted one, or the file's columns.
+    The rule is wrapped around that. The positive class is class 0. A cut-off that was tuned for a goal is applied as
+    the user sees it written.
+    """
     cases = result.sample.cases
     assert cases
     scorer: Model

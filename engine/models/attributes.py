@@ -1,4 +1,14 @@
-"""Columns as a model that learns sees them: whole-number codes, for categories and for numbers alike."""
+"""Columns as a model that learns sees them: whole-number codes, for categories and for numbers alike.
+
+An attribute is a predictor column. Code 0 is a missing value, and the others count from 1:
+
+    categories   sunny, rain, (empty), sunny  ->  1, 2, 0, 1
+    numbers      7.5, 2, (empty), 9           ->  2, 1, 0, 3   with `numbers` = [NaN, 2, 7.5, 9]
+
+The module also guesses whether a column holds numbers or categories, and whether it only identifies rows, which would
+let a model memorise them. The thresholds of those guesses are heuristics. `LabelRules` are the user's renamings and
+missing values.
+"""
 
 import re
 from collections.abc import Sequence
@@ -24,6 +34,10 @@ from engine.settings import LabelRules
 MISSING = 0  # the code of a missing value
 _SERIAL = 0.9  # a column is a serial number if it rises by 1 on this share of the steps from row to row
 _FEW_VALUES = 12  # up to this many distinct values are typical of a true category
+_FEWEST_ALL_DIFFERENT = 3  # fewer values than this may all differ by chance
+# Among a few rows a true category may well differ on half of them, so there it takes this many values, and this share.
+_FEWEST_MOSTLY_DIFFERENT = 7
+_MOSTLY_DIFFERENT = 0.8
 _GLANCE = 1000  # the first rows, which are searched for numbers such as 125K
 _STRAY_WORDS = 0.1  # a column of numbers may hold this share of words and still be one
 _NAMED_AS_IDENTIFIER = re.compile(r"(.*[\W_])?(id|key|matr[ií]cula|cpf|cnpj|ticket)|id[\W_].*")
@@ -107,12 +121,14 @@ def encode_like(attribute: Attribute, table: Table) -> EncodedColumn:
             raise Problem(text, "tree")
         return _ranked(attribute, read)
     labels = code_labels([column], rules)
-    known = np.full(len(labels.names) + 1, len(attribute.categories) + 1)
-    known[-1] = MISSING
+    # This maps each of the new table's labels to the attribute's code. A missing label is -1, and so takes the last.
+    code_of_label = np.full(len(labels.names) + 1, len(attribute.categories) + 1)
+    code_of_label[-1] = MISSING
+    # Going backwards lets the first category win, if several match one label.
     for code, category in reversed(list(enumerate(attribute.categories, 1))):
-        if (found := labels.find(category)) is not None:
-            known[found] = code
-    return EncodedColumn(attribute, known[labels.codes()], labels=labels)
+        if (label := labels.find(category)) is not None:
+            code_of_label[label] = code
+    return EncodedColumn(attribute, code_of_label[labels.codes()], labels=labels)
 
 
 def require_columns(table: Table, names: Sequence[str]) -> None:
@@ -137,7 +153,11 @@ def _are_serial_codes(categories: Sequence[str]) -> bool:
 def is_identifier(coded: EncodedColumn, rows: Ints, counts: Ints | None) -> bool:
     """Tell whether a column is a row number or holds codes that mostly differ, and so fits no other rows.
 
-    Counts can show that a category with one row has many cases, but they make nothing of the rows' numbers.
+    Categories are identifiers if they all or mostly differ. Numbers must also be whole, and either be named like an id
+    or all differ and look like row numbers, by their name or their run.
+
+    `rows` are the rows in use, and `counts` the cases that each stands for. A category on one row of 50 cases is no
+    identifier. The counts are ignored for numbers and for codes such as `row1`, which number rows and not cases.
     """
     categories = coded.attribute.categories
     if categories is None or (len(rows) > _FEW_VALUES and _are_serial_codes(categories)):
@@ -147,11 +167,13 @@ def is_identifier(coded: EncodedColumn, rows: Ints, counts: Ints | None) -> bool
     codes = codes[codes != MISSING]
     filled = cases[1:].sum()
     distinct = np.count_nonzero(cases[1:])
-    all_differ = distinct == filled >= max(3, cases.sum() / 2)
-    # Among a few rows a true category may well differ on half of them, so there it takes more.
-    mostly_differ = distinct > max(_FEW_VALUES, filled / 2) or distinct >= max(7, 0.8 * filled)
-    if categories is not None or not (all_differ or mostly_differ):
-        return bool(all_differ or mostly_differ)
+    all_differ = distinct == filled and filled >= max(_FEWEST_ALL_DIFFERENT, cases.sum() / 2)
+    over_half_differ = distinct > max(_FEW_VALUES, filled / 2)
+    nearly_all_differ = distinct >= max(_FEWEST_MOSTLY_DIFFERENT, _MOSTLY_DIFFERENT * filled)
+    if not (all_differ or over_half_differ or nearly_all_differ):
+        return False
+    if categories is not None:
+        return True
     values = coded.numbers[codes]
     name = name_key(coded.attribute.name)
     if not np.isfinite(values).all() or (values != np.round(values)).any():
@@ -167,11 +189,15 @@ def _numbers_the_rows(values: Floats, rows: Ints) -> bool:
     follows_the_rows = (steps == np.diff(rows)).all()
     is_serial = len(values) > _FEW_VALUES and np.mean(steps == 1) >= _SERIAL  # added files leave jumps
     is_gapless = np.ptp(values) == len(values) - 1
-    return bool(follows_the_rows or is_serial or (is_gapless and (values.min() in (0, 1) or (steps > 0).all())))
+    is_complete_count = is_gapless and (values.min() in (0, 1) or (steps > 0).all())  # 1 to n shuffled, or any run
+    return bool(follows_the_rows or is_serial or is_complete_count)
 
 
 def _read(table: Table, column: Column, rules: LabelRules) -> Scores:
-    """Read a column as numbers, with the values that the rules take as missing made NaN."""
+    """Read a column as numbers, with the values that the rules take as missing made NaN.
+
+    Values such as 125K, and measuring limits such as <5, are read too. `words` counts the cells that are no number.
+    """
     bare = read_numbers(table, column)
     numbers = with_limits(table, column, (_in_thousands(table, column) if bare.words else None) or bare)
     values = numbers.values
@@ -205,6 +231,7 @@ def _in_thousands(table: Table, column: Column) -> Numbers | None:
 
 
 def _ranked(attribute: Attribute, read: Numbers) -> EncodedColumn:
+    """Code each number by its rank among the column's different values, from 1."""
     values = read.values
     filled = ~np.isnan(values)
     different, ranks = np.unique(values[filled], return_inverse=True)

@@ -1,4 +1,10 @@
-"""A file's own columns as a model. It was made elsewhere, so it is only read, and never fitted."""
+"""A file's own columns as a model. It was made elsewhere, so it is only read, and never fitted.
+
+Once such a model has been evaluated ("judged"), the user can open a file of new cases with the same columns, and have
+them decided in the same way. `ModelColumns` names those: a `predicted` class, a lone `score` for the positive class, or
+`class_scores` with a column for each class. If `is_confidence`, the lone score is the predicted class's probability.
+In the `Answers`, a class is its index, and `gaps` lists for each column the rows whose cell could not be used.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -73,10 +79,13 @@ class ColumnModel:
 
     def _sources(self, name: str) -> tuple[str, ...]:
         """Return the file's columns that one of the model's is worked out from, or else that one itself."""
-        return next((one.sources for one in self.setup.derived if name in one.names), (name,))
+        return next((derived.sources for derived in self.setup.derived if name in derived.names), (name,))
 
     def _read(self, table: Table, name: str) -> Scores:
-        """Read a score. Grades keep the numbers that they were judged with, however few of them this table has."""
+        """Read a score. Grades keep the numbers that they were judged with, however few of them this table has.
+
+        Grades are scores in words, such as "mild" and "severe". A column's `spellings` are its different texts.
+        """
         column = table.column(name)
         order = chosen_order(self.setup, name)
         if order is not None or not (self.scale and self.scale.grades):

@@ -1,5 +1,8 @@
 """Rows that are copies of others: within a table to learn from, or between it and a test file.
 
+A model that is tested on a copy of a training row looks better than it is. Validation therefore keeps copies in one
+fold, and looks for training rows in a test file. Each attribute (predictor column) comes as whole-number codes.
+
 Rows of a few categories are often equal by chance, so equal rows count as copies only beyond what chance explains.
 
 A case's twins are the other cases with the same attributes and class. The thresholds below are heuristics.
@@ -60,7 +63,9 @@ def find_copies(data: LabelledRows) -> Copies | None:
 def find_training_rows(test: LabelledRows, training: LabelledRows) -> Flags:
     """Flag the used rows of a test file that are training rows. None is flagged if chance explains the equal ones.
 
-    By chance, a new row equals a training row as often as one training row equals another.
+    By chance, a new row equals a training row as often as one training row equals another. So the equal rows
+    are flagged if their share of the test is over `_MARGIN` times that rate, and Fisher's test confirms the difference.
+    They are flagged with no test if both files hold the same rows, or if the training rows have copies themselves.
     """
     none = np.zeros(len(test.rows), np.bool_)
     if not training.attribute_codes():
@@ -84,12 +89,15 @@ def find_training_rows(test: LabelledRows, training: LabelledRows) -> Flags:
 def _unexplained_copies(columns: Sequence[Ints], cases: Floats) -> int:
     """Return how many cases repeat an earlier one, or 0 if chance explains them. The last column is the class.
 
-    A case's twins are expected in two ways, and either may explain them. Were the columns independent, they would be
-    the other cases × each value's share. Where columns go together, the cases that are equal in all but one column
-    show how crowded its surroundings are: each counts for the odds of the case's own value in that column.
+    `cases` is how many cases each row stands for. For each different row, the number of twins that chance would give is
+    estimated in two ways, and the repeats count only if they stand out against both:
+
+    1. If the columns are independent: the number of other cases × the product of the shares of the row's values.
+    2. If they are correlated: for each column, the cases that differ from the row in that column only (its neighbours)
+       × the odds, p / (1 − p), of the row's value there. These are summed over the columns.
     """
     keys, firsts, places = np.unique(_keys(columns), return_index=True, return_inverse=True)
-    sizes = np.bincount(places, cases).astype(np.float64)
+    sizes = np.bincount(places, cases).astype(np.float64)  # the cases of each different row
     others = sizes.sum() - 1
     repeats = int(sizes.sum()) - len(keys)
     if len(keys) < _FEWEST_DIFFERENT or repeats < _FEWEST_COPIED:
@@ -97,6 +105,7 @@ def _unexplained_copies(columns: Sequence[Ints], cases: Floats) -> int:
     truth = columns[-1][firsts]
 
     def share(codes: Ints) -> Floats:
+        """Return, for each different row, the share of the other cases that have its value in one column."""
         return np.asarray((np.bincount(codes, sizes)[codes] - 1) / others)
 
     if_independent = np.full(len(keys), others)
@@ -108,19 +117,23 @@ def _unexplained_copies(columns: Sequence[Ints], cases: Floats) -> int:
     by_surroundings = np.zeros(len(keys))
     for column, multiplier in zip(columns, _multipliers(len(columns)), strict=True):
         codes = column[firsts]
+        # Taking this column's term out of the hash groups the rows that are equal in all the other columns.
         _, alike = np.unique(keys - codes.astype(np.uint64) * multiplier, return_inverse=True)
         neighbours = np.bincount(alike, sizes)[alike] - sizes
-        own = share(codes)
-        by_surroundings += neighbours * own / np.maximum(1 - own, 1 / others)
+        value_share = share(codes)
+        by_surroundings += neighbours * value_share / np.maximum(1 - value_share, 1 / others)
     return repeats if (unexplained & _stand_out(sizes, by_surroundings, truth)).any() else 0
 
 
 def _stand_out(sizes: Floats, expected_twins: Floats, truth: Ints) -> Flags:
     """Tell, for each class and then for the whole table, whether its different rows occur far more than expected.
 
-    A row with an unexplained copy counts 1 and no more, so that a few very common combinations decide nothing.
+    Each different row scores log2(its cases / the cases allowed), where it is allowed itself and `_MARGIN` times its
+    expected twins. So a row with one unexplained copy scores 1, and one that is rarer than allowed scores below 0. The
+    cap of 1 keeps a few very common combinations from deciding. The scores' sum must reach a share of the rows.
     """
-    excess = np.bincount(truth, np.minimum(np.log2(sizes / (1 + _MARGIN * expected_twins)), 1))
+    row_scores = np.minimum(np.log2(sizes / (1 + _MARGIN * expected_twins)), 1)
+    excess = np.bincount(truth, row_scores)  # by class
     needed = np.append(_SHARE_OF_CLASS * np.bincount(truth), _SHARE_OF_TABLE * len(truth))
     return np.asarray(np.append(excess, excess.sum()) >= np.maximum(needed, _FEWEST_COPIED))
 
@@ -140,6 +153,7 @@ def _keys(columns: Sequence[Ints]) -> Keys:
 
 
 def _multipliers(columns: int) -> Keys:
+    """Return a fixed, random, odd number for each column, by which `_keys` multiplies its codes."""
     # numpy promises that this generator gives the same numbers in every version, and the folds follow from them.
     return np.random.RandomState(0).randint(0, 2**64, columns, np.uint64) | np.uint64(1)
 
@@ -156,7 +170,7 @@ def _joined(groups: Ints, subjects: Ints) -> Ints:
     root = np.arange(int(groups.max()) + 1)  # by group: the lowest one that it is known to be joined to
     while not np.array_equal(root[groups], root[linked]):
         ends = np.stack([root[groups], root[linked]])
-        np.minimum.at(root, ends.max(axis=0), ends.min(axis=0))
-        while not np.array_equal(root, root[root]):
+        np.minimum.at(root, ends.max(axis=0), ends.min(axis=0))  # hang each link's higher root under its lower one
+        while not np.array_equal(root, root[root]):  # until every group points straight at its root
             root = root[root]
     return np.asarray(np.unique(root[groups], return_inverse=True)[1])

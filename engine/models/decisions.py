@@ -1,4 +1,9 @@
-"""What a model decides for a table of new cases, and why it leaves any of them undecided."""
+"""What a model decides for a table of new cases, and why it leaves any of them undecided.
+
+New cases have no true class. `Answers` are the model's raw classes and scores, and their `gaps` list, for each column
+that it needs, the rows whose cell it could not use. `Decisions` leaves those rows undecided, each with its reason, and
+is what the window shows and exports. A model was "judged" if it was evaluated on rows with a true class.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -38,13 +43,13 @@ class Decisions:
     findings: tuple[Finding, ...]
     # The rest is known only for a model that was judged.
     judged: ModelResult | None = None
-    zone: GreyZone | None = None
+    zone: GreyZone | None = None  # two cut-offs, between which a score is inconclusive
     cutoff: float | None = None  # the one that decided
-    tightened_for: Goal | None = None  # the limit on the number flagged, where the judged cut-off would have passed it
-    bands: Sequence[Band] = ()
+    tightened_for: Goal | None = None  # a limit on the number flagged, if the cut-off was made stricter to keep to it
+    bands: Sequence[Band] = ()  # ranges of the score, each with its rate of positives among the judged rows
     band: Ints | None = None  # a place among `bands`, or UNDECIDED
     is_probability_of_band: bool = False  # the score is no probability, so its band's rate of positives is given
-    stability: PopulationStability | None = None
+    stability: PopulationStability | None = None  # how far the new cases have drifted from the judged ones
 
     @classmethod
     def of(cls, table: Table, answers: Answers, positive: int | None) -> "Decisions":
@@ -115,6 +120,7 @@ def _refuse_empty_columns(table: Table, names: Sequence[str]) -> None:
 
 
 def _exclusions(table: Table, answers: Answers) -> Iterator[Exclusion]:
+    """Yield the rows to leave undecided, with reasons: those with an unusable cell, then those with no answer."""
     for name, rows in answers.gaps.items():
         column = table.column(name)
         yield Exclusion("no_score", rows, partial(_why_unusable, column), column)
@@ -130,9 +136,15 @@ def _why_unusable(column: Column, row: int) -> Text:
 
 
 def _probability(answers: Answers, outcome: Ints, positive: int | None) -> Floats | None:
+    """Return each row's score for the positive class or, with no such class, for the class that it was given.
+
+    An undecided row gets NaN. Return None if the model does not score a class that is needed.
+    """
     probability = np.full(len(outcome), np.nan)
-    for code in np.unique(outcome[outcome != UNDECIDED]).tolist() if positive is None else [positive]:
+    is_decided = outcome != UNDECIDED
+    needed_classes = np.unique(outcome[is_decided]).tolist() if positive is None else [positive]
+    for code in needed_classes:
         if (scores := answers.scores(code)) is None:
             return None
-        np.copyto(probability, scores, where=outcome == code if positive is None else outcome != UNDECIDED)
+        np.copyto(probability, scores, where=outcome == code if positive is None else is_decided)
     return probability

@@ -1,4 +1,8 @@
-"""A small tree is set as an exercise: the student chooses each leaf's class and counts the confusion matrix."""
+"""A small tree is set as an exercise: the student chooses each leaf's class and counts the confusion matrix.
+
+The `Attempt` holds what the student has entered so far, and `is_checked` once they ask for it to be marked. A leaf's
+`place` is its position from the left, while `leaf` is its node number. `nodes.counts[leaf]` has its rows by class.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -47,7 +51,7 @@ def suits_an_exercise(fitted: FittedTree) -> bool:
     """Tell whether a tree and its table are small enough to be worked by hand."""
     tree = fitted.tree
     is_small = fitted.rows_used <= _MOST_ROWS and len(tree.classes) <= _MOST_CLASSES and not is_sideways(tree)
-    return is_small and tree.leaves > 1 and not tree.counted
+    return is_small and tree.leaves > 1 and not tree.counted  # in a counted table, a row stands for several cases
 
 
 def exercise_of(fitted: FittedTree | None) -> "Exercise | None":
@@ -147,8 +151,9 @@ class Exercise:
             cells=sum(cells),
             all_cells=len(cells),
         )
-        own = self._matrix(self.chosen)
-        follows = None not in self.chosen and all((self.attempt.count(*cell) or 0) == own[cell] for cell in own)
+        # A student who chose a wrong class, but counted correctly from it, is told so.
+        implied = self._matrix(self.chosen)
+        follows = None not in self.chosen and all((self.attempt.count(*cell) or 0) == implied[cell] for cell in implied)
         credit = Text("Your matrix is counted correctly for the leaves that you chose.") if follows else None
         return Mark(False, Joined(score, credit, accuracy))
 

@@ -5,6 +5,7 @@ ranks two classes, `spot.expected` is the error rate predicted by other rows wit
 None, and the spot is compared with `spot.elsewhere`, the error rate outside it. `spot.ranking` is set if the AUC
 within the spot is too low. `spot.in_worst_class` is the error rate in the true class with the most excess mistakes,
 and is set only if the spot's mix of classes hides that excess in its overall error rate.
+`spot.errs_more` is false for a spot that stands out only by its AUC. `shown` is the result of the model searched.
 """
 
 from collections.abc import Sequence
@@ -56,19 +57,19 @@ class DescribedSpots:
         return [self.headline, *(Joined(line.sentence, line.detail) for line in self.lines), self.note]
 
 
-def describe_spots(found: WeakSpots, confusions: list[Confusion], shown: ModelResult) -> DescribedSpots:
+def describe_spots(search: WeakSpots, confusions: list[Confusion], shown: ModelResult) -> DescribedSpots:
     """Put a model's weak spots and its commonest confusions into sentences, tables and a chart."""
-    spots = found.spots
+    spots = search.spots
     columns_of_spots = [name for spot in spots for name in spot.columns]
     return DescribedSpots(
-        headline=_headline(found, shown),
+        headline=_headline(search, shown),
         lines=[SpotLine(spot, _sentence(spot, shown), _detail(spot, shown)) for spot in spots],
-        note=_note(found, shown),
+        note=_note(search, shown),
         chart=_chart(spots, shown) if spots else None,
         grid=_grid(spots, shown) if spots else None,
         confusions=confusions,
         confusions_grid=_confusions_grid(confusions, shown) if confusions else None,
-        to_group_by=list(dict.fromkeys((*found.of_time[:1], *columns_of_spots, *found.searched))),
+        to_group_by=list(dict.fromkeys((*search.of_time[:1], *columns_of_spots, *search.searched))),
     )
 
 
@@ -76,49 +77,50 @@ def _size(cases: int, shown: ModelResult) -> Text:
     return Plural("{n} case", "{n} cases", cases) if shown.is_counted else Plural("{n} row", "{n} rows", cases)
 
 
-def _headline(found: WeakSpots, shown: ModelResult) -> Text:
-    if found.spots:
+def _headline(search: WeakSpots, shown: ModelResult) -> Text:
+    if search.spots:
         return Plural(
             "The model does clearly worse in {n} weak spot.",
             "The model does clearly worse in {n} weak spots, the worst first.",
-            len(found.spots),
+            len(search.spots),
         )
-    if found.reason:
-        return Text("These rows can show no weak spot, since {reason}.", reason=found.reason)
+    if search.reason:
+        return Text("These rows can show no weak spot, since {reason}.", reason=search.reason)
     if shown.matrix.right == shown.matrix.cases:
         return Text("The model makes no mistake on these rows, so it has no weak spot.")
-    if not found.searched:
+    if not search.searched:
         return Text("There is no other column to search for weak spots, such as a site, an age or a date.")
-    if found.smallest_seen is None:
+    if search.smallest_seen is None:
         return Text("No weak spot was found, but these rows are too few to show any but a glaring one.")
     return Text(
         "No weak spot was found. One of about {size} with {rate:percent} wrong, against {overall:percent} overall, "
         "would probably have shown. A smaller or milder one could go unseen.",
-        size=_size(found.smallest_seen[0], shown),
-        rate=found.smallest_seen[1],
+        size=_size(search.smallest_seen[0], shown),
+        rate=search.smallest_seen[1],
         overall=shown.as_sampled.metric("error_rate").value,
     )
 
 
-def _note(found: WeakSpots, shown: ModelResult) -> Text | None:
-    if not found.searched or found.reason:
+def _note(search: WeakSpots, shown: ModelResult) -> Text | None:
+    if not search.searched or search.reason:
         return None
     searched = Text(
         "Searched, alone and in pairs: {columns:q}. The search allows for chance, and for each spot's mix of classes.",
-        columns=found.searched,
+        columns=search.searched,
     )
-    if found.is_ranked:
+    if search.is_ranked:
         searched = Text(
             "Searched, alone and in pairs: {columns:q}. The search allows for chance, and sets each row against "
             "others with a like score, so rows that are merely hard are no weak spot.",
-            columns=found.searched,
+            columns=search.searched,
         )
     picked = Text("A spot is picked for looking bad, so expect it to be a little milder on new rows.")
     as_sampled = Text("These figures are the sample's own, and not at the prevalence given.") if shown.weights else None
-    return Joined(searched, picked if found.spots else None, as_sampled, caveat(shown))
+    return Joined(searched, picked if search.spots else None, as_sampled, caveat(shown))
 
 
 def _sentence(spot: WeakSpot, shown: ModelResult) -> Text:
+    """Name a spot by its conditions, and set its AUC, or else its error rate, against what would be expected."""
     if spot.ranking and not _is_told_by_mistakes(spot):
         return Text(
             "{conditions}: an AUC of {auc:ratio} in {size}, where its scores account for {expected:ratio}.",
@@ -165,6 +167,7 @@ def _is_told_by_mistakes(spot: WeakSpot) -> bool:
 
 
 def _detail(spot: WeakSpot, shown: ModelResult) -> Text:
+    """Say what a spot adds in mistakes or cost, in which class, and whether the score ranks worse there."""
     ranks = Text("The score tells the classes apart less well here, whatever the cut-off.") if spot.ranking else None
     if ranks and not spot.errs_more:
         return ranks
@@ -183,7 +186,7 @@ def _kind(spot: WeakSpot, shown: ModelResult) -> Text | None:
     """Say which true class the excess mistakes fall in or, of two classes, that both have them."""
     worst = spot.worst_class
     rates = {"rate": worst.wrong / worst.cases, "elsewhere": worst.elsewhere, "label": class_title(shown, worst.place)}
-    is_mostly = worst.extra >= _MOSTLY * sum(max(own.extra, 0) for own in spot.by_class)
+    is_mostly = worst.extra >= _MOSTLY * sum(max(in_class.extra, 0) for in_class in spot.by_class)
     if not shown.sample.classes.two_way:
         text = Text(
             "Mostly among {label:q}: {rate:percent} are wrong here, and {elsewhere:percent} elsewhere.", **rates
@@ -265,7 +268,10 @@ def _chart(spots: Sequence[WeakSpot], shown: ModelResult) -> Chart:
 
 
 def _bars(spot: WeakSpot) -> tuple[Estimate, float]:
-    """Return the share that is wrong in a spot, of its cases or of its pairs, and the share to set it against."""
+    """Return the share that is wrong in a spot, and the share to set it against.
+
+    For a spot that is described by its AUC, that is 1 − AUC: the share of positive-negative pairs ranked wrongly.
+    """
     if spot.ranking and not _is_told_by_mistakes(spot):
         auc = spot.ranking.auc
         interval = auc.interval and (1 - auc.interval[1], 1 - auc.interval[0])

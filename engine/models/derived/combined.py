@@ -1,7 +1,9 @@
 """Two tests as one model: in series it is positive when both are, and in parallel when either is.
 
 One answer can *settle* a case whatever the other test says: a negative in series, and a positive in parallel. A new
-case that is settled is always decided. Whether a judged one counts is a matter of bias, which `gaps.py` decides.
+case that is settled is always decided, even if the other test has no answer. In the evaluation (where rows are
+*judged* against their true class), counting such half-tested rows can bias the figures, so `judged_rows` says whether
+to. The *parents* are the two tests' evaluation results, and the *parts* are the same tests as models that can predict.
 """
 
 from dataclasses import dataclass, replace
@@ -34,11 +36,16 @@ _POSITIVE, _NEGATIVE = range(2)  # the places of two classes
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CombinedModel(Derivation):
-    """It answers from two models' answers, each by the rule that it was judged with."""
+    """It answers from two models' answers, each by the rule that it was judged with.
+
+    The inherited `settling` is the class whose answer settles a case.
+    """
 
     parts: tuple[Model, ...]
     rules: tuple[Text, ...]  # what gives each part's answers
-    settles_alone: tuple[bool, ...]  # for each part, whether such a case was judged where the other had no answer
+    settles_alone: tuple[
+        bool, ...
+    ]  # for each part, whether the evaluation counted rows that only it answered and settled
 
     def predict(self, table: Table) -> Answers:
         return self._answers(table, (True, True))
@@ -54,16 +61,18 @@ class CombinedModel(Derivation):
         return Description(title, Text("A case is positive by {rule}.", rule=rule), rule)
 
     def unverified(self, cases: Cases) -> Unverified | None:
+        """Return its answers for the rows with no true class, which serve to correct for verification bias."""
         return answered_without_truth(_AsItWasJudged(self), cases)
 
     def settled_by_each_test(self, table: Table) -> list[Flags]:
-        each = []
+        """Return, for each test, a mask of the table's rows at which it gives the settling answer."""
+        masks = []
         for part in self.parts:
             answers = _answers_of_part(part, table)
             is_settled = np.zeros(len(table), np.bool_)
             is_settled[answers.rows] = answers.predicted == self.settling
-            each.append(is_settled)
-        return each
+            masks.append(is_settled)
+        return masks
 
     def _answers(self, table: Table, settles_alone: tuple[bool, ...]) -> Answers:
         parts = [_answers_of_part(part, table) for part in self.parts]
@@ -125,7 +134,8 @@ def combine(
     )
     cases = judged.cases
     samples = [parent.as_sampled.sample for parent in parents]
-    rows = next((one.rows for one in samples if one.cases is cases), None) or Rows(cases.truth, cases.design)
+    # Reuse a parent's rows if it was judged on these very cases.
+    rows = next((sample.rows for sample in samples if sample.cases is cases), None) or Rows(cases.truth, cases.design)
     predictions = Predictions(columns.name, columns, judged.answers, findings=judged.findings)
     counts = count_model(rows, cases.classes, predictions, checkpoint)
     return Derived(replace(counts, derivation=model, own_rule=model.describe().rule), cases, rows)
@@ -139,7 +149,7 @@ def _rule_of_part(parent: ModelResult) -> Text:
 
 
 def _answers_of_part(part: Model, table: Table) -> Answers:
-    """Return one test's answers. A label that is neither class, or a limit that straddles its cut-off, is none."""
+    """Return one test's answers. Undecided are a label of neither class, and a result like <5 at a cut-off of 3."""
     answers = part.predict(table)
     if isinstance(part, CutoffModel) and part.cutoff is not None:
         answers = without_open_limits(answers, [part.cutoff])

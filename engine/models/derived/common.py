@@ -1,4 +1,8 @@
-"""What the kinds of derived model share. A derived model is made from other judged models, its parents."""
+"""What the kinds of derived model share. A derived model is made from other judged models, its parents.
+
+Examples are two tests combined in series, and a score that was recalibrated. To be judged is to be evaluated against
+the true classes. `Cases` are the table's rows that are used for that, and `Rows` their true classes and weights.
+"""
 
 from typing import NamedTuple
 
@@ -20,7 +24,11 @@ class Derived(NamedTuple):
 
 
 def answered_without_truth(model: Model, cases: Cases) -> Unverified | None:
-    """Return what a model of two classes says of the rows that have no true class, or None if it says nothing."""
+    """Return what a model of two classes says of the rows that have no true class, or None if it says nothing.
+
+    Those "unverified" rows serve to correct for verification bias. A model with a score gives its scores for the
+    positive class (class 0), and any other its answers. Rows for which it has none are dropped.
+    """
     if not lacks_some_truth(cases):
         return None
     answers = model.predict(cases.table)
@@ -30,11 +38,12 @@ def answered_without_truth(model: Model, cases: Cases) -> Unverified | None:
     if (scores := answers.scores(0)) is not None:
         score = np.full(len(cases.table), np.nan)
         score[answers.rows] = scores
-    found = unverified_among(cases, predicted, score)
-    if found is None:
+    unverified = unverified_among(cases, predicted, score)
+    if unverified is None:
         return None
-    if found.score is None:
-        found = found.among(predicted[found.rows] != UNDECIDED)
+    if unverified.score is None:
+        usable = unverified.among(predicted[unverified.rows] != UNDECIDED)
     else:
-        found = Unverified(found.rows, found.design, None, found.score).among(~np.isnan(found.score))
-    return found if found.design.total else None
+        scores_only = Unverified(unverified.rows, unverified.design, None, unverified.score)
+        usable = scores_only.among(~np.isnan(unverified.score))
+    return usable if usable.design.total else None
