@@ -29,6 +29,7 @@ def test_random_use(qtbot, tmp_path):
             gc.collect(0 if step % 50 else 2)
     finally:
         print(f"after {step} steps:", *monkey.log[-25:], monkey.user.state.settings, sep="\n")
+        print(monkey.reached)
         monkey.user.leave()
 
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QFileDialog, QLineEdit, QTabBar, QTableView
 
+from gui.dialogs.decisions import DecisionsDialog
 from gui.dialogs.figure import FigureDialog
 from gui.widgets.chart_view import ChartView
 from tests.gui.monkey.tables import AWKWARD, TYPED
@@ -82,7 +83,7 @@ class Features:
         """The one click that the file calls for."""
         wanted = ("Rank ", "Compare with", "Keep this tree", "Grow step", "Next step", "Check my")
         wanted += ("Comparar", "Guardar esta", "Gerar passo", "Próximo passo", "Conferir")
-        wanted += ("Combine the", "Combinar os")
+        wanted += ("Combine the", "Combinar os", "Refused = ", "Approve as many", "Aprovar tantos")
         buttons = self.usable(QAbstractButton, self.user.work)
         if offers := [button for button in buttons if button.text().startswith(wanted)]:
             offer = self.draw.choice(offers)
@@ -114,6 +115,23 @@ class Features:
         self.user.tab(tab)
         if links := [link for link in (tab.combine.some, tab.combination.change) if link.isVisible()]:
             self.use_dialog(lambda: self.user.click(links[0]), NAMES)
+
+    def decide_new_cases(self):
+        """Mostly the open table's own rows, and then save the decisions."""
+        user = self.user
+        if not user.window.commands.apply.isEnabled():
+            return
+        user.window.commands.apply.trigger()
+        user.settle()
+        if user.dialogs() and isinstance(user.dialog(), QFileDialog):
+            own = [path for path in self.files if path.name == user.state.inputs.source.name]
+            user.choose_file(self.draw.choice(own * 9 + self.files[:2]))
+        if user.dialogs() and isinstance(dialog := user.dialog(), DecisionsDialog):
+            self.turn_a_page(dialog)
+            path = self.folder / f"decisions {len(self.log)}.{self.draw.choice(['csv', 'xlsx'])}"
+            user.click(dialog.save)
+            user.choose_file(path)
+            assert list(self.folder.glob(f"{path.stem}.*")), user.message
 
     def state_criteria(self):
         self.use_dialog(self.user.window.commands.criteria.trigger, NUMBERS)

@@ -2,6 +2,8 @@
 
 import random
 import threading
+from collections import Counter
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -10,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from engine.analysis import analyse
 from engine.base.language import current_language
+from engine.features.registry import Features as EveryFeature
 from engine.storage.saved_analysis import load_analysis
 from engine.workflow.examples import EXAMPLES as SHIPPED
 from gui.dialogs.export import ExportDialog
@@ -21,10 +24,18 @@ from tests.gui.monkey.tables import TYPED, write_files
 from tests.gui.user import BIOPSIES, User
 
 
+def features_in_use(analysis):
+    settings = analysis.settings
+    yield from (feature.key for feature in EveryFeature(analysis).all if feature.applies)
+    yield from (derived.kind for derived in settings.derived_models)
+    yield Path(analysis.inputs.source.name).suffix if analysis.inputs.source else "typed"
+
+
 class Monkey(Features):
     def __init__(self, seed, folder):
         self.draw, self.folder, self.files = random.Random(seed), folder, write_files(folder)
         self.log = []
+        self.reached = Counter()  # the steps that ended with each feature in use
         self.start()
 
     def start(self):
@@ -44,7 +55,7 @@ class Monkey(Features):
             self.pick_curves: 1,
             self.order_grades: 2,
             self.plan_a_study: 1, self.derive_a_model: 3,
-            self.choose_markers: 2,
+            self.choose_markers: 2, self.decide_new_cases: 2,
         }  # fmt: skip
         (action,) = self.draw.choices(list(actions), list(actions.values()))
         self.log.append(action.__name__)
@@ -58,6 +69,8 @@ class Monkey(Features):
             self.start()
         assert not self.ledger.lost, self.ledger.lost
         check(self.user)
+        if self.user.state.evaluation:
+            self.reached.update(features_in_use(self.user.state.analysis))
 
     def open(self):
         self.user.drop(self.draw.choice(self.files))

@@ -1,12 +1,39 @@
 """The files that random use opens, and what it types."""
 
+import math
 import random
+import shutil
+from pathlib import Path
 
+import resources
 from tests.gui.user import BIOPSIES, EXAMPLES
 
 AWKWARD = ["=cmd()", "<b>x</b>", "R$ 5 a R$ 9", "US$ 5% a US$ 9%", "_x", "../x", "CON", "🙂", "恶性", "A&B", "w" * 500]
 TYPED = ["0", "1", "20", "2,5", "-3", "0.37", "1.500", "1e6", "", "much", "inf", "0,05"]
 VISITS = "patient_id,visit,actual,score,freq,amount,date"
+
+
+def studies(draw):
+    """Markers with two kits and a risk that is too low, two readers, and loans whose last month has no outcome."""
+    markers = ["diagnosis,kit A,kit B,risk,ferritin,albumin,urea,site"]
+    readers = ["first reader,second reader"]
+    loans = ["actual,predicted,score,amount,month"]
+    grades = ["neg", "+", "++", "+++"]
+    for row in range(300):
+        ill = draw.random() < 0.4
+        levels = [draw.gauss(shift * ill, 1) for shift in (1.4, 0.9, 0.6)]
+        kits = ["sick" if ill != (draw.random() < 0.15) else "well" for _ in range(2)]
+        risk = 1 / (1 + math.exp(3 - 1.4 * levels[0]))
+        numbers = [f"{risk:.3f}", *(f"{10 + level:.2f}" for level in levels)]
+        markers.append(",".join(["sick" if ill else "well", *kits, *numbers, draw.choice("NS")]))
+        grade = draw.randrange(4)
+        readers.append(f"{grades[grade]},{grades[min(3, max(0, grade + draw.choice([-1, 0, 0, 0, 1])))]}")
+        month = 1 + row // 75
+        outcome = "" if month == 4 else "bad" if ill else "good"
+        policy = "Refused" if levels[1] > 1 else "Approved"
+        loans.append(f"{outcome},{policy},{600 - 50 * levels[0]:.0f},{draw.randint(100, 900)},2025-{month:02}-01")
+    tables = {"markers.csv": markers, "readers.csv": readers, "loans.csv": loans}
+    return {name: "\n".join(lines) for name, lines in tables.items()}
 
 
 def write_files(folder):
@@ -51,10 +78,12 @@ def write_files(folder):
         "counts.csv": "actual,predicted,n\nyes,yes,55\nyes,no,45\nno,yes,23\nno,no,377\n",
         "instrument.csv": "\n".join(["barcode,marker", *results]),
         "twice.csv": "\n".join(["barcode,marker", *results, results[0]]),
+        **studies(draw),
     }
     for name, content in contents.items():
         (folder / name).write_text(content, "utf-8")
-    again = [folder / "laboratory.csv"] * 3 + [folder / "march.csv", BIOPSIES]
+    again = [folder / "laboratory.csv"] * 3 + [folder / "march.csv", BIOPSIES, *[folder / "markers.csv"] * 2]
+    again += [Path(shutil.copy(file, folder)) for file in sorted((resources.FOLDER / "self_check").glob("*.zsav"))]
     return [
         *(folder / name for name in contents),
         *again,
