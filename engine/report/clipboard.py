@@ -24,7 +24,6 @@ from engine.data.notation import Mark, looks_like_number
 from engine.features.blocks import Cell, Grid, Listing, ValueWithInterval, interval_text
 from engine.report.csv_file import as_clipboard_text
 
-_FRACTION_DECIMALS = 7  # the most that fit a column of Calc's default width
 _MOST_CELLS = 50_000  # beyond which only the plain text is offered
 _START = '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head><meta charset="utf-8"></head><body>'
 _TABLE = '<table border="1" cellpadding="3" style="border-collapse:collapse">'
@@ -39,7 +38,8 @@ _SHORT_TEXT = 14  # a text up to this long is never wrapped
 # `sdnum` is "language of sdval;language of the format;format". A language is given by its Windows locale number.
 _ENGLISH = 1033
 _LANGUAGE_WITH = {".": _ENGLISH, ",": 1046}  # the second is Brazilian Portuguese
-_AS_TEXT = f"""sdnum="{_ENGLISH};0;@" style='mso-number-format:"\\@"'"""
+_AS_TEXT_IN_CALC = f'sdnum="{_ENGLISH};0;@"'
+_AS_TEXT = f"""{_AS_TEXT_IN_CALC} style='mso-number-format:"\\@"'"""
 _PLAIN_DIGITS = re.compile(r"-?\d+(?:[.,](?P<decimals>\d+))?(?P<percent>%?)")
 _CODE = re.compile(r"0\d+|\d{16,}")  # a spreadsheet would drop its leading zero, or its digits after the fifteenth
 
@@ -140,16 +140,17 @@ def _cell(cell: Cell, decimal: Mark, look: _Look = _PLAIN) -> str:
     if cell.value is None or not math.isfinite(cell.value):
         return _text("" if cell.value is None or math.isnan(cell.value) else str(cell), look)
     language_mark = decimal_mark()
-    # Calc drops a printed percentage's format and shows the fraction, or ### if that has too many digits.
-    is_printed_percentage = cell.style == "percent" and look is not _PLAIN
-    value = repr(round(float(cell.value), _FRACTION_DECIMALS) if is_printed_percentage else float(cell.value))
+    value = repr(float(cell.value))
     thousands_mark = "," if language_mark == "." else "."
     shown = str(cell).replace(thousands_mark, "").replace(language_mark, decimal)
-    number_format = _number_format(shown, decimal, is_for_a_spreadsheet=look is _PLAIN)
-    return look.cell(f'x:num="{value}" sdval="{value}" sdnum="{number_format}"', html.escape(shown), "right")
+    in_calc = f'sdval="{value}" sdnum="{_number_format(shown, decimal)}"'
+    if look is not _PLAIN and cell.style != "count":
+        # Calc has no built-in format with a paper's decimals, so it would show the number 70.3% as 0.703125.
+        in_calc = _AS_TEXT_IN_CALC
+    return look.cell(f'x:num="{value}" {in_calc}', html.escape(shown), "right")
 
 
-def _number_format(shown: str, decimal: Mark, *, is_for_a_spreadsheet: bool) -> str:
+def _number_format(shown: str, decimal: Mark) -> str:
     """Return the `sdnum` that shows a number with the same decimals, or else in LibreOffice's general format.
 
     A spreadsheet's percentage gets two decimals: Calc may drop a format that is not built in, and show a fraction.
@@ -157,7 +158,7 @@ def _number_format(shown: str, decimal: Mark, *, is_for_a_spreadsheet: bool) -> 
     digits = _PLAIN_DIGITS.fullmatch(shown)
     if digits is None:
         return f"{_ENGLISH};"
-    places = 2 if digits["percent"] and is_for_a_spreadsheet else len(digits["decimals"] or "")
+    places = 2 if digits["percent"] else len(digits["decimals"] or "")
     decimals = decimal + "0" * places if places else ""
     return f"{_ENGLISH};{_LANGUAGE_WITH[decimal]};0{decimals}{digits['percent']}"
 
