@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QGridLayout
 
 from engine.analysis import Analysis
 from engine.base.text import Text
-from engine.evaluation.cutoffs.grey_zone import GreyZone
+from engine.evaluation.cutoffs.grey_zone import GreyZone, grey_zone
 from engine.features.blocks import Grid
 from engine.features.curves.distribution import distribution_chart
 from engine.features.cutoff.slider import typed_cutoff
 from engine.features.grey_zone.feature import GreyZoneFeature
-from engine.features.grey_zone.wording import shown_cutoffs
+from engine.features.grey_zone.wording import grey_zone_sentence, shown_cutoffs, three_way_grid
 from engine.settings import Decision, TwoCutoffs
 from gui.panel import Panel
 from gui.state import State
@@ -80,8 +80,7 @@ class GreyZonePage(Panel):
         shown = self.state.shown
         if shown is None or shown.cutoff_sweep is None or not shown.cutoff_sweep.has_both_classes:
             return
-        feature = GreyZoneFeature(analysis)
-        zone = feature.zone
+        zone = grey_zone(shown)
         self.find_both.setVisible(zone is None or len(zone.goals) < len(_ENDS))
         self.remove.setVisible(zone is not None)
         self._table_card.setVisible(zone is not None)
@@ -91,7 +90,7 @@ class GreyZonePage(Panel):
             self._result.reveal()
             self.sentence.setText(str(_INVITATION))
         else:
-            self._result.compute(lambda _: (feature.sentence(), feature.grid()), self._show_result)
+            self._result.compute(lambda _: (grey_zone_sentence(zone), three_way_grid(zone)), self._show_result)
 
     def _show_ends(self, zone: GreyZone | None) -> None:
         for end, cutoff in zip(_ENDS, shown_cutoffs(zone) if zone else ("", ""), strict=True):

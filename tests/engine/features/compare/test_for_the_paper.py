@@ -16,12 +16,14 @@ from engine.evaluation.cutoffs.grey_zone import grey_zone, held_out_zone
 from engine.evaluation.tuning import held_out_estimate
 from engine.features.blocks import Grid
 from engine.features.compare.feature import CompareFeature
-from engine.features.grey_zone.feature import GreyZoneFeature
+from engine.features.grey_zone.wording import three_way_grid
 from engine.features.logistic.feature import LogisticFeature
 from engine.features.methods.paragraph import common_methods
+from engine.features.outputs.document import build_document
 from engine.features.overview.roc import models_roc_chart
 from engine.features.sidebar.display_names import model_names, with_model_named
 from engine.report.clipboard import for_clipboard
+from engine.report.contents import names_by_part
 from engine.report.pictures import ONE_COLUMN, compose
 from engine.settings import Decision, DerivedModel, FigureChoices, ModelColumns, TwoCutoffs
 from engine.workflow.combining import combining
@@ -67,27 +69,42 @@ def test_a_tuned_cutoff_has_its_cross_validated_rates_first_and_a_given_one_its_
     assert "Cut-off chosen on these rows (highest Youden's index)." in str(grid.note)
 
 
-@pytest.mark.parametrize(("language", "mark", "percent"), [("en", ".", "1033;0.0%"), ("pt_BR", ",", "1046;0,0%")])
-def test_the_table_is_copied_as_it_is_printed(ranked, language, mark, percent):
+@pytest.mark.parametrize(("language", "mark"), [("en", "."), ("pt_BR", ",")])
+def test_the_table_is_copied_as_it_is_printed(ranked, language, mark):
     with worded(language):
         plain, html = for_clipboard(CompareFeature(ranked(3)[1]).described.models, ".")
     figure = rf"0\{mark}\d{{3}}"
     assert re.fullmatch(rf"{figure} \({figure}–{figure}\)", plain.split("\n")[1].split("\t")[2])
     assert html.count("<th ") == 8 and 'width="100%"' in html
-    assert html.count(f'sdnum="1033;{percent}"') == 6
+    assert re.findall(r'sdval="(.*?)"', html) == ["120.0"] * 3
 
 
-def test_a_printed_percentage_is_a_fraction_short_enough_for_calc():
-    grid = Grid("rates", Text("Models"), ("rate",), [[Number(35 / 52, "percent")]], is_for_a_paper=True)
-    assert 'sdval="0.6730769"' in for_clipboard(grid, ".")[1]
+def test_a_printed_percentage_is_text_for_calc_and_a_number_for_excel():
+    grid = Grid("rates", Text("Models"), ("rate",), [[Number(0.85, "percent")]], is_for_a_paper=True)
+    assert re.search(r'x:num="0.85" sdnum="1033;0;@"><span[^>]*>85.0%<', for_clipboard(grid, ".")[1])
+
+
+@pytest.mark.parametrize(
+    ("zoned", "tables"), [(["m1"], {"grey_zone": "m1"}), (["m2", "m0"], {"grey_zone": "m0", "grey_zone_2": "m2"})]
+)
+def test_the_report_has_the_zone_of_a_marker_that_is_not_on_show(ranked, zoned, tables):
+    _, first = ranked(3)
+    settings = first.settings.but(shown_model="m0")
+    for name in zoned:
+        settings = settings.with_two_cutoffs(name, TwoCutoffs.aiming(0.9, 0.9))
+    document = build_document(analyse(first.inputs, settings, first), scope="brief")
+    assert {grid.key: grid.header[1] for grid in document.blocks(Grid) if "grey" in grid.key} == tables
+    files = [f"{key}.{kind}" for key in tables for kind in ("png", "csv")]
+    assert names_by_part(document, localised=False)["grey_zone"] == files
+    assert f"“{zoned[0]}”: The limits of the grey zone" in " ".join(map(str, document.blocks(Text)))
 
 
 @pytest.mark.parametrize("prevalence", [None, 0.05])
 def test_the_rule_out_table_gives_each_cutoffs_rates(ranked, prevalence):
     columns, first = ranked(1, prevalence=prevalence)
     analysis = analyse(first.inputs, first.settings.with_two_cutoffs("m0", TwoCutoffs.aiming(0.9, 0.9)), first)
-    grid = GreyZoneFeature(analysis).grid()
     zone = grey_zone(analysis.evaluation.shown)
+    grid = three_way_grid(zone)
     validated = held_out_zone(zone)
     is_out = columns["m0"] < zone.rule_out
     is_in = columns["m0"] >= zone.rule_in
