@@ -7,20 +7,19 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
     QComboBox,
     QListView,
     QStyle,
     QStyledItemDelegate,
-    QStyleOptionComboBox,
     QStyleOptionViewItem,
     QStylePainter,
 )
 
 from engine.base.text import Text
 from gui.style import scaled, theme
-from gui.widgets.drop_down import DropDown
+from gui.widgets.drop_down import NameList
 from gui.widgets.table_view import RIGHT, Index
 
 # In pixels.
@@ -29,7 +28,7 @@ _LEAST_ROOM = 44  # with less, no values are drawn
 _GAP = 14  # between a name and its values
 
 
-class ColumnList(DropDown):
+class ColumnList(NameList):
     """`describe` gives the values to show for a column. It is called only while drawing, so long lists stay quick.
 
     The base class keeps the items' captions in `_titles`, and what they stand for in `_values`.
@@ -51,21 +50,9 @@ class ColumnList(DropDown):
         self.view().setMinimumWidth(self.fontMetrics().horizontalAdvance(longest) + scaled(_ROOM_FOR_VALUES))
         QComboBox.showPopup(self)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """Draw the closed list. A name too long for it ends in an ellipsis, where Qt would cut a letter in two."""
-        option = QStyleOptionComboBox()
-        self.initStyleOption(option)
-        field = QStyle.SubControl.SC_ComboBoxEditField
-        room = self.style().subControlRect(QStyle.ComplexControl.CC_ComboBox, option, field, self)
-        metrics = self.fontMetrics()
-        option.currentText = metrics.elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room.width())
-        painter = QStylePainter(self)
-        with painter:
-            painter.setPen(self.palette().text().color())
-            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
-            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
-            painter.setPen(QColor(theme().faint))
-            _write_beside(painter, room, self.currentText(), self.sample(self.currentIndex()))
+    def paint_beside(self, painter: QStylePainter, room: QRect) -> None:
+        painter.setPen(QColor(theme().faint))
+        _write_beside(painter, room, self.currentText(), self.sample(self.currentIndex()))
 
 
 class _NameAndValues(QStyledItemDelegate):

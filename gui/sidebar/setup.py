@@ -14,6 +14,7 @@ from engine.analysis import Analysis
 from engine.base.text import Joined, Text, shorten
 from engine.data.predictions import model_names
 from engine.features.rows.columns import value_words
+from engine.features.short_names import short_model_names
 from engine.settings import ModelColumns
 from engine.workflow import editing
 from engine.workflow.suggestions import Suggestions
@@ -24,7 +25,7 @@ from gui.sidebar.column_list import ColumnList
 from gui.sidebar.rows_line import RowsLine
 from gui.state import Action, State
 from gui.widgets.basics import ElidedLabel, button, caption, column, framed, label, row, tooltip
-from gui.widgets.drop_down import DropDown
+from gui.widgets.drop_down import DropDown, NameList
 from gui.widgets.memo import Memo
 from gui.widgets.reflow import Reflow
 from gui.widgets.signs import show_sign
@@ -52,7 +53,7 @@ class SetupPanel(Panel):
         self.truth.setPlaceholderText(str(Text("Choose a column")))
         self.positive = DropDown(Text("Positive class"))
         self.against_rest = QCheckBox(str(Text("Take the other classes as one")))
-        self.model = DropDown(Text("Model"), tip=Text("The model that the tabs show"))
+        self.model = NameList(Text("Model"), tip=Text("The model that the tabs show"))
         self.remove = show_sign(button("", self._remove, "link"), "remove", Text("Remove this model"))
         self.predicted = ColumnList(Text("Predicted"), self._values_of, Text("The column with the model's answers"))
         tip = Text("A number that rises with the chance of the positive class")
@@ -129,7 +130,8 @@ class SetupPanel(Panel):
             chosen = settings.setup.identified().models
             models = {model.id: name for model, name in zip(chosen, model_names(chosen), strict=True)}
         shown_model = settings.shown_model if settings.shown_model in models else next(iter(models), None)
-        self.model.fill(list(models.items()), shown_model)
+        short = short_model_names(list(models.values()))
+        self.model.fill([(identity, short[name]) for identity, name in models.items()], shown_model)
         self.remove.setVisible(table is not None)
 
         model = self._shown_model()

@@ -1,4 +1,4 @@
-"""These parts of the Compare tab combine markers by a logistic regression, and show what came of it."""
+"""These parts of the Compare tab offer to combine models, and show a logistic regression on the markers."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -12,8 +12,12 @@ from engine.evaluation.comparison.winner import Verdict
 from engine.features.logistic.formula import formula_lines, how_to_use, regression_in_force
 from engine.features.logistic.odds_ratios import odds_ratios_grid
 from engine.features.logistic.standing import summary
+from engine.features.short_names import short_model_names
+from engine.settings import DerivedModel
 from engine.storage.logistic_file import save_regression
 from engine.workflow.combining import combining, ranked_markers, without_combination
+from engine.workflow.suggestions import combinable_tests
+from gui.dialogs.combined_tests import CombinedTestsDialog
 from gui.dialogs.markers import MarkersDialog
 from gui.file_writing import ask_to_write
 from gui.state import State
@@ -27,7 +31,7 @@ _MOST_TERMS_IN_VIEW = 12
 
 
 class CombineLinks(QWidget):
-    """Until there is a combination, one link combines every ranked marker and another lets the user choose."""
+    """This row has each way to combine the models that applies: every marker, some of them, or two tests."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -35,10 +39,25 @@ class CombineLinks(QWidget):
         tip = Text("Fit a logistic regression to the markers, and judge it beside them.")
         self.every = button(Text("Combine the markers"), self._combine_all, "link", tip)
         self.some = button(Text("Choose which…"), partial(_choose, self, state), "link")
-        self.setLayout(row(self.every, self.some, None))
+        self.two_tests = button(Text("Two tests in series or in parallel…"), self._combine_tests, "link")
+        self.setLayout(row(self.every, self.some, self.two_tests, None))
 
     def offer_for(self, analysis: Analysis) -> None:
-        self.setVisible(analysis.logistic is None and len(ranked_markers(analysis)) > 1)
+        assert analysis.evaluation
+        has_markers = analysis.logistic is None and len(ranked_markers(analysis)) > 1
+        has_tests = len(combinable_tests(analysis.evaluation)) > 1
+        self.every.setVisible(has_markers)
+        self.some.setVisible(has_markers)
+        self.two_tests.setVisible(has_tests)
+        self.setVisible(has_markers or has_tests)
+
+    def _combine_tests(self) -> None:
+        tests = combinable_tests(self._state.evaluation) if self._state.evaluation else []
+        if len(tests) > 1:
+            CombinedTestsDialog(self, tests, self._add_derived).open()
+
+    def _add_derived(self, derived: DerivedModel) -> None:
+        self._state.change(self._state.settings.with_derived_model(derived))
 
     def _combine_all(self) -> None:
         assert self._state.analysis
@@ -77,7 +96,8 @@ class CombinationCard(QWidget):
         self.summary.setText(str(summary(analysis, verdicts)))
         self.findings.show_findings(sorted(fitted.findings, key=lambda finding: finding.severity))
         odds = odds_ratios_grid(fitted, regression.positive, analysis.settings.setup.models)
-        self.odds.show_grid(odds, on_one_line=True)
+        self.odds.model.short_names = short_model_names([str(name) for name, *_ in odds.rows])
+        self.odds.show_grid(odds)
         self.odds.fit_height(_MOST_TERMS_IN_VIEW)
         self.formula.setText(str(Joined(*formula_lines(regression), between="\n")))
         self.how.setText(str(how_to_use(fitted, regression)))

@@ -16,10 +16,9 @@ from engine.features.compare.verdicts import in_full, swapped
 from engine.features.derived.feature import CombinedTestsFeature
 from engine.features.overview.matrix_chart import matrix_chart
 from engine.features.overview.roc import models_roc_chart, with_curves
-from engine.settings import Decision, DerivedModel, Goal
-from engine.workflow.suggestions import combinable_tests
+from engine.features.short_names import short_model_names
+from engine.settings import Decision, Goal
 from gui.actions import add_and_compare, ranking_offer
-from gui.dialogs.combined_tests import CombinedTestsDialog
 from gui.dialogs.curves import CurvesDialog
 from gui.panel import NEEDS_COLUMNS, Panel
 from gui.state import Action, State
@@ -34,6 +33,7 @@ from gui.widgets.reflow import Reflow
 
 _MOST_OFFERS = 3
 _MOST_MODELS_IN_VIEW = 8
+_MOST_ABOVE_A_COMBINATION = 5  # models, so that its verdict and the curves fit a screen 768 pixels high
 _MOST_ON_TWO_LINES = 3  # with more models, each row of their table takes one line
 _MOST_MATRICES = 3
 _MATRIX_WIDTH = 270
@@ -45,6 +45,7 @@ _SIDE_BY_SIDE = 900  # the width that the pairs and the curves need
 # per cent of the width, beside the curves
 _TABLE_SHARE = 60
 _LONE_PAIR_SHARE = 46
+_ALL_THE_ROOM = 1000  # a stretch factor that leaves its neighbour nothing to spare
 
 
 class CompareTab(Panel):
@@ -75,13 +76,13 @@ class CompareTab(Panel):
         self._typed = Reflow(*((one, 1) for one in self._matrix_cards), needs=self._width_of_matrices)
         self.combine = CombineLinks(state)
         self.combination = CombinationCard(state)
-        links = row(self.combine, self.cheapest, self.type_costs, None)
+        links = Reflow(self.combine, (row(self.cheapest, self.type_costs, None), 1), gap=0)
         top = card(self.headline, self.notes, self.findings, links, self._offers, gap=2)
-        self._halves = Reflow(pairs_card, self._roc_card, needs=partial(scaled, _SIDE_BY_SIDE))
+        self._curves_side = column((self._roc_card, 1), None)
+        tables_side = column(self.combination, (pairs_card, 1))
+        self._halves = Reflow(tables_side, self._curves_side, needs=partial(scaled, _SIDE_BY_SIDE))
         self.policy = PolicyCard(state)
-        self.page = AsyncPage(
-            framed(column(top, self.policy, (self._typed, 1), card(self.models), self.combination, (self._halves, 1)))
-        )
+        self.page = AsyncPage(framed(column(top, self.policy, (self._typed, 1), card(self.models), (self._halves, 1))))
         self._lone_combination = CombinationCard(state)  # of a regression that has no other model beside it
         self.page.add(self._lone_combination)
         self.setLayout(column(self.page))
@@ -145,8 +146,13 @@ class CompareTab(Panel):
         self.notes.setVisible(bool(result.notes))
         self.findings.show_findings([*result.findings, *CombinedTestsFeature(analysis).cautions])
         is_tight = len(models) > _MOST_ON_TWO_LINES or self.width() < scaled(_SIDE_BY_SIDE)
+        names = short_model_names([model.name for model in models])
+        self.models.model.short_names = names
+        self.tests.model.short_names = names
         self.models.show_grid(result.models, on_one_line=is_tight)
-        self.models.fit_height(_MOST_MODELS_IN_VIEW)
+        self.models.fit_height(_MOST_ABOVE_A_COMBINATION if analysis.logistic else _MOST_MODELS_IN_VIEW)
+        # Beside a combination's long card, the chart keeps its least height, or its foot would be out of view.
+        self._curves_side.setStretch(1, _ALL_THE_ROOM if analysis.logistic else 0)
         self._show_curves(analysis)
         self._halves.setVisible(result.pairs is not None)
         self._typed.setVisible(result.pairs is None)
@@ -212,20 +218,10 @@ class CompareTab(Panel):
         offers = self._suggested_models() if evaluation.cases else []
         if offers:
             self._offers.box.addWidget(label(Text("Also in the file:"), "faint"))
-        if len(combinable_tests(evaluation)) > 1:
-            offers.append((Text("Two tests in series or in parallel…"), self._combine_tests))
         for title, action in offers:
             self._offers.box.addWidget(button(title, action, "link"))
         self._offers.box.addStretch()
         self._offers.setVisible(bool(offers))
-
-    def _combine_tests(self) -> None:
-        tests = combinable_tests(self.state.evaluation) if self.state.evaluation else []
-        if len(tests) > 1:
-            CombinedTestsDialog(self, tests, self._add_derived).open()
-
-    def _add_derived(self, derived: DerivedModel) -> None:
-        self.state.change(self.state.settings.with_derived_model(derived))
 
     def _select_pair(self) -> None:
         place = self.tests.table.currentIndex().row()

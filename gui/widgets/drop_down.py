@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QStringListModel, Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtCore import QRect, QStringListModel, Qt, Signal
+from PySide6.QtGui import QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QStyle, QStyleOptionComboBox, QStylePainter
 
 from engine.base.text import Text, shorten
 from gui.widgets.basics import tooltip
@@ -65,3 +65,25 @@ class DropDown(QComboBox):
 
     def _activated(self, index: int) -> None:
         self.picked.emit(self._values[index])
+
+
+class NameList(DropDown):
+    """This lists the user's own names, which may be of any length."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Draw the closed list. A name too long for it ends in an ellipsis, where Qt would cut a letter in two."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        field = QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(QStyle.ComplexControl.CC_ComboBox, option, field, self)
+        metrics = self.fontMetrics()
+        option.currentText = metrics.elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room.width())
+        painter = QStylePainter(self)
+        with painter:
+            painter.setPen(self.palette().text().color())
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+            self.paint_beside(painter, room)
+
+    def paint_beside(self, painter: QStylePainter, room: QRect) -> None:
+        """Draw whatever a subclass shows beside the name in the closed list."""

@@ -9,7 +9,7 @@ Each column is measured as a `ColumnNeeds`, which has three widths: `roomy`, `wh
 (the cells wrap too). The columns narrow together through these before the table scrolls. A `place` is a column's index.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
@@ -47,6 +47,7 @@ class GridModel(CellModel):
         self.grid: Grid | None = None
         self.titles: list[str] = []  # in lines that fit their columns
         self.intervals_beside: Collection[int] | None = None
+        self.short_names: Mapping[str, str] = {}  # shown for long ones, which a tooltip and a copy have whole
 
     def set_grid(self, grid: Grid, *, may_stay: bool) -> Collection[int]:
         """Show a grid and return the columns that changed.
@@ -71,7 +72,7 @@ class GridModel(CellModel):
         assert self.grid
         cell = self.grid.rows[row][column]
         if not (isinstance(cell, ValueWithInterval) and cell.interval):
-            text = shorten(str(cell), LONGEST_CELL)
+            text = shorten(self.short_names.get(str(cell), str(cell)), LONGEST_CELL)
         elif self.intervals_beside is None:
             text = f"{Number(cell.value, cell.style)}\n{interval_text(cell.interval, cell.style)}"
         else:

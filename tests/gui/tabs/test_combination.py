@@ -30,6 +30,8 @@ def test_from_the_ranking_to_new_cases(user, tmp_path):
     user.click(tab.combine.every)
     card = tab.combination
     assert "“Combination”" in card.summary.text()
+    for part in (card.summary, tab.roc.canvas):
+        assert part.visibleRegion().boundingRect().height() == part.height()
     assert [row[0] for row in cells(card.odds.table)] == ["Intercept", *MARKERS[::-1]]
     user.click(card.copy)
     assert "* [<b>CRP</b> & co]" in QGuiApplication.clipboard().text()
