@@ -34,7 +34,7 @@ from engine.features.charts.drawing import printable
 from engine.features.charts.theme import LIGHT, blend
 from engine.features.outputs.document import SEVERITIES, SIGNING, Document
 from engine.report.pdf.figures import CaptionedChart, ChartSlot, FigureRow, fits_a_page
-from engine.report.pdf.tables import grid_tables, too_large_note
+from engine.report.pdf.tables import ShrunkTable, grid_tables, too_large_note
 from engine.report.pdf.typesetting import BODY, BOLD, CAPTION, CELL, FOOT, HEADING, NOTE, TITLE, Typesetter
 from engine.report.pictures import worded_title
 
@@ -195,7 +195,8 @@ class PageLayout(BaseDocTemplate):  # type: ignore[misc]
             padding = _ROW_PADDING * min(1, self._size) ** 2
             table.setStyle([(side, (0, 0), (-1, -1), padding) for side in ("TOPPADDING", "BOTTOMPADDING")])
             height = table.wrap(*_ROOM)[1]
-            yield CondPageBreak(35 + (height if height <= _KEPT_WHOLE else 90))
+            is_kept_whole = height <= _KEPT_WHOLE or isinstance(table, ShrunkTable)
+            yield CondPageBreak(35 + (height if is_kept_whole else 90))
             more = Text("{title} (more columns)", title=grid.title)
             yield from (self.setter.paragraph(more, CAPTION) if place else caption, table)
         if grid.note:

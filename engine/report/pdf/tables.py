@@ -5,6 +5,7 @@ and the columns split over several tables. Columns with no content are dropped. 
 all widths are in points. The `Typesetter` escapes text and measures it.
 """
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -26,6 +27,8 @@ _LONGEST_LABEL = 120
 _WORD = 75  # points, past which a word is broken
 _PHRASE = 130  # points that a column of long text gets at least
 _MOST_NAMED_ACROSS = 6  # with more classes, a matrix has numbers for column headings
+_MOST_SHRINKING = 1.3  # which leaves 8-point type over 6 points
+_MOST_ROWS_SHRUNK = 12  # a shrunk table cannot run on to another page
 _LOOK = (
     ("FONT", (0, 0), (-1, -1), REGULAR, 8),
     ("VALIGN", (0, 0), (-1, -1), "TOP"),
@@ -47,6 +50,27 @@ class _Column:
     numeric: bool
 
 
+class ShrunkTable(Flowable):
+    """This draws a table smaller, by a factor under 1. It cannot be split between pages."""
+
+    def __init__(self, table: LongTable, factor: float) -> None:
+        super().__init__()
+        self._table = table
+        self._factor = factor
+        self.spaceAfter = table.getSpaceAfter()
+
+    def setStyle(self, style: Sequence[tuple[object, ...]]) -> None:
+        self._table.setStyle(style)
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        whole_width, whole_height = self._table.wrap(width / self._factor, math.inf)
+        return whole_width * self._factor, whole_height * self._factor
+
+    def draw(self) -> None:
+        self.canv.scale(self._factor, self._factor)
+        self._table.drawOn(self.canv, 0, 0)
+
+
 def grid_tables(grid: Grid, setter: Typesetter, room: float) -> Iterator[Flowable]:
     """Yield the grid as tables. Columns that do not fit go on in a further table, with the first column repeated."""
     if grid.explains:  # it lists metrics, each with its formula and meaning
@@ -63,6 +87,9 @@ def grid_tables(grid: Grid, setter: Typesetter, room: float) -> Iterator[Flowabl
     first, *others = (_column(cells, setter) for cells in columns)
     if numbered is not grid:
         first = replace(first, least=first.most)  # wrapped names would make every row three lines high
+    if grid.is_for_a_paper and (shrunk := _shrunk([first, *others], room)):  # a paper's table is read as one
+        yield shrunk
+        return
     part = [first]
     for column in others:
         if len(part) > 1 and sum(each.least for each in (*part, column)) > room:
@@ -70,6 +97,19 @@ def grid_tables(grid: Grid, setter: Typesetter, room: float) -> Iterator[Flowabl
             part = [first]
         part.append(column)
     yield _fitted(part, room)
+
+
+def _shrunk(columns: Sequence[_Column], room: float) -> ShrunkTable | None:
+    """Return columns that are too wide as one table, with half the padding and smaller type, if that is legible."""
+    if len(columns[0].cells) > _MOST_ROWS_SHRUNK or sum(column.least for column in columns) <= room:
+        return None
+    tight = [replace(column, least=column.least - _PADDING, most=column.most - _PADDING) for column in columns]
+    width = max(room, sum(column.least for column in tight))
+    if width > _MOST_SHRINKING * room:
+        return None
+    table = _fitted(tight, width)
+    table.setStyle([(side, (0, 0), (-1, -1), _PADDING / 2) for side in ("LEFTPADDING", "RIGHTPADDING")])
+    return ShrunkTable(table, room / width)
 
 
 def _numbered(grid: Grid) -> Grid:
@@ -135,7 +175,7 @@ def _typeset(cell: Cell, setter: Typesetter, *, stacked: bool) -> tuple[str, flo
     return f"{markup} {setter.faint(interval)}", width + setter.width(interval, 7)
 
 
-def _fitted(columns: Sequence[_Column], room: float) -> Flowable:
+def _fitted(columns: Sequence[_Column], room: float) -> LongTable:
     """Return a table whose columns share the room."""
     widths = share_width([(column.most, column.least) for column in columns], room, _MOST_EXTRA)
     table = _table(list(zip(*(column.cells for column in columns), strict=True)), widths)

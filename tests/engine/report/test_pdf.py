@@ -1,5 +1,6 @@
 import datetime
 import io
+from dataclasses import replace
 
 import pypdf
 import pytest
@@ -7,10 +8,16 @@ import pytest
 import engine
 import main
 from engine.base.progress import unwatched
+from engine.base.vocabulary import worded
+from engine.evaluation.cutoffs.grey_zone import grey_zone
 from engine.features.blocks import Chart
+from engine.features.grey_zone.wording import three_way_grid
 from engine.features.outputs.document import build_document
 from engine.report.pdf.assembly import _best_layout
-from engine.settings import ModelColumns, Setup, TreeSettings
+from engine.report.pdf.pages import _ROOM
+from engine.report.pdf.tables import grid_tables
+from engine.report.pdf.typesetting import Typesetter
+from engine.settings import ModelColumns, Setup, TreeSettings, TwoCutoffs
 from engine.workflow.examples import example_path
 from tests.engine.outputs import methods
 
@@ -64,3 +71,13 @@ def test_the_methods_name_what_this_analysis_used_and_nothing_else(analysed_rows
     assert "the column “true”" in plain and not any(word in plain for word in ("cost", "DeLong", "subject", "seed"))
     grown = str(methods(analysed_rows(rain, tree=TreeSettings("true", max_depth=2, min_leaf=3, folds=4, seed=77))))
     assert all(part in grown for part in ("ID3", "limited to 2", "at least 3 cases", "4-fold", "seed 77"))
+
+
+def test_the_rule_out_table_stays_one_table_in_portuguese_with_long_names(analysed):
+    score = "Concentração sérica de resistina por ELISA de alta sensibilidade (ng/mL)"
+    columns = {"y": ["adenocarcinoma invasivo", "hiperplasia benigna"] * 60}
+    columns[score] = [1000.125 + at + 60 * (at % 2 == 0) for at in range(120)]
+    shown = analysed(columns, [ModelColumns(score=score)], positive="adenocarcinoma invasivo").evaluation.shown
+    zone = grey_zone(replace(shown, two_cutoffs=TwoCutoffs.aiming(0.95, 0.95)))
+    with worded("pt_BR", "laboratory"):
+        assert len(list(grid_tables(three_way_grid(zone), Typesetter(), _ROOM[0]))) == 1
