@@ -13,6 +13,7 @@ Style = Literal[
     "count", "plain", "percent", "percent_figure", "ratio", "factor", "amount", "money", "share", "rough", "exact", "p"
 ]
 DASH = "—"
+_LEAST_IN_DECIMALS = 1e-9  # nobody could count the zeros of a smaller factor, so it takes an exponent
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +85,7 @@ def _in_english(value: float, style: Style) -> str:
             return _rounded_off_the_limits(value, 3, 1)
         case "factor":
             size = abs(float(f"{value:.3g}"))
-            if not 0.001 <= size < 100:
+            if not _LEAST_IN_DECIMALS <= size < 100:
                 return _in_english(value, "rough")
             return _rounded(value, 2 - math.floor(math.log10(size)))
         case "exact":

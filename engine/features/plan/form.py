@@ -1,7 +1,7 @@
 """The window's form for a study's plan: what an open result fills in, and how what is typed becomes an `Aim`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from engine.base.number_format import Number
@@ -16,14 +16,16 @@ from engine.evaluation.metrics import Metric
 from engine.evaluation.metrics.emphasis import is_put_away
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.no_result import NO_RESULT
-from engine.evaluation.planning.plan import COUNTED_ON, Aim, as_typed
+from engine.evaluation.planning.plan import COUNTED_ON, Aim, as_typed, plan_study
 from engine.evaluation.planning.search import USUAL_POWER
 from engine.evaluation.tuning import held_out_estimate
 from engine.evaluation.wording import shown_prevalence
 from engine.settings import Criterion, Settings
 
-# A value that a result fills in keeps so many digits, with which the plan agrees with the criterion's further cases.
-_DIGITS = 6
+# The significant digits of a value that a result fills in: those that the window shows, and the most that it can take
+# for the plan to agree with a criterion's further cases.
+_USUAL_DIGITS = 3
+_MOST_DIGITS = 6
 
 
 @dataclass(frozen=True)
@@ -100,15 +102,32 @@ def forms_from(model_result: ModelResult, settings: Settings) -> list[Form]:
         expected = _to_expect(model_result, key, judgements)
         if expected is None or not (key in marks or metric in metrics_to_plan(())):
             continue
-        form = Form(
-            key,
-            _written(expected, metric),
-            goal=str(as_typed(metric, marks[key])) if key in marks else "",
-            prevalence=_prevalence(model_result, settings, key),
-            exact=settings.interval == "exact",
-        )
-        forms.append(form)
+        goal = str(as_typed(metric, marks[key])) if key in marks else ""
+        form = Form(key, goal=goal, exact=settings.interval == "exact")
+        roundings = [
+            replace(
+                form,
+                expected=str(as_typed(metric, _rounded(expected, digits))),
+                prevalence=_prevalence(model_result, settings, key, digits),
+            )
+            for digits in range(_USUAL_DIGITS, _MOST_DIGITS + 1)
+        ]
+        is_counted = any(judged.more_needed and judged.criterion.metric == key for judged in judgements)
+        forms.append(_shortest_of_the_same_size(roundings) if is_counted else roundings[0])
     return forms
+
+
+def _shortest_of_the_same_size(roundings: Sequence[Form]) -> Form:
+    """Return the first of these forms that plans as many cases as the last, which has the most digits."""
+    cases = _planned_cases(roundings[-1])
+    return next(form for form in roundings if _planned_cases(form) == cases)
+
+
+def _planned_cases(form: Form) -> int | None:
+    try:
+        return plan_study(form.aim()).cases
+    except Problem:  # as when the expected value was rounded down to the mark
+        return None
 
 
 def origin_note(model_result: ModelResult) -> Text:
@@ -144,11 +163,11 @@ def _to_expect(model_result: ModelResult, key: str, judgements: Sequence[Judgeme
     return held_out.value if held_out else None
 
 
-def _prevalence(model_result: ModelResult, settings: Settings, key: str) -> str:
+def _prevalence(model_result: ModelResult, settings: Settings, key: str, digits: int) -> str:
     """Return the share of positives to plan for: that of real use if it was given, and else the sample's.
 
-    An AUC always takes the sample's in full, as its further cases do. For a rate it only gives a rough total, so the
-    sample's is rounded. Other metrics have no use for one.
+    An AUC always takes the sample's, as its further cases do, to so many `digits`. For a rate it only gives a rough
+    total, so the usual digits serve. Other metrics have no use for one.
     """
     if COUNTED_ON[key] not in ("positives", "negatives", "both_classes"):
         return ""
@@ -156,18 +175,16 @@ def _prevalence(model_result: ModelResult, settings: Settings, key: str) -> str:
     in_sample = (counts.tp + counts.fn) / counts.cases
     is_rate = COUNTED_ON[key] != "both_classes"
     if is_rate and settings.real_prevalence:
-        return str(Number(_rounded(settings.real_prevalence), "share"))
+        return str(Number(_rounded(settings.real_prevalence, _MOST_DIGITS), "share"))
     if not 0 < in_sample < 1:
         return ""
-    return str(shown_prevalence(in_sample) if is_rate else Number(_rounded(in_sample), "share"))
+    return str(shown_prevalence(in_sample) if is_rate else Number(_rounded(in_sample, digits), "share"))
 
 
-def _written(value: float, metric: Metric) -> str:
-    return str(as_typed(metric, _rounded(value)))
-
-
-def _rounded(value: float) -> float:
-    return float(f"{value:.{_DIGITS}g}")
+def _rounded(value: float, digits: int) -> float:
+    """Round to so many significant digits, or to more where a value under 1 would become a perfect one."""
+    rounded = float(f"{value:.{digits}g}")
+    return _rounded(value, digits + 1) if value < 1 <= rounded else rounded
 
 
 def _read(typed: str, *, in_percent: bool) -> float:

@@ -155,12 +155,22 @@ def test_the_prevalence_that_a_rate_is_planned_at_is_rounded(judged):
     assert forms_from(evaluation.shown, evaluation.settings)[0].prevalence == "34.5%"
 
 
+@pytest.mark.parametrize("mark", [0.8, 0.82, 0.84, 0.846])
+def test_a_filled_value_is_rounded_as_far_as_the_further_cases_stay_the_same(judged, mark):
+    criterion = f"sensitivity.low>={mark}"
+    evaluation = judged(answers(204, 37, 14, 444), positive="1", criteria=(parse_criterion(criterion),))
+    filled, specificity, *_ = forms_from(evaluation.shown, evaluation.settings)
+    planned = plan_study(filled.aim()).cases
+    assert planned - 241 == pytest.approx(one(evaluation.shown, criterion).more_needed, rel=0.002)
+    assert specificity.expected == "96.9%" and (mark > 0.8 or filled.expected == "84.65%")
+
+
 def test_a_flattered_value_does_not_fill_a_plan_in(judged):
     study = scores(np.random.default_rng(3), 40, 40, 0.8)
     tuned = judged(study, positive="1").shown.deciding(Decision.aiming("youden"))
     expected = {form.key: form.expected for form in forms_from(tuned, Settings())}
     held_out = held_out_estimate(tuned, "accuracy").value
-    assert float(expected["accuracy"].rstrip("%")) == pytest.approx(100 * held_out)
+    assert float(expected["accuracy"].rstrip("%")) == pytest.approx(100 * held_out, abs=0.051)
     assert held_out < tuned.metric("accuracy").value
     backwards = judged(study | {"s": 20 - study["s"]}, positive="1").shown
     assert forms_from(backwards, Settings()) == []
