@@ -3,7 +3,7 @@
 Three notations are known, in English, Portuguese and Spanish:
 
 - crosses, as on a urine strip: `neg` is 0, `trace` 0.5, `+` 1, and `++` or `2+` 2;
-- numerals: `III` or `grade 3` is 3, and `IIIa` 3.2;
+- numerals: `III`, `grade 3`, `F3` or `CIN 3` is 3, and `IIIa` 3.2;
 - levels in words: `none` is 0, `very low` 1, `low` 2, `medium` 3, `high` 4 and `very high` 5.
 
 The numbers are fixed, so that a cut-off means the same in any file. A "ladder" lists a scale's grades from the lowest,
@@ -61,11 +61,13 @@ _RATINGS = (
 )
 _TITLE = re.compile(
     r"^(?:grade|grau|grado|g(?=\d)|stage|estagio|estadio|level|nivel|risco|riesgo|(?:[blpt]i|lung|o)[ -]?rads)[\W_]*"
+    r"|^(?:cin|nic|vin|ain|nyha|ecog|asa|isup|gleason|killip|bethesda|(?:metavir[ _-])?f(?=[0-4]$))[\W_]*(?=[\div])"
     r"|[ _-](?:risk|risco|riesgo)$"
     r"|(?<=\d)(?:st|nd|rd|th|[o°])[ _-](?:grade|degree|stage|grau|grado|estagio)$"  # 1st grade, 2º grau
 )
 _ROMAN = ("0", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _NUMBER = re.compile(r"[-+]?\d{1,9}(?:[.,]\d{1,6})?")
+_NUMBERED = re.compile(r"(?P<prefix>[a-z]\D*?)[\W_]*(?P<number>\d{1,2})")  # as T2, or type 2
 _SEVERITY = re.compile(r"mild|leve|moderate|moderad[oa]|severe|sever[oa]|grave")
 _SEVERITY_LEVELS = (0, 2, 3, 4)  # none, mild, moderate and severe, among the `_LEVELS`
 _MEDIUM = 3  # among the `_LEVELS`
@@ -134,13 +136,35 @@ def are_numbers(labels: Iterable[str]) -> bool:
     return all(_NUMBER.fullmatch(label.strip()) for label in labels)
 
 
+def may_be_codes(labels: Sequence[str]) -> bool:
+    """Return whether the labels are numbers, bare or after a prefix that names no known scale, as in `cluster 1`."""
+    return are_numbers(labels) or _after_one_prefix({label: _bare(label) for label in labels}) is not None
+
+
+def _after_one_prefix(bare: dict[str, str]) -> dict[str, str] | None:
+    """Return each label's digits if all the bare forms are one prefix and a number, as `T1` and `T2` are."""
+    parts = {label: found for label, text in bare.items() if (found := _NUMBERED.fullmatch(text))}
+    if len(parts) < len(bare) or len({found["prefix"] for found in parts.values()}) > 1:
+        return None
+    return {label: found["number"] for label, found in parts.items()}
+
+
+def _with_nothing_as_zero(bare: dict[str, str]) -> dict[str, str]:
+    """Return the bare forms with a word such as "normal" as 0, if the rest are titled numbers such as `CIN 1`."""
+    rest = {label: text for label, text in bare.items() if not re.fullmatch(_NOTHING, text)}
+    if are_numbers(rest.values()) and not are_numbers(rest):
+        return {label: rest.get(label, "0") for label in bare}
+    return bare
+
+
 def usual_ladder(labels: Sequence[str]) -> list[str] | None:
     """Return the labels from the lowest, with `UNUSED` for each grade that their notation has between them.
 
     So `I`, `II` and `IV` give `I`, `II`, `UNUSED`, `IV`. Among words, only none-mild-moderate-severe can have gaps.
-    It is None unless all are numbers, or grades in one notation, and no two of them mean the same.
+    It is None unless all are numbers, bare or after one prefix, or grades in one notation, and no two mean the same.
     """
     bare = {label: _bare(label) for label in labels}
+    bare = _after_one_prefix(bare) or _with_nothing_as_zero(bare)
     if are_numbers(bare.values()):
         numbers = {label: float(text.replace(",", ".")) for label, text in bare.items()}
         expected = _expected_numbers(sorted(numbers.values()))

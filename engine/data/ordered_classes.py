@@ -16,7 +16,7 @@ import numpy as np
 from engine.base.array_types import Ints
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.text import Joined, Plural, Text
-from engine.data.grades import UNUSED, are_numbers, grade_order, is_plain_positive, usual_ladder
+from engine.data.grades import UNUSED, are_numbers, grade_order, is_plain_positive, may_be_codes, usual_ladder
 from engine.data.labels import LabelFinder
 from engine.data.positive import fold_text, opposite
 from engine.data.scale import MOST_GRADES
@@ -83,7 +83,7 @@ def find_grading(
     chosen = _chosen_ladder(setup)
     if chosen is None:
         ladder = usual_ladder(names)
-        is_evident = bool(ladder) and not are_numbers(names)
+        is_evident = bool(ladder) and not may_be_codes(names)
         if ladder is None and set(names) <= set(by_code):
             ladder = [label for label in dict.fromkeys(by_code) if label in names]
         is_evident |= any(_NAMES_GRADES.search(fold_text(column)) for column in _class_columns(setup))

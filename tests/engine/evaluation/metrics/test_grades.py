@@ -74,6 +74,10 @@ def has_note(result):
         "muito baixo|baixo|médio|alto",
         "very low|low|normal|high",
         "BI-RADS 3|BI-RADS 4A|BI-RADS 4B|BI-RADS 5",
+        "F0|F1|F2|F3",
+        "G1|G2|G3|G4",
+        "Normal|CIN 1|CIN 2|CIN 3",
+        "NIC I|NIC II|NIC III|NIC IV",
     ],
 )
 def test_usual_grades_stand_in_order_and_match_scikit_learn(names):
@@ -94,6 +98,8 @@ def test_usual_grades_stand_in_order_and_match_scikit_learn(names):
         ("0 10 20", "0 10 20"),
         ("1 2 4 8", "1 2 4 8"),
         ("101 205 330", "101 205 330"),
+        ("T4 T1 T2", "T1 T2 _ T4"),
+        ("T1 N2 M3", None),
         ("++ 2+ neg", None),
         ("cat dog high", None),
     ],
@@ -101,6 +107,15 @@ def test_usual_grades_stand_in_order_and_match_scikit_learn(names):
 def test_a_grade_that_nobody_used_keeps_its_rung(labels, ladder):
     found = usual_ladder(labels.split())
     assert (found and " ".join(rung or "_" for rung in found)) == ladder
+
+
+def test_numbers_after_an_unknown_prefix_are_grades_only_if_the_mistakes_keep_to_neighbours():
+    names = ["T1", "T2", "T3", "T4"]
+    near = [(true, said) for true in range(4) for said in range(4) if abs(true - said) < 2]
+    anywhere = [(true, said) for true in range(4) for said in range(4)]
+    for pairs in (near, anywhere):
+        rows = pd.DataFrame([(names[true], names[said]) for true, said in pairs * 20], columns=["true", "predicted"])
+        assert has_note(engine.evaluate(rows)) == (pairs is near)
 
 
 def test_an_unused_grade_counts_as_a_step():
