@@ -3,11 +3,12 @@
 import argparse
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NoReturn
 
-from engine.api.declaration import Command, Kind, Option
+from engine.api.declaration import Command, Kind, Option, as_listed
 from engine.api.options import COMMANDS, Options, flags_of
 from engine.api.syntax import parse_pair
 from engine.base.language import LANGUAGES
@@ -53,7 +54,7 @@ class Parser(argparse.ArgumentParser):
 def split_language(arguments: Sequence[str]) -> tuple[str | None, list[str]]:
     """Return the language that --language names, if it is given, and the other arguments."""
     parser = Parser("gabarito")
-    parser.add_argument("--language", choices=LANGUAGES)
+    parser.add_argument("--language", choices=LANGUAGES, type=partial(as_listed, LANGUAGES))
     parsed, others = parser.parse_known_args(arguments)
     return parsed.language, others
 

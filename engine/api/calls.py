@@ -66,6 +66,8 @@ def _options(command: Command, keywords: Mapping[str, Any]) -> Options:
 
 def _option_value(option: Option, value: Any) -> Any:
     """Return a keyword's value as the command line would give it, with a source in place of each DataFrame."""
+    if option.choices and isinstance(value, str):
+        return option.parse(value)
     if option.name == "costs" and not isinstance(value, str | PathLike):
         from engine.api.frames import costs_source
 

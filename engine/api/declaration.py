@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -93,7 +94,8 @@ class Section:
         return self._field(Kind.SINGLE, help, metavar=metavar, **details)
 
     def choice(self, literal: object, help: Text, **details: Any) -> Any:
-        return self._field(Kind.SINGLE, help, choices=get_args(literal), **details)
+        choices = get_args(literal)
+        return self._field(Kind.SINGLE, help, choices=choices, parse=partial(as_listed, choices), **details)
 
     def repeated(self, metavar: str, help: Text, **details: Any) -> Any:
         return self._field(Kind.REPEATED, help, metavar=metavar, **details)
@@ -116,6 +118,11 @@ def declared_in(table: type) -> tuple[Option, ...]:
         dataclasses.replace(field.metadata["option"], name=field.name, annotation=field.type)
         for field in dataclasses.fields(table)
     )
+
+
+def as_listed(choices: Iterable[str], typed: str) -> str:
+    """Return the choice that was typed in any letter case, or else what was typed, for its reader to refuse."""
+    return next((choice for choice in choices if choice.casefold() == typed.casefold()), typed)
 
 
 def several(given: Any) -> tuple[Any, ...]:

@@ -90,7 +90,7 @@ def pair_as_text(pair: tuple[object, object]) -> tuple[str, str]:
 
 def parse_separator(typed: str) -> str:
     """Read a separator. A tab is hard to type, so it may be spelled out."""
-    return "\t" if typed in ("tab", "\\t") else typed
+    return "\t" if typed.lower() in ("tab", "\\t") else typed
 
 
 def parse_formats(typed: str) -> tuple[str, ...]:
@@ -105,7 +105,7 @@ def parse_formats(typed: str) -> tuple[str, ...]:
 
 def parse_goal(typed: str) -> Decision:
     """Read one of `GOALS`."""
-    kind, _, target = typed.replace("-", "_").partition("=")
+    kind, _, target = typed.lower().replace("-", "_").partition("=")
     if kind in _HIGHEST_TARGET:
         number = _number_or_nan(target)
         if 0 <= number <= _HIGHEST_TARGET[kind]:
