@@ -75,6 +75,7 @@ FindingCode = Literal[
     "perfect_separation",
     "result_missing_unevenly",
     "settled_by_one_test",
+    "flag_limit_exceeded",
     # Cut-offs and costs
     "cheaper_cutoff",
     "cutoff_beyond_limit",

@@ -14,7 +14,7 @@ from engine.base.array_types import Ints
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.problems import Problem, Question
 from engine.base.text import Text
-from engine.data.guessing import truth_candidates
+from engine.data.guessing import truths_to_name
 from engine.data.label_pairing import pairing_question
 from engine.data.labels import Labels, label_key
 from engine.data.table import Column, Table
@@ -38,7 +38,7 @@ def resolve_columns(table: Table, setup: Setup) -> Setup:
     setup = setup.but(truth=spelt(setup.truth), models=models)
     setup = setup.but(count=spelt(setup.count), subject=spelt(setup.subject), amount=spelt(setup.amount))
     if setup.truth is None:
-        text = Text("Which column holds the true class? Choose among {names:q}.", names=truth_candidates(table, setup))
+        text = Text("Which column holds the true class? Choose among {names:q}.", names=truths_to_name(table, setup))
         raise Question(text, "columns")
     if not setup.models:
         text = Text(

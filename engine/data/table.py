@@ -16,8 +16,10 @@ import pyarrow.compute as pc
 
 from engine.base.array_types import Flags, Ints
 from engine.base.findings import Finding
+from engine.base.language import LANGUAGES
 from engine.base.problems import Problem
 from engine.base.text import Text
+from engine.base.vocabulary import worded
 from engine.data.arrays import from_numpy, from_texts, to_numpy
 from engine.settings import ReadOptions
 
@@ -64,6 +66,7 @@ class Column:
     model: str | None = None  # the model it belongs to, where the file had a row for each case and model
     is_origin: bool = False  # it names the added file that each row came from
     is_join_key: bool = False  # another file was joined by it
+    wording: Text | None = None  # of its name, where Gabarito added the column and named it in the reader's language
 
     @classmethod
     def of(cls, name: str, cells: Sequence[str]) -> "Column":
@@ -160,7 +163,17 @@ class Table:
 
     def find(self, name: str) -> Column | None:
         """Return the column of this name, whatever its letter case, or None."""
-        return self._by_key.get(name_key(name))
+        return self._by_key.get(name_key(name)) or self._by_translation.get(name_key(name))
+
+    @cached_property
+    def _by_translation(self) -> dict[str, Column]:
+        """Gabarito's own columns by their names in each language, since a saved analysis may name one in any."""
+        found = {}
+        for column in (column for column in self.columns if column.wording):
+            for language in LANGUAGES:
+                with worded(language):
+                    found[name_key(str(column.wording))] = column
+        return found
 
     def column(self, name: str) -> Column:
         """Return the column of this name, or raise a Problem that lists the columns."""

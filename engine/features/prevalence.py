@@ -15,6 +15,7 @@ from engine.base.vocabulary import current_vocabulary
 from engine.evaluation.conclusions import obstacles
 from engine.evaluation.conclusions.conclusion import first_obstacle
 from engine.evaluation.cutoffs.cheapest import cost_at
+from engine.evaluation.metrics.emphasis import is_put_away
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.tuning import held_out
 from engine.evaluation.wording import positive_title, shown_prevalence
@@ -60,8 +61,9 @@ class PrevalenceFeature(Feature):
             yield Text(
                 "Figures that depend on the share of positives were reweighted to a prevalence of {prevalence}, taken "
                 "as known, with totals for {n} cases. Their intervals treat the positives and the negatives as "
-                "separate samples: by the method of variance estimates recovery (MOVER) for proportions, F1 and costs, "
+                "separate samples: by the method of variance estimates recovery (MOVER) for {metrics}, "
                 "by one posterior for each in other measures of the matrix, and by sandwich variances for calibration.",
+                metrics=Text("proportions and costs") if is_put_away("f1") else Text("proportions, F1 and costs"),
                 prevalence=shown_prevalence(weights.prevalence),
                 n=weights.total,
             )

@@ -20,6 +20,7 @@ import numpy as np
 import pyarrow as pa
 
 from engine.base.array_types import Floats, Ints
+from engine.base.text import Text
 from engine.data.arrays import from_numpy, from_texts
 from engine.data.table import Absence, Column, Table, name_key
 from engine.models.validation_result import ValidationResult
@@ -56,7 +57,9 @@ def validated_table(models: Sequence[tuple[LearningSettings, ValidationResult[An
         model_columns.append(ModelColumns(name, class_scores=class_scores, id=identity))
     if (folds := first.tested.shape[1]) > 1:
         numbers = [str(number + 1) for number in range(folds)]
-        added_columns.append(coded_column(free_name(f"{names[0]} fold", taken_names), numbers, first.fold[shown]))
+        wording = Text("{model} fold", model=names[0])
+        fold = coded_column(free_name(str(wording), taken_names), numbers, first.fold[shown])
+        added_columns.append(replace(fold, wording=wording))
     subject = data.setup.subject
     if copies := first.validation.separation.copies:
         subject = free_name(f"{names[0]} original", taken_names)

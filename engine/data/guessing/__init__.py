@@ -1,7 +1,7 @@
 """Guessing which columns play which part, from their names and from what they hold."""
 
 from engine.data.guessing.confidence import looks_like_confidence
-from engine.data.guessing.guess import Guess, guess_setup, truth_candidates
+from engine.data.guessing.guess import Guess, guess_setup, truth_candidates, truths_to_name
 from engine.data.guessing.score_doubts import check_scored_class
 from engine.data.guessing.unused import group_columns, guess_target, other_markers, other_models
 
@@ -15,4 +15,5 @@ __all__ = [
     "other_markers",
     "other_models",
     "truth_candidates",
+    "truths_to_name",
 ]

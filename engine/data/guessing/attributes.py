@@ -61,7 +61,8 @@ def _is_named_for_a_part(column: SampledColumn) -> bool:
     is_id = hints.names_an_id or role_by_name(column.name) == "subject"
     # An id with few values, such as `site_id`, is an attribute. A fold has few values too, but is never one.
     is_fold = hints.names_an_id and hints.keeps_records and {"id", "codigo"}.isdisjoint(hints.words)
-    return is_fold or "fold" in hints.words or (is_id and values > FEW_VALUES) or _numbers_the_rows(column)
+    is_fold |= not {"fold", "particao"}.isdisjoint(hints.words)
+    return is_fold or (is_id and values > FEW_VALUES) or _numbers_the_rows(column)
 
 
 def _numbers_the_rows(column: SampledColumn) -> bool:

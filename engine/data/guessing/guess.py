@@ -15,6 +15,7 @@ Terms used here:
 `setup.but(field=value)` returns a copy with that field changed.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.base.findings import Doubt, Finding, Remedy, Severity
@@ -114,6 +115,17 @@ def truth_candidates(table: Table, setup: Setup) -> tuple[str, ...]:
     sample = RowSample(table, setup.labels)
     known = setup.but(truth=None, models=tuple(model for model in setup.models if all(map(table.find, model.columns))))
     return _candidates(sample, _find_truth(sample, known), known)
+
+
+def truths_to_name(table: Table, setup: Setup) -> list[str]:
+    """Return the columns that a question about the true class lists, the likeliest first."""
+    return _without_ids(RowSample(table, setup.labels), truth_candidates(table, setup))
+
+
+def _without_ids(sample: RowSample, names: Sequence[str]) -> list[str]:
+    """Return the names less those of identifiers, unless there is no other."""
+    ids = {column.name for column in sample.considered if column.is_identifier}
+    return [name for name in names if name not in ids] or list(names)
 
 
 def _guess_with(table: Table, known: Setup, derived: list[Derived]) -> Guess | None:
@@ -291,7 +303,7 @@ def _which_truth(sample: RowSample, choice: TruthGuess, setup: Setup) -> Text:
         "No column of {file} seems to hold the true class, which a model is judged against. "
         "Choose it among {names:q}, or add it to the file.",
         file=table.name,
-        names=_candidates(sample, choice, setup),
+        names=_without_ids(sample, _candidates(sample, choice, setup)),
     )
 
 

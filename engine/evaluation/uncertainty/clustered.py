@@ -82,7 +82,7 @@ class SubjectUncertainty(Uncertainty):
             methods[kind] = Method(Text("Obuchowski's method"), usual[kind].interval)
         return methods
 
-    def methods_on_intervals(self, one_vs_rest: OneVsRest) -> Text:
+    def methods_on_intervals(self, one_vs_rest: OneVsRest, for_metrics: Text) -> Text:
         by_subject = Text(
             "The subject was the independent unit. Each statistic's counts were first divided by its design effect, "
             "from a cluster-robust (linearised) variance with Korn and Graubard's allowance for few subjects."
@@ -90,7 +90,9 @@ class SubjectUncertainty(Uncertainty):
         of_probabilities = Text("Regression estimates and the Brier score used cluster-robust variances.")
         has_probabilities = one_vs_rest.model and one_vs_rest.model.gives_probabilities
         return Joined(
-            super().methods_on_intervals(one_vs_rest), by_subject, of_probabilities if has_probabilities else None
+            super().methods_on_intervals(one_vs_rest, for_metrics),
+            by_subject,
+            of_probabilities if has_probabilities else None,
         )
 
     def design_effect(self, statistic: Statistic, one_vs_rest: OneVsRest) -> float | None:

@@ -126,14 +126,17 @@ class Uncertainty:
             kinds.OnLogScale: Method(Text("normal on the log scale"), self._fitted),
         }
 
-    def methods_on_intervals(self, one_vs_rest: OneVsRest) -> Text:
-        """Return the sentences that name the methods which this model's intervals use."""
+    def methods_on_intervals(self, one_vs_rest: OneVsRest, for_metrics: Text) -> Text:
+        """Return the sentences that name the methods which this model's intervals use.
+
+        `for_metrics` is the phrase that names the metrics whose intervals are drawn from a posterior.
+        """
         method = Text("exact Clopper-Pearson intervals") if self.exact else Text("Wilson score intervals")
         usual = Text(
             "Intervals are 95%: {method} for proportions, and equal-tailed Dirichlet posterior intervals (total "
-            "prior weight of at most two cases) for F1 and, with a correction for bias, for balanced accuracy, "
-            "Matthews correlation, kappa and class averages.",
+            "prior weight of at most two cases) {for_metrics}.",
             method=method,
+            for_metrics=for_metrics,
         )
         of_ratios = Text("Those of likelihood ratios use the log method.") if one_vs_rest.positive is not None else None
         of_cost = None

@@ -57,12 +57,12 @@ class RefittedUncertainty(Uncertainty):
             for kind, method in super().methods.items()
         }
 
-    def methods_on_intervals(self, one_vs_rest: OneVsRest) -> Text:
+    def methods_on_intervals(self, one_vs_rest: OneVsRest, for_metrics: Text) -> Text:
         widened = Text(
             "Since the final model was fitted again to all the cases, every variance was doubled, and the intervals "
             "of its answers were extended to hold for the share of cases to which it gives each answer."
         )
-        return Joined(super().methods_on_intervals(one_vs_rest), widened)
+        return Joined(super().methods_on_intervals(one_vs_rest, for_metrics), widened)
 
     def estimate(self, statistic: Statistic, one_vs_rest: OneVsRest) -> Estimate:
         estimate = super().estimate(statistic, one_vs_rest)
@@ -121,7 +121,7 @@ class TrainedHereUncertainty(Uncertainty):
     def methods(self) -> Mapping[type[Statistic], Method]:
         return {}
 
-    def methods_on_intervals(self, one_vs_rest: OneVsRest) -> Text:
+    def methods_on_intervals(self, one_vs_rest: OneVsRest, for_metrics: Text) -> Text:
         return Text("No intervals are given, since the model was scored on its own training cases.")
 
 

@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from engine.base.findings import Finding
+from engine.base.findings import Finding, Severity
 from engine.base.text import Text
+from engine.evaluation.cutoffs.goals import VOLUME_GOALS
 from engine.evaluation.model_result import ModelResult
+from engine.evaluation.wording import describe_goal, describe_rule
 from engine.features.compare.feature import CompareFeature
 from engine.features.curves.feature import CurvesFeature
 from engine.features.feature import Feature, Json, PageOneLine, fields
@@ -104,21 +106,26 @@ class CombinedTestsFeature(Feature):
 
     @property
     def cautions(self) -> list[Finding]:
-        """Return what must be said beside the comparison: how gaps were dealt with, and why a model is absent."""
+        """Return what must be said beside the comparison: gaps, a limit that is exceeded, and an absent model."""
         of_gaps = (
             replace(finding, text=Text("{model:q}: {finding}", model=result.name, finding=finding.text), remedy=None)
             for result in self.combined
             for finding in (result.model.predictions.findings if result.model.predictions else ())
             if finding.code in ("result_missing_unevenly", "settled_by_one_test")
         )
-        return sorted((*self.evaluation.unmade, *of_gaps), key=lambda finding: finding.severity)
+        return sorted((*self.evaluation.unmade, *of_gaps, *self.findings()), key=lambda finding: finding.severity)
+
+    def findings(self) -> list[Finding]:
+        return list(filter(None, map(_exceeded_limit, self.combined)))
+
+    def blocks(self) -> Blocks:
+        return self.findings()
 
     def in_terminal(self) -> TerminalBlocks:
+        yield from (finding.text for finding in self.findings())
         yield _who_decides(self, self.combined[0])
 
     def methods(self) -> Iterator[Text]:
-        from engine.evaluation.wording import describe_rule
-
         for result in self.combined:
             yield Text("{name:q} called a case positive by {rule}.", name=result.name, rule=describe_rule(result))
         if any(result.sample.cases is not parent.sample.cases for result in self.combined for parent in result.parents):
@@ -126,6 +133,25 @@ class CombinedTestsFeature(Feature):
                 "Cases that one test settled while the other had no result were included only where that kept the "
                 "first test's positive and negative results nearer to their proportion in the sample."
             )
+
+
+def _exceeded_limit(combined: ModelResult) -> Finding | None:
+    """Warn where two tests together flag more cases than the goal of either allows, as they can in parallel."""
+    counts = combined.one_vs_rest
+    flagged = round(counts.tp + counts.fp)
+    for goal in (parent.rule.aim for parent in combined.parents):
+        if goal is None or goal.kind not in VOLUME_GOALS:
+            continue
+        limit = goal.target if goal.kind == "flag_at_most" else goal.target * counts.cases
+        if flagged > round(limit):
+            text = Text(
+                "{name:q} flags {n} cases. The goal ({goal}) limits each test, and not the two together.",
+                name=combined.name,
+                n=flagged,
+                goal=describe_goal(goal),
+            )
+            return Finding("flag_limit_exceeded", Severity.WARNING, text)
+    return None
 
 
 def _who_decides(feature: Feature, derived: ModelResult) -> Text | None:

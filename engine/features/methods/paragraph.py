@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from engine.analysis import Analysis
 from engine.base.text import Joined, Plural, Text
 from engine.base.version import VERSION
+from engine.evaluation.metrics.emphasis import is_put_away
 from engine.evaluation.no_result import no_result
 from engine.evaluation.result import Evaluation
 from engine.evaluation.wording import describe_rule, positive_title
@@ -28,9 +29,20 @@ def common_methods(analysis: Analysis) -> Iterator[Text]:
         yield Text("The comparator was not a reference standard, so the results are given as percent agreement.")
     yield from _on_decisions(evaluation)
     yield from _on_costs(evaluation)
-    yield evaluation.uncertainty.methods_on_intervals(shown.one_vs_rest)
+    yield evaluation.uncertainty.methods_on_intervals(shown.one_vs_rest, _for_the_drawn_metrics())
     if shown.model.ranking or shown.model.class_rankings:
         yield evaluation.uncertainty.methods_on_auc
+
+
+def _for_the_drawn_metrics() -> Text:
+    """Name the metrics whose intervals are drawn from a posterior, but for those that the field puts away."""
+    if is_put_away("f1"):
+        return Text("with a correction for bias for balanced accuracy, Matthews correlation, kappa and class averages")
+    if is_put_away("mcc"):
+        return Text("for F1 and, with a correction for bias, for balanced accuracy, kappa and class averages")
+    return Text(
+        "for F1 and, with a correction for bias, for balanced accuracy, Matthews correlation, kappa and class averages"
+    )
 
 
 def _on_cases(evaluation: Evaluation) -> Iterator[Text]:

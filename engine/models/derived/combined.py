@@ -145,6 +145,8 @@ def _rule_of_part(parent: ModelResult) -> Text:
     """Return what gives one test's answers, in words short enough to stand beside the other's."""
     if parent.is_combined:
         return Text("{text:q}", text=parent.name)
+    if parent.rule.by == "cutoff" and parent.rule.cutoff is None:
+        return Text("{score:q} (which flags no one)", score=parent.model.score_name)
     return describe_cutoff(parent, parent.rule.cutoff) if parent.rule.by == "cutoff" else describe_rule(parent)
 
 
