@@ -50,7 +50,7 @@ class _Column:
     numeric: bool
 
 
-class ShrunkTable(Flowable):
+class ShrunkTable(Flowable):  # type: ignore[misc]
     """This draws a table smaller, by a factor under 1. It cannot be split between pages."""
 
     def __init__(self, table: LongTable, factor: float) -> None:
