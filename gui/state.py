@@ -3,6 +3,11 @@
 A step is a pair of inputs and settings, and undo and redo move between steps. While a step is being computed,
 `settings` is already the new one and `analysis` is still the old one. If it is refused or cancelled, the settings
 and the history go back to those of `analysis`.
+
+Every panel reads this one object and asks it for changes. The inputs are the files, the settings are the user's
+choices, and the analysis is the result of both. A step is "refused" when the engine raises a Problem, which is an error
+worded for the user. Slow work runs in the background on `runner`, and calls its Checkpoint to report progress and to be
+cancelled. Suggestions are the unused columns that could be offered as further models or as groups.
 """
 
 from collections.abc import Callable
@@ -50,7 +55,7 @@ class Message:
 
 
 class State(QObject):
-    """The state is empty while `analysis` is None, working while `runner.busy`, and failed while a problem is told."""
+    """This holds the open analysis, computes each change to it, and signals the panels to redraw."""
 
     changed = Signal()  # redraw from `analysis`
     opened = Signal()  # another analysis took the place of the last; follows `changed`
@@ -76,7 +81,7 @@ class State(QObject):
         self._redo: History = ()
         self._shown_history: tuple[History, History] = ((), ())  # as it was when the numbers on show arrived
         self._waiting: list[Callable[[], object]] = []
-        self._openings = 0  # counts the reads, so that an outdated one can be ignored
+        self._reads_started = 0  # counts the reads, so that an outdated one can be ignored
         self._gesture: object = None  # identifies the drag or edit whose changes share one undo step
 
     @property
@@ -95,11 +100,12 @@ class State(QObject):
 
     @property
     def shown(self) -> "ModelResult | None":
+        """Return the result of the model that the tabs show, of the several that may be judged."""
         return self.evaluation.shown if self.evaluation else None
 
     @property
     def is_exercise_unsolved(self) -> bool:
-        """Whether a student has yet to check an exercise, whose solution any result would give away."""
+        """Whether the tree is set as a student's exercise that is not yet checked, so results would give it away."""
         fitted = self.analysis.tree if self.analysis and self.evaluation else None
         attempt = fitted.settings.attempt if fitted else None
         if fitted is None or attempt is None or attempt.is_checked:
@@ -142,17 +148,21 @@ class State(QObject):
         failed: Callable[[Problem], None] | None = None,
         permit: "Callable[[Analysis, Callable[[], None]], None]" = lambda _, go_on: go_on(),
     ) -> None:
-        """Put another analysis in the place of the open one, if `work` succeeds and `permit` calls its callback."""
+        """Run `work` in the background, and make its analysis the open one, with an empty history.
+
+        `permit` is given the new analysis and a callback, and calls that to allow the replacement, perhaps after asking
+        the user. `then` runs just before the redraw. `failed` replaces the usual message for a Problem.
+        """
 
         def take_its_place(result: "Result") -> None:
-            if turn != self._openings:
+            if read_number != self._reads_started:
                 return
             self.runner.drop()
             self._undo = ()
             self._redo = ()
             self._gesture = None
             self._waiting = []
-            analysis = self._take((_in_remembered_field(result[0]), result[1]))
+            analysis = self._adopt_result((_in_remembered_field(result[0]), result[1]))
             self._stored = self._wanted
             self.saved_file = None
             self.applied_file = None
@@ -166,7 +176,7 @@ class State(QObject):
             permit(result[0], lambda: take_its_place(result))
 
         self.read(self._ready_to_show(work), ready, failed)
-        turn = self._openings
+        read_number = self._reads_started
 
     def revise(self, work: "Callable[[Checkpoint], Analysis]", then: "Callable[[Analysis], None]") -> None:
         """Make what `work` returns the next step of the open analysis, which an undo takes back."""
@@ -191,7 +201,7 @@ class State(QObject):
             self.opening = False
             done(result)
 
-        self._openings += 1
+        self._reads_started += 1
         self._fall_back()
         self.opening = True
         self._run(work, ready, failed)
@@ -221,14 +231,17 @@ class State(QObject):
 
     def undo(self) -> None:
         if self._undo and self._wanted and not self.opening:
-            self._retrace(self._undo[:-1], self._undo[-1], (*self._redo, self._wanted))
+            self._move_in_history(self._undo[:-1], self._undo[-1], (*self._redo, self._wanted))
 
     def redo(self) -> None:
         if self._redo and self._wanted and not self.opening:
-            self._retrace((*self._undo, self._wanted), self._redo[-1], self._redo[:-1])
+            self._move_in_history((*self._undo, self._wanted), self._redo[-1], self._redo[:-1])
 
     def follow(self, remedy: Remedy) -> None:
-        """Act on a finding's remedy, which either changes the settings or names a place to go to."""
+        """Act on a remedy, the fix offered beside a warning. It changes the settings or names a place to go to.
+
+        A change that turns on stacking (one row for each model and case) yields several models, so Compare is opened.
+        """
         if callable(remedy.does):
             before = self.settings
             settings = remedy.does(self.settings)
@@ -256,13 +269,14 @@ class State(QObject):
         self.message_changed.emit(Message(problem.text, is_problem=True, action=action))
 
     def _add_step(self, gesture: object) -> None:
+        """Push the current step on the undo history, unless the same gesture continues. Clear the redo history."""
         assert self._wanted
         if gesture is None or gesture != self._gesture:
             self._undo = (*self._undo[1 - _MOST_UNDO_STEPS :], self._wanted)
         self._redo = ()
         self._gesture = gesture
 
-    def _retrace(self, undo: "History", step: "Step", redo: "History") -> None:
+    def _move_in_history(self, undo: "History", step: "Step", redo: "History") -> None:
         self._undo = undo
         self._redo = redo
         self._gesture = None
@@ -310,14 +324,15 @@ class State(QObject):
 
         self.runner.run(work, done, refused)
 
-    def _take(self, result: "Result") -> "Analysis":
+    def _adopt_result(self, result: "Result") -> "Analysis":
         self.analysis, self.suggestions = result
         self._wanted = _step_of(self.analysis)
         self._shown_history = (self._undo, self._redo)
         return self.analysis
 
     def _computed(self, result: "Result") -> None:
-        self._take(result)
+        """Show a finished result, and run the callbacks that `when_computed` put off."""
+        self._adopt_result(result)
         self.changed.emit()
         waiting = self._waiting
         self._waiting = []

@@ -2,6 +2,9 @@
 
 The theme's colours are named by use: `paper` is the background, `ink` the text, `faint` secondary text and `rule`
 thin lines. `right` is the accent colour, and `wrong` the colour of mistakes and warnings.
+
+`blend(a, b, share)` is the colour that lies that share of the way from a to b. The Qt style sheet is built in parts,
+one for each family of widgets, from the theme `t`. Shares and pixel sizes are matters of appearance only.
 """
 
 from PySide6.QtGui import QGuiApplication
@@ -21,6 +24,7 @@ def scaled(pixels: int) -> int:
 
 
 def theme() -> Theme:
+    """Return the dark theme if the system's window colour is darker than mid-grey, and else the light one."""
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
@@ -34,7 +38,8 @@ def style_sheet() -> str:
     return "".join(rules(theme()) for rules in (_surfaces, _buttons, _fields, _ticks, _tabs, _tables))
 
 
-def _ground(t: Theme) -> str:
+def _backdrop(t: Theme) -> str:
+    """Return the colour behind the cards, which is a little darker than theirs."""
     return blend(t.paper, t.faint, 0.08) if t is LIGHT else blend(t.paper, "#000000", 0.25)
 
 
@@ -43,16 +48,17 @@ def _outline(t: Theme) -> str:
 
 
 def _tint(t: Theme) -> str:
+    """Return the pale accent colour of notices and of controls under the mouse."""
     return blend(t.paper, t.right, 0.12)
 
 
-def _picture(name: str) -> str:
+def _icon_url(name: str) -> str:
     return f'url("{(resources.FOLDER / "icons" / name).as_posix()}.png")'
 
 
 def _surfaces(t: Theme) -> str:
     return f"""
-        QMainWindow, QDialog, [role="ground"] {{ background: {_ground(t)}; }}
+        QMainWindow, QDialog, [role="ground"] {{ background: {_backdrop(t)}; }}
         QMenuBar {{ background: {t.paper}; color: {t.ink}; }}
         QToolBar {{ background: {t.paper}; border: none; border-bottom: 1px solid {t.rule};
             padding: 0 6px 2px 4px; spacing: 2px; }}
@@ -112,7 +118,7 @@ def _buttons(t: Theme) -> str:
         QWidget QPushButton[role="primary"]:focus, QToolBar QToolButton[role="primary"]:focus {{
             border-color: {t.ink}; }}
         QWidget QPushButton[role="primary"]:disabled, QToolBar QToolButton[role="primary"]:disabled {{
-            background: {_ground(t)}; border-color: {_ground(t)}; color: {dimmed()}; }}
+            background: {_backdrop(t)}; border-color: {_backdrop(t)}; color: {dimmed()}; }}
     """
 
 
@@ -131,14 +137,14 @@ def _fields(t: Theme) -> str:
         QComboBox:focus {{ border: 2px solid {t.right}; padding: 2px 1px 2px 5px; }}
         QPlainTextEdit:focus, QListView:focus {{ border-color: {t.right}; }}
         QLineEdit:disabled, QComboBox:disabled, QAbstractSpinBox:disabled {{ color: {t.faint};
-            background: {_ground(t)}; border-color: {t.rule}; }}
+            background: {_backdrop(t)}; border-color: {t.rule}; }}
         QTableView QLineEdit {{ border-radius: 0; }}
         QTableView QLineEdit:focus {{ padding: 0; }}
         QComboBox QListView {{ border-radius: 0; outline: none; }}
         QComboBox::drop-down {{ border: none; width: {scaled(18)}px; }}
         QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ border: none; width: {scaled(16)}px; }}
-        QComboBox::down-arrow, QAbstractSpinBox::down-arrow {{ image: {_picture("down")}; {arrow} }}
-        QAbstractSpinBox::up-arrow {{ image: {_picture("up")}; {arrow} }}
+        QComboBox::down-arrow, QAbstractSpinBox::down-arrow {{ image: {_icon_url("down")}; {arrow} }}
+        QAbstractSpinBox::up-arrow {{ image: {_icon_url("up")}; {arrow} }}
         QSlider {{ min-height: 16px; }}
         QSlider::groove:horizontal {{ height: 4px; background: {t.rule}; border-radius: 2px; }}
         QSlider::handle:horizontal {{ width: 10px; margin: -5px 0; background: {t.paper};
@@ -151,8 +157,9 @@ def _fields(t: Theme) -> str:
 
 
 def _ticks(t: Theme) -> str:
+    """Return the rules for check boxes and radio buttons."""
     side = scaled(12)
-    tick = _picture("tick_light" if t is LIGHT else "tick_dark")
+    tick = _icon_url("tick_light" if t is LIGHT else "tick_dark")
     return f"""
         QRadioButton, QCheckBox {{ color: {t.ink}; border: 1px solid transparent; border-radius: 4px; outline: none; }}
         QRadioButton:focus, QCheckBox:focus {{ background: {_tint(t)}; border-color: {t.right}; }}

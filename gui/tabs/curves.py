@@ -1,4 +1,9 @@
-"""The Curves tab shows the charts and tables of a model's score, such as calibration and gains, a page at a time."""
+"""The Curves tab shows the charts and tables of a model's score, such as calibration and gains, a page at a time.
+
+Bands are ranges of the score, by default its tenths. KS is the Kolmogorov-Smirnov distance between the two classes'
+scores. To recalibrate is to fit a correction that brings predicted probabilities closer to the observed rates.
+`FeatureTab` supplies the pages, one for each engine analysis ("feature"), and `current` is the feature on show.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -41,6 +46,7 @@ class CurvesTab(FeatureTab):
             self.turn_to(BandsFeature)
 
     def offers(self) -> list[Action]:
+        """Return the button for a page that does not apply: read the score as a percentage, or else recalibrate."""
         as_percent = reading_as_percent(self.state.analysis) if self.state.analysis else None
         if as_percent:
             return [(Text("It is a percentage"), partial(self.state.change, as_percent))]
@@ -62,6 +68,7 @@ class CurvesTab(FeatureTab):
             self.state.follow(remedy)
 
     def _set_edges(self, typed: str, reading: int | None) -> None:
+        """Use the typed edges. `reading` picks one meaning of an ambiguous number such as 1,500, once the user has."""
         shown = self.state.shown
         if shown and shown.model.sweep:
             edges = typed_edges(typed, shown.model.sweep, reading)

@@ -2,6 +2,9 @@
 
 A feature is one of the engine's analyses, such as calibration. Its blocks are the sentences, findings, charts and
 tables that it produces.
+
+Tabs such as Curves subclass this. A feature class is called with the analysis, and then either `applies` or says
+`why_not`. A `Grid` is a table. Several parts may share one page, where a second row of tabs picks whose chart is drawn.
 """
 
 from collections.abc import Callable, Sequence
@@ -53,7 +56,7 @@ class FeatureTab(Panel):
         self.features = [part for part in parts if part not in self._sharing[1:]]
         self.bar = QTabBar(expanding=False, drawBase=False)
         for feature in self.features:
-            is_shared = len(self._on_page_of(feature)) > 1
+            is_shared = len(self._features_on_page_of(feature)) > 1
             self.bar.addTab(caption(shared.title if shared and is_shared else feature.title))
         chooser = TabsOrList(self.bar, pages_name)
         self.blocks = BlocksView(state, whole.title, self.chart_view)
@@ -61,8 +64,8 @@ class FeatureTab(Panel):
         for title in (shared.charts[feature] for feature in self._sharing) if shared else ():
             self.charts.addTab(caption(title))
         self.blocks.rows[0].above_chart.addWidget(self.charts)
-        self._part = AsyncPage(self.blocks)
-        self.page = AsyncPage(framed(column(chooser, (self._part, 1), gap=6)))
+        self._part_page = AsyncPage(self.blocks)
+        self.page = AsyncPage(framed(column(chooser, (self._part_page, 1), gap=6)))
         self.setLayout(column(self.page))
         chooser.setVisible(len(self.features) > 1)
         self.bar.currentChanged.connect(self.refresh)
@@ -75,7 +78,7 @@ class FeatureTab(Panel):
 
     def turn_to(self, feature: type[Feature]) -> None:
         """Show the page of one of the tab's features."""
-        self.bar.setCurrentIndex(self.features.index(self._on_page_of(feature)[0]))
+        self.bar.setCurrentIndex(self.features.index(self._features_on_page_of(feature)[0]))
         if feature in self._sharing:
             self.charts.setCurrentIndex(self._sharing.index(feature))
 
@@ -99,18 +102,19 @@ class FeatureTab(Panel):
             dim_tab(self.bar, place, _why_not(feature(analysis)))
         part = self.current(analysis)
         if part.applies:
-            features = self._on_page_of(self.current)
+            features = self._features_on_page_of(self.current)
             drawn = features[self.charts.currentIndex()] if len(features) > 1 else self.current
-            self._part.compute(partial(_blocks_of, features, drawn, analysis), self.show_blocks)
+            self._part_page.compute(partial(_blocks_of, features, drawn, analysis), self.show_blocks)
         else:
-            self._part.say(part.why_not, *self.offers())
+            self._part_page.say(part.why_not, *self.offers())
 
     def show_blocks(self, blocks: Sequence[Block]) -> None:
         """Show what has been calculated for the current page."""
         self.blocks.show_blocks(blocks)
-        self.charts.setVisible(len(self._on_page_of(self.current)) > 1)
+        self.charts.setVisible(len(self._features_on_page_of(self.current)) > 1)
 
-    def _on_page_of(self, feature: type[Feature]) -> list[type[Feature]]:
+    def _features_on_page_of(self, feature: type[Feature]) -> list[type[Feature]]:
+        """Return all the features on this one's page. The first of them stands for the page in `features`."""
         return self._sharing if feature in self._sharing else [feature]
 
 

@@ -1,6 +1,9 @@
 """The findings are listed with the worst first, each with the click that acts on it.
 
 A finding is a warning or a note about the data or the results. Its remedy changes the settings or opens a page.
+
+Several tabs show such a list, and sort the findings before passing them in. A finding may also have a dismissal, which
+is a second link that acts in the same way as the remedy.
 """
 
 from collections.abc import Callable, Sequence
@@ -79,7 +82,8 @@ class FindingsList(QWidget):
     def show_findings(self, findings: Sequence[Finding]) -> None:
         """Show these findings in place of the earlier ones."""
         self._findings = findings
-        at_first = max(_SHOWN_AT_FIRST, sum(finding.severity != Severity.NOTE for finding in findings))
+        warning_count = sum(finding.severity != Severity.NOTE for finding in findings)
+        at_first = max(_SHOWN_AT_FIRST, warning_count)
         foldable = self._folds and len(findings) > at_first + 1  # the link would take the room of a single line
         shown = findings[:at_first] if foldable and not self._unfolded else findings
         while len(self.lines) < len(shown):

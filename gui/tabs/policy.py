@@ -57,7 +57,10 @@ class PolicyCard(Panel):
             self.table.fit_height(len(grid.rows))
 
     def _scored(self) -> ModelResult | None:
-        """Return the model whose cut-off the button sets: the shown one if it can be, and else the first that can."""
+        """Return the model whose cut-off the button sets, or None if no model has a score to cut.
+
+        The shown model comes first, then the others in order. Today's policy itself is taken only as a last resort.
+        """
         evaluation = self.state.evaluation
         if evaluation is None:
             return None

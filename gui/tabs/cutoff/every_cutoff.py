@@ -1,4 +1,9 @@
-"""This page lists every cut-off, and a click on a line uses it."""
+"""This page lists every cut-off, and a click on a line uses it.
+
+A cut-off is the score at which a case starts to be predicted positive. The engine's `EveryCutoff` builds the table,
+with a line of counts and metrics for each cut-off of the model on show. A model with no `cutoff_sweep` has no score to
+cut. The table is rebuilt only when the model, the costs, the interval method or the wording changes.
+"""
 
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QAbstractItemView
@@ -33,8 +38,8 @@ class EveryCutoffPage(Panel):
         )
         self.setLayout(column(card(self.grid)))
         self.table.resized.connect(self._show_line_in_use)
-        self.table.clicked.connect(self._use)
-        self.table.activated.connect(self._use)
+        self.table.clicked.connect(self._use_cutoff_at)
+        self.table.activated.connect(self._use_cutoff_at)
 
     def redraw(self, analysis: Analysis) -> None:
         shown = self.state.shown
@@ -58,7 +63,7 @@ class EveryCutoffPage(Panel):
         if self.table.selectionModel().hasSelection():
             self.table.scrollTo(self.table.currentIndex(), QAbstractItemView.ScrollHint.PositionAtCenter)
 
-    def _use(self, index: QModelIndex) -> None:
+    def _use_cutoff_at(self, index: QModelIndex) -> None:
         assert self._lines and self.state.shown
         decide(self.state, self.state.shown.choosing(self._lines.cutoff(index.row())))
 

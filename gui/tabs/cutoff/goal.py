@@ -1,6 +1,11 @@
 """The cut-off can be chosen by a goal, and a short guide leads from the user's situation to the goal.
 
 A goal is a rule that picks the cut-off, such as the cheapest, or a sensitivity of at least 95%.
+
+A goal has a `kind` and, for some kinds, a `target`, which is a share or a number of cases. To flag a case is to predict
+it positive. The field of use (the "vocabulary") may hide some goals (`is_put_away`). In credit a flagged applicant is
+declined, so "flag at most 20%" is shown as "approve at least 80%". A lender whose file holds its existing decisions
+("today's policy") may also match their approval rate.
 """
 
 from functools import partial
@@ -40,6 +45,7 @@ _GOALS = (
 _LENDERS_GOALS = {"flag_share": Text("Approval rate of at least"), "npv": Text("Bad rate of the approved of at most")}
 _AS_TODAY = "as_today"
 _WITH_A_SHARE = ("cheapest_at", "sensitivity", "specificity", "precision", "npv", "flag_share")
+# Each situation in the guide has a title, an explanation, a button's text, and the decision that the button applies.
 _SITUATIONS = (
     (
         Text("I know what each mistake costs"),
@@ -75,11 +81,12 @@ _SITUATIONS = (
 
 
 def _is_complement(kind: str | None) -> bool:
+    """Tell whether the user sees this goal's target as 1 minus the stored one."""
     return current_vocabulary() == "credit" and kind in _LENDERS_GOALS
 
 
 def _as_stated(kind: str | None, share: float) -> float:
-    """Turn a goal's target into the share that the field states, or that share back into the target."""
+    """Convert between a stored target and the share that the user sees. Rounding removes floating-point noise."""
     return round(1 - share, 12) if _is_complement(kind) else share
 
 
@@ -104,6 +111,7 @@ class GoalChooser(Panel):
             signal.connect(self._set_goal)
 
     def redraw(self, analysis: Analysis) -> None:
+        """Show the goal that was asked for, even if no cut-off meets it, with the box for its target."""
         if analysis.evaluation is None:
             return
         rule = analysis.evaluation.shown.rule
@@ -112,9 +120,8 @@ class GoalChooser(Panel):
         titles: dict[str | None, Text] = dict(_GOALS)
         if current_vocabulary() == "credit":
             titles.update(_LENDERS_GOALS.items())
-        if in_use == _AS_TODAY or (
-            current_vocabulary() == "credit" and todays_policy(analysis.evaluation.model_results)
-        ):
+        is_lender = current_vocabulary() == "credit"
+        if in_use == _AS_TODAY or (is_lender and todays_policy(analysis.evaluation.model_results)):
             titles[_AS_TODAY] = Text("Approve as many as today")
         self.kind.fill(
             [(kind, title) for kind, title in titles.items() if kind == in_use or not is_put_away(kind or "")], in_use
@@ -142,9 +149,15 @@ class GoalChooser(Panel):
         self._set_goal()
 
     def _set_goal(self) -> None:
+        """Apply the goal and the target in the controls. With no goal, go back to the default decision."""
         kind = self.kind.value
         share = _as_stated(kind, self.share.share)
-        target = share if kind in _WITH_A_SHARE else self.rows.value() if kind == "flag_at_most" else 0
+        if kind in _WITH_A_SHARE:
+            target = share
+        elif kind == "flag_at_most":
+            target = self.rows.value()
+        else:
+            target = 0
         decide(self.state, Decision.aiming(kind, float(target)) if kind else Decision())
 
     def _show_guide(self) -> None:
@@ -161,11 +174,11 @@ class WhichNumberDialog(Dialog):
             card(
                 row(
                     (column(label(title, "heading"), paragraph(about), gap=2), 1),
-                    button(action, partial(self._apply, goal)),
+                    button(action, partial(self._apply, decision)),
                 )
             )
-            for title, about, action, goal in _SITUATIONS
-            if not (goal.goal and is_put_away(goal.goal.kind))
+            for title, about, action, decision in _SITUATIONS
+            if not (decision.goal and is_put_away(decision.goal.kind))
         ]
         self.setLayout(column(*situations, None, self.ending(), margin=12))
 

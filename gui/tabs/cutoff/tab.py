@@ -1,4 +1,10 @@
-"""The Cut-off & cost tab sets the cut-off by a goal or by dragging, and says what it saves and how stable it is."""
+"""The Cut-off & cost tab sets the cut-off by a goal or by dragging, and says what it saves and how stable it is.
+
+A cut-off is the score at which a case starts to be predicted positive, and a goal is a rule that picks it, such as
+"cheapest". The pages are one cut-off, a table of all of them, two with a grey zone between, and, for a lender, a
+comparison with its existing decisions (its "policy"). Deciding by least expected cost uses no cut-off: each case gets
+the class that is cheapest given its predicted probabilities. `shown` is the result of the model on show.
+"""
 
 from functools import partial
 
@@ -63,14 +69,14 @@ class CutoffTab(Panel):
             self._hint,
             None,
         )
-        self._words = VerticalScrollArea(framed(words))
-        self._side = framed(column(self.matrix, (card(self._words), 1)))
+        self._advice_area = VerticalScrollArea(framed(words))
+        self._side = framed(column(self.matrix, (card(self._advice_area), 1)))
         self.findings = FindingsList(state)
-        self._missing = paragraph(role="faint")
+        self._why_no_cutoff = paragraph(role="faint")
         self._cutoff_area = framed(column((card(self.chart), 1), card(self.choices)))
-        self._top = card(self.goal, self.savings, self.findings, self._missing)
+        self._top = card(self.goal, self.savings, self.findings, self._why_no_cutoff)
         halves = Reflow((self._cutoff_area, 62), (self._side, 38), needs=partial(scaled, _SIDE_BY_SIDE))
-        halves.turned.connect(self._words.set_scrolling)
+        halves.turned.connect(self._advice_area.set_scrolling)
         self.one_cutoff = framed(column(self._top, (halves, 1)))
         self.every_cutoff = EveryCutoffPage(state)
         self.grey_zone = GreyZonePage(state)
@@ -94,6 +100,7 @@ class CutoffTab(Panel):
         return None if feature.applies or has_cost else feature.why_not
 
     def redraw(self, analysis: Analysis) -> None:
+        """Fill in the first page. A model with no score to cut has no chart, so its goal and other pages are hidden."""
         evaluation = analysis.evaluation
         if evaluation is None:
             self.page.say(NEEDS_COLUMNS)
@@ -105,7 +112,9 @@ class CutoffTab(Panel):
         shown = evaluation.shown
         costs = analysis.settings.costs
         self.savings.setText(str(savings(shown)))
-        self.findings.follow(lambda: [f for f in findings_to_show(evaluation, shown) if f.code in _FINDINGS_SHOWN])
+        self.findings.follow(
+            lambda: [finding for finding in findings_to_show(evaluation, shown) if finding.code in _FINDINGS_SHOWN]
+        )
         chart = cutoff_chart(shown)
         grid = self._choices_memo.get((shown.model, costs), partial(choices_grid, shown))
         self._cutoff_area.setVisible(chart is not None)
@@ -115,8 +124,8 @@ class CutoffTab(Panel):
         self.pages.tabBar().setVisible(chart is not None)
         if chart is None:
             self.pages.setCurrentWidget(self.one_cutoff)
-        self._missing.setVisible(chart is None and not shown.offers_least_cost)
-        self._missing.setText(str(CutoffFeature(analysis).why_not))
+        self._why_no_cutoff.setVisible(chart is None and not shown.offers_least_cost)
+        self._why_no_cutoff.setText(str(CutoffFeature(analysis).why_not))
         if chart and grid:
             self.chart.show_chart(chart, (shown.model, costs, shown.two_cutoffs), shown)
             grid = with_choice_in_use(grid, shown)
@@ -139,6 +148,7 @@ class CutoffTab(Panel):
         self.advice.setText(str(Joined(*sentences, between="\n\n")))
 
     def _show_real_use(self, shown: ModelResult) -> None:
+        """Say what the results would be at the prevalence that the user expects in real use, if one is stated."""
         sentence = in_real_use(shown)
         self.prevalence_effect.setVisible(sentence is not None)
         self.prevalence_effect.setText(str(sentence or ""))

@@ -1,6 +1,10 @@
 """Here the user says what a row stands for: how many cases, whose they are, the amount at stake, and which model.
 
 "Stacking" is long format: one column names the model of each row, and an id pairs the models' rows for one case.
+
+For example, the rows (id 7, model A, yes) and (id 7, model B, no) are one case with two predictions. The other three
+lists name a column of frequency weights (`count`), one that clusters the rows, such as a patient's id (`subject`), and
+one of money that costs are a share of (`amount`). This form is on the Data tab's Rows and cases page.
 """
 
 from functools import partial
@@ -50,9 +54,9 @@ class CaseRoles(QWidget):
             field: (label(field.accessibleName()), field, label(purposes[field], "faint", wrap=True))
             for field in purposes
         }
-        for place, parts in enumerate(self._lines.values()):
-            for at, part in enumerate(parts):
-                grid.addWidget(part, place, at)
+        for line, parts in enumerate(self._lines.values()):
+            for position, part in enumerate(parts):
+                grid.addWidget(part, line, position)
         grid.setColumnStretch(1, 2)
         grid.setColumnStretch(2, 3)
         self.setLayout(column(label(Text("What a row stands for"), "heading"), grid, gap=4))
@@ -62,6 +66,7 @@ class CaseRoles(QWidget):
         self.case_id.picked.connect(self._pick_stacking)
 
     def redraw(self) -> None:
+        """Fill the lists. Candidates are sought with the three roles cleared, so picking one starts no new search."""
         analysis = self._state.analysis
         assert analysis and analysis.prepared and analysis.table is not None
         table = analysis.table
@@ -70,14 +75,14 @@ class CaseRoles(QWidget):
             self._runner.run(lambda _: role_candidates(table, setup), self._offer, self._state.refuse)
         self._fill_roles()
         stacking = self._state.settings.preparation.stacking
-        stacked = analysis.prepared.kept
+        before_pairing = analysis.prepared.kept
         # A refused pairing keeps its lists, so that another id can be tried.
         unfinished = stacking is None and self._state.analysis is self._picked_on
         if not unfinished:
             self.models_in.fill_names(
-                stacked.names, stacked.column(stacking.models_in).name if stacking else None, _NONE
+                before_pairing.names, before_pairing.column(stacking.models_in).name if stacking else None, _NONE
             )
-            self.case_id.fill_names(stacked.names, stacked.column(stacking.id).name if stacking else None)
+            self.case_id.fill_names(before_pairing.names, before_pairing.column(stacking.id).name if stacking else None)
         self._show_case_id()
 
     def forget(self) -> None:
@@ -92,6 +97,7 @@ class CaseRoles(QWidget):
         self._fill_roles()
 
     def _fill_roles(self) -> None:
+        """List each role's candidate columns, and its chosen column even if that is no candidate."""
         setup = self._state.settings.setup
         offered = self._candidates
         for field, names, chosen, nothing in (
@@ -106,6 +112,7 @@ class CaseRoles(QWidget):
         self._state.change(settings.but(setup=settings.setup.but(**{role: name})))
 
     def _pick_stacking(self) -> None:
+        """Apply the stacking once both its columns are chosen, or turn it off if no column names the models."""
         state = self._state
         models_in = self.models_in.value
         case_id = self.case_id.value

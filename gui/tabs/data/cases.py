@@ -1,6 +1,10 @@
 """The Rows and cases page has its choices first, and then the account of rows that they lead to.
 
 The account starts from the number of rows in the files, and lists each reason that leaves some out.
+
+For example: "Rows in a.csv 500", a reason with "− 12", and "Rows used 488". A case is what is judged, and one row may
+stand for several. The choices are the conditions that filter rows, what a row stands for, and the files. An added file
+is joined to the first by an id or appended to it, and ids that a join could not match are listed.
 """
 
 from functools import partial
@@ -81,6 +85,7 @@ class CasesPage(Panel):
             self.refresh()
 
     def _show_files(self, analysis: Analysis, prepared: Prepared) -> None:
+        """List each file with its links. The first can be removed only while there is another."""
         clear_layout(self._files)
         first = analysis.inputs.source
         assert first
@@ -94,10 +99,11 @@ class CasesPage(Panel):
             self._files.addLayout(row((line, 1), *links))
 
     def _show_account(self, analysis: Analysis) -> None:
+        """List the account: each file's rows in plain type, the rows removed in faint type, and the totals in bold."""
         clear_layout(self._account)
-        files = len(analysis.account.files) if analysis.account else 0
+        file_lines = len(analysis.account.files) if analysis.account else 0
         for place, (reason, count) in enumerate(account_lines(analysis)):
-            role: LabelRole = "" if place < files else "faint" if count < 0 else "heading"
+            role: LabelRole = "" if place < file_lines else "faint" if count < 0 else "heading"
             number = label(f"− {Number(-count, 'count')}" if count < 0 else Number(count, "count"), role)
             number.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
             self._account.addLayout(row((paragraph(reason, role), 1), number))
@@ -107,6 +113,7 @@ class CasesPage(Panel):
         self.left_out.setVisible(bool(cases and (len(cases.left_out) or analysis.settings.preparation.where)))
 
     def _remove_file(self, source: Source) -> None:
+        """Remove a file once pending changes are computed. Removing the first needs a new read in the background."""
         state = self.state
 
         def remove() -> None:
@@ -123,9 +130,9 @@ class CasesPage(Panel):
         state = self.state
 
         def replace(path: Path) -> None:
-            held = (state.inputs.source, *state.inputs.added)
-            if (analysis := state.analysis) and source in held:
-                number = held.index(source)
+            sources = (state.inputs.source, *state.inputs.added)
+            if (analysis := state.analysis) and source in sources:
+                number = sources.index(source)
                 state.read(lambda _: replacing_files(analysis, {number: open_source(path)}), self._change_files)
 
         title = Text("Replace {file}", file=source.name)
@@ -136,5 +143,6 @@ class CasesPage(Panel):
         self.state.change(settings, inputs)
 
     def _list_left_out(self) -> None:
+        """Show the rows that could not be judged or, if there are none, those that fail the conditions."""
         cases = self.state.evaluation and self.state.evaluation.cases
         self.state.asked_for.emit("left_out" if cases and len(cases.left_out) else RowFilter("filtered"))

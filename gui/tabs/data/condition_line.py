@@ -1,4 +1,9 @@
-"""A condition on the rows has a column, a comparison and a value, each picked from a list where it can be."""
+"""A condition on the rows has a column, a comparison and a value, each picked from a list where it can be.
+
+A line reads like "age > 40", and filters the rows to be judged. Its owner, the list of conditions, examines the column
+in the background and passes `know` an `offer`: the column's kind, the comparisons that suit it, and its values if they
+are few. An alternative is a further "=" line on the same column, and is shown as just "or" and a value.
+"""
 
 from PySide6.QtCore import QDate, QLocale, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDateEdit, QLineEdit, QSizePolicy, QWidget
@@ -55,11 +60,11 @@ class ConditionLine(QWidget):
         self._or = label(Text("or"), "faint")
         self._or.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.lead.setFixedWidth(self.fontMetrics().horizontalAdvance(str(Text("and"))) + 4)
-        subject = framed(row((self.column, 5), (self.operator, 4), (self._or, 1), gap=4))
+        column_and_operator = framed(row((self.column, 5), (self.operator, 4), (self._or, 1), gap=4))
         value_fields = framed(row(self.listed, self.typed, self.date, gap=0))
-        for part in (subject, value_fields):  # so that the lines' fields stand one under another
+        for part in (column_and_operator, value_fields):  # so that the lines' fields stand one under another
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        line = row(self.lead, (subject, 9), (value_fields, 5), self.alternative, self.remove, gap=4)
+        line = row(self.lead, (column_and_operator, 9), (value_fields, 5), self.alternative, self.remove, gap=4)
         self.setLayout(column(line, self.inline_error, gap=2))
 
         self.column.picked.connect(self._pick_column)
@@ -107,10 +112,17 @@ class ConditionLine(QWidget):
         self.alternative.setVisible(offers_another and self._operator == "=")
 
     def _fill(self) -> None:
+        """Fill in the comparisons, and show the one of the three value fields that suits the column.
+
+        A valid date gets the calendar. Few values get a list, if they are text or are compared by "=" or "!=". Anything
+        else is typed. Until the column has been examined, an empty list is shown, disabled.
+        """
         offer = self.offer
         value = self._value
         operators = dict.fromkeys((*offer.operators, self._operator or "=")) if offer else ()
-        self.operator.fill([(one, operator_words(offer.kind, one)) for one in operators if offer], self._operator)
+        self.operator.fill(
+            [(choice, operator_words(offer.kind, choice)) for choice in operators if offer], self._operator
+        )
         field: QWidget = self.listed
         if offer is None:
             self.listed.fill([], None)
@@ -120,7 +132,7 @@ class ConditionLine(QWidget):
                 self.date.setDate(QDate.fromString(value or "", _ISO))
         elif offer.values and (offer.kind == "text" or self._operator in ("=", "!=")):
             values = dict.fromkeys(offer.values if value is None else (*offer.values, value))
-            self.listed.fill([(one, shown_value(offer, one)) for one in values], value)
+            self.listed.fill([(choice, shown_value(offer, choice)) for choice in values], value)
         else:
             field = self.typed
             self.typed.setText("" if value is None else shown_value(offer, value))
@@ -147,6 +159,7 @@ class ConditionLine(QWidget):
         self.edited.emit()
 
     def _take_typed(self) -> None:
+        """Parse the typed value or show why it is refused. `reading` picks a meaning of an ambiguous 1,500."""
         self._pause.stop()
         offer = self.offer
         typed = self.typed.text()

@@ -2,6 +2,9 @@
 
 A condition filters the rows, as "age > 40" does. Several "=" conditions on one column are alternatives, joined by
 "or". All others are joined by "and".
+
+Each edit goes through up to three steps: examine any newly chosen column to learn its comparisons and values (the
+line's `offer`), count the rows that would be kept, and apply the conditions to the analysis if any row is.
 """
 
 from functools import partial
@@ -48,12 +51,14 @@ class Conditions(QWidget, TypedInput):
 
     @property
     def where(self) -> Where:
+        """Return the conditions of the complete lines, in order and without repeats."""
         return tuple(dict.fromkeys(filter(None, (line.condition for line in self.lines))))
 
     def redraw(self) -> None:
         """Show the conditions in force.
 
-        What is being built stays, unless an undo or another file has changed its basis.
+        The lines are rebuilt only if the table changed, or the conditions changed from elsewhere, as by an undo.
+        Otherwise they stay, so that a half-finished line is not lost.
         """
         assert self._state.analysis and self._state.analysis.prepared
         prepared = self._state.analysis.prepared
@@ -142,22 +147,22 @@ class Conditions(QWidget, TypedInput):
         assert table is not None
         self._arrange()
         preparation = preparation.but(where=self.where)
-        orders = self._state.settings.setup.grades
-        unknown = {line.name for line in self.lines if line.name is not None and line.offer is None}
+        grade_orders = self._state.settings.setup.grades
+        unexamined = {line.name for line in self.lines if line.name is not None and line.offer is None}
 
         def look(checkpoint: Checkpoint) -> dict[str, ConditionChoices]:
             offers = {}
-            for name in unknown:
+            for name in unexamined:
                 checkpoint(Text("Choosing the rows"))
-                offers[name] = condition_choices(table, name, month_first=preparation.month_first, orders=orders)
+                offers[name] = condition_choices(table, name, month_first=preparation.month_first, orders=grade_orders)
             return offers
 
-        if unknown:
-            self.runner.run(look, self._looked, self._refused)
+        if unexamined:
+            self.runner.run(look, self._offer_choices, self._refused)
         elif preparation.where:
             self.kept.say(f"{Text('Counting')}…")
             self.runner.run(
-                lambda _: rows_kept(table, preparation, orders), partial(self._counted, len(table)), self._refused
+                lambda _: rows_kept(table, preparation, grade_orders), partial(self._counted, len(table)), self._refused
             )
         else:
             self.runner.drop()
@@ -165,7 +170,7 @@ class Conditions(QWidget, TypedInput):
             self._apply()
         self.kept.setEnabled(bool(preparation.where))  # faint while it has nothing to count
 
-    def _looked(self, offers: dict[str, ConditionChoices]) -> None:
+    def _offer_choices(self, offers: dict[str, ConditionChoices]) -> None:
         for line in self.lines:
             if line.offer is None and line.name in offers:
                 line.know(offers[line.name])
@@ -180,6 +185,7 @@ class Conditions(QWidget, TypedInput):
         self.kept.say(problem, "warning")
 
     def _apply(self) -> None:
+        """Give the conditions to the analysis, if the user has edited them and they differ from its own."""
         if self._gesture and set(self.where) != set(self._state.settings.preparation.where):
             self._sent = self.where
             change_preparation(self._state, self._gesture, where=self.where)

@@ -2,6 +2,10 @@
 
 A role is what the analysis uses a column for, such as the true class or a score. A chip is a small button in a
 heading that shows or sets a role. "Section" is Qt's word for a column of a header.
+
+The table starts with columns that the application (Gabarito) adds, such as the line number. They take no role, and
+their titles are `Text` objects, while the file's columns have plain `str` titles. A profile is the summary of a
+column's values, and the set-up says which column has which role. A heading is active while hovered or selected.
 """
 
 from dataclasses import dataclass
@@ -108,6 +112,7 @@ class RoleHeader(QHeaderView):
         self.viewport().update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Give a chip's role, open its menu, or select the column. Qt handles other buttons and the resizing edges."""
         at = event.position().toPoint()
         section = self.logicalIndexAt(at)
         is_on_grip = not self._rect(section).adjusted(_GRIP, 0, -_GRIP, 0).contains(at)
@@ -177,20 +182,20 @@ class RoleHeader(QHeaderView):
         )
 
     def _chips_of(self, name: str, *, is_active: bool) -> tuple[Chip, ...]:
-        """Return a column's role or, if it has none, those that it could take.
+        """Return a column's chips: its role if it has one, and else the roles that it is likely to take, or "Not used".
 
-        They show under the mouse, and all the time while the analysis waits for them. Results can do without a
-        score, so a column of numbers goes on offering that role until some column has it.
+        The likely roles show while the heading is active. They also show unprompted if one of them belongs to no column
+        yet, and either the analysis is waiting for roles or the only role offered is the score.
         """
         columns = self._columns
         assert columns.profiles
-        if own := self._roles.get(name_key(name)):
-            return (Chip(str(role_title(own)), own.role, opens_menu=True),)
+        if held := self._roles.get(name_key(name)):
+            return (Chip(str(role_title(held)), held.role, opens_menu=True),)
         if not columns.is_editable:
             return ()
         offered = likely_roles(columns.profiles.of(name), columns.setup)
-        is_lacking = not open_roles(columns.setup).isdisjoint(offered)
-        if is_active or (is_lacking and (columns.asks_for_roles or offered == ("score",))):
+        offers_unfilled_role = not open_roles(columns.setup).isdisjoint(offered)
+        if is_active or (offers_unfilled_role and (columns.asks_for_roles or offered == ("score",))):
             return (*(Chip(str(ROLE_TITLES[role]), role) for role in offered), Chip("", opens_menu=True))
         return (Chip(str(Text("Not used")), opens_menu=True),)
 
@@ -198,6 +203,7 @@ class RoleHeader(QHeaderView):
         return QRect(self.sectionViewportPosition(section), 0, self.sectionSize(section), self.height())
 
     def _takes_roles(self, section: int) -> bool:
+        """Tell whether roles can be edited and this is one of the file's columns."""
         titles = self._columns.titles
         return self._columns.is_editable and 0 <= section < len(titles) and isinstance(titles[section], str)
 
@@ -207,6 +213,7 @@ class RoleHeader(QHeaderView):
         return next((chip for chip, place in chips if place.contains(at)), None)
 
     def _extend_to(self, section: int, modifiers: Qt.KeyboardModifier) -> None:
+        """Select as a list does: Shift takes the range from the anchor, Ctrl toggles, and a plain click takes one."""
         if modifiers & Qt.KeyboardModifier.ShiftModifier and self._anchor >= 0:
             self.selected = set(range(min(self._anchor, section), max(self._anchor, section) + 1))
         elif modifiers & Qt.KeyboardModifier.ControlModifier:

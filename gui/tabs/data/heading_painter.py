@@ -1,6 +1,11 @@
 """One column's heading is drawn here: its role, name and kind, a small chart of its values, and its gaps.
 
 Its gaps are its missing values. The chart is a histogram, or one bar divided by the shares of its labels.
+
+The Data tab's table header calls this for each column. A role is what the analysis uses a column for, such as the true
+class or a score, and a chip is a small rounded button. From the top, a heading has its chips, its name, its kind with
+its gaps at the right, the chart, and a line on its values. Bare numbers are pixels of spacing, or the strength of a
+tint: `blend(a, b, share)` is the colour that share of the way from a to b.
 """
 
 from dataclasses import dataclass
@@ -37,9 +42,9 @@ class Heading:
     kind: str = ""
     values: str = ""
     gaps: str = ""
-    histogram: tuple[float, ...] = ()
-    shares: tuple[float, ...] = ()
-    is_own: bool = False  # the column is Gabarito's, and not the file's
+    histogram: tuple[float, ...] = ()  # each bar's height, from 0 to 1
+    shares: tuple[float, ...] = ()  # each label's share of the rows
+    is_own: bool = False  # the application added the column, as it does the line number
     has_summary: bool = True
     is_selected: bool = False
 
@@ -65,17 +70,18 @@ class HeadingPainter:
         self._small = QFont(font)
         self._small.setPointSizeF(font.pointSizeF() * _SMALL)
         self._metrics = QFontMetrics(self._small)
-        self._line = self._metrics.height()
-        self._chip_height = self._line + 6
-        self._caret = self._line
+        self._line_height = self._metrics.height()
+        self._chip_height = self._line_height + 6
+        self._arrow_width = self._line_height
         self._name_height = QFontMetrics(self._bold).height() + 4
-        self._chart_height = self._line + 3
+        self._chart_height = self._line_height + 3
 
     def height(self, *, has_summary: bool) -> int:
-        summary = self._chip_height + 2 * self._line + self._chart_height + 10
+        summary = self._chip_height + 2 * self._line_height + self._chart_height + 10
         return self._name_height + 6 + (summary if has_summary else 0)
 
     def width(self, heading: Heading) -> int:
+        """Return the width of the widest line, with padding. Long names and lists of labels count up to a limit."""
         name = min(QFontMetrics(self._bold).horizontalAdvance(heading.name), scaled(_LONGEST_NAME))
         chips = sum(self._chip_width(chip) + 3 for chip in heading.chips)
         kind = self._metrics.horizontalAdvance(f"{heading.kind}   {heading.gaps}".strip())
@@ -85,12 +91,12 @@ class HeadingPainter:
         return max(name, chips, kind, values) + 2 * PADDING + 2
 
     def placed_chips(self, heading: Heading, rect: QRect) -> list[tuple[Chip, QRect]]:
-        """Return each chip with its place. In a narrow column, the last that has room gives way."""
+        """Lay the chips out from the left. One that overflows is narrowed, or dropped if narrower than a menu arrow."""
         placed = []
         left = rect.left() + PADDING - 1
         for chip in heading.chips:
             width = min(self._chip_width(chip), rect.right() - 3 - left)
-            if width >= self._caret:
+            if width >= self._arrow_width:
                 placed.append((chip, QRect(left, rect.top() + 7, width, self._chip_height)))
             left += width + 3
         return placed
@@ -99,7 +105,7 @@ class HeadingPainter:
         colours = theme()
         painter.save()
         painter.setClipRect(rect)
-        self._paint_ground(painter, rect, heading)
+        self._paint_background(painter, rect, heading)
         if has_focus:
             painter.setPen(QPen(QColor(colours.right), 2))
             painter.drawRect(rect.adjusted(1, 1, -1, -1))
@@ -113,14 +119,14 @@ class HeadingPainter:
         else:
             line.translate(0, self._chip_height + 6 if heading.has_summary else 0)
             _write(painter, line, heading.name, self._bold, colours.ink)
-            self._paint_summary(painter, QRect(line.left(), line.bottom(), line.width(), self._line), heading)
+            self._paint_summary(painter, QRect(line.left(), line.bottom(), line.width(), self._line_height), heading)
         painter.restore()
 
     def _chip_width(self, chip: Chip) -> int:
         words = self._metrics.horizontalAdvance(chip.title) + (8 if chip.opens_menu else 14) if chip.title else 0
-        return words + (self._caret + 2 if chip.opens_menu else 0)
+        return words + (self._arrow_width + 2 if chip.opens_menu else 0)
 
-    def _paint_ground(self, painter: QPainter, rect: QRect, heading: Heading) -> None:
+    def _paint_background(self, painter: QPainter, rect: QRect, heading: Heading) -> None:
         colours = theme()
         tint = role_colour(heading.role)
         ground = blend(colours.paper, tint, 0.08 if heading.role else 0.04)
@@ -146,15 +152,16 @@ class HeadingPainter:
         if not chip.opens_menu:
             _write(painter, place, chip.title, self._small, ink, CENTRE)
             return
-        _write(painter, place.adjusted(7 if chip.role else 1, 0, -self._caret, 0), chip.title, self._small, ink)
+        _write(painter, place.adjusted(7 if chip.role else 1, 0, -self._arrow_width, 0), chip.title, self._small, ink)
         inset = 4 if chip.title and not chip.role else 0
-        centre = QPointF(place.right() - self._caret / 2 - inset, place.center().y() + 1)
-        arm = self._caret / 5
+        centre = QPointF(place.right() - self._arrow_width / 2 - inset, place.center().y() + 1)
+        arm = self._arrow_width / 5
         painter.setPen(QPen(QColor(ink), 1.3, c=Qt.PenCapStyle.RoundCap))
         corners = (QPointF(-arm, -arm / 2), QPointF(0, arm / 2), QPointF(arm, -arm / 2))
         painter.drawPolyline([centre + corner for corner in corners])
 
     def _paint_summary(self, painter: QPainter, line: QRect, heading: Heading) -> None:
+        """Draw the kind and the gaps on `line`, then the chart, and then the words on the values."""
         colours = theme()
         gaps_width = self._metrics.horizontalAdvance(heading.gaps) + 4 if heading.gaps else 0
         _write(painter, line.adjusted(0, 0, -gaps_width, 0), heading.kind, self._small, colours.faint)
@@ -168,7 +175,7 @@ class HeadingPainter:
         left = chart.left()
         for place, share in enumerate(heading.shares):
             part = QRectF(left, chart.center().y() - 2, max(1, share * chart.width() - 1.5), chart.height() / 2)
-            strength = (0.85 if heading.role else 0.55) * 0.62 ** (place % 3)
+            strength = (0.85 if heading.role else 0.55) * 0.62 ** (place % 3)  # three shades in turn
             painter.fillRect(part, QColor(blend(colours.paper, tint, strength)))
             left += share * chart.width()
         line.moveTop(round(chart.bottom()) + 2)

@@ -2,6 +2,10 @@
 
 A spelling is a text as it stands in the file, and a label is the class that it counts as: "Y" and "yes" may be two
 spellings of one label.
+
+"No result" is a prediction such as "indeterminate", which is counted apart from right and wrong answers. The page lists
+the spellings of one set of columns at a time. The first set is the true class followed by the predicted columns. A
+spelling's `counts` has its frequency in each column of the set, and its `label` is None if it is missing.
 """
 
 from functools import partial
@@ -56,10 +60,12 @@ class ModelNames(QWidget, TypedInput):
             self._take(identity)
         return True
 
-    def _field(self, identity: str, own: str) -> QLineEdit:
-        field = QLineEdit(placeholderText=own, maxLength=_LONGEST_NAME)
+    def _field(self, identity: str, own_name: str) -> QLineEdit:
+        field = QLineEdit(placeholderText=own_name, maxLength=_LONGEST_NAME)
         field.editingFinished.connect(partial(self._take, identity))
-        self._form.addRow(label(shorten(own, 12), "faint"), accessible(field, Text("Name for {name:q}", name=own)))
+        self._form.addRow(
+            label(shorten(own_name, 12), "faint"), accessible(field, Text("Name for {name:q}", name=own_name))
+        )
         return field
 
     def _take(self, identity: str) -> None:
@@ -110,17 +116,22 @@ class LabelsPage(Panel):
     def redraw(self, analysis: Analysis) -> None:
         if analysis.table is None:
             return
-        sets = {tuple(one.name for one in columns): columns for columns in label_columns(analysis)}
-        chosen = self.columns.value if self.columns.value in sets else next(iter(sets), ())
-        self.columns.fill([(names, Text("{names}", names=names)) for names in sets], chosen)
-        self.columns.setVisible(len(sets) > 1)
-        current = self.grid.table.currentIndex().row()
-        self._list = spelling_list(analysis, sets.get(chosen, ()))
+        column_sets = {tuple(member.name for member in columns): columns for columns in label_columns(analysis)}
+        chosen = self.columns.value if self.columns.value in column_sets else next(iter(column_sets), ())
+        self.columns.fill([(names, Text("{names}", names=names)) for names in column_sets], chosen)
+        self.columns.setVisible(len(column_sets) > 1)
+        current_row = self.grid.table.currentIndex().row()
+        self._list = spelling_list(analysis, column_sets.get(chosen, ()))
         self.grid.show_grid(self._list.grid())
         # A predicted label that matches no true one is selected first, since it most likely needs fixing.
-        true = self._list.true_labels
-        strays = (at for at, s in enumerate(self._list.spellings) if s.label is not None and s.label not in true)
-        self.grid.table.selectRow(next(strays, max(min(current, len(self._list.spellings) - 1), 0)))
+        true_labels = self._list.true_labels
+        unmatched_rows = (
+            place
+            for place, spelling in enumerate(self._list.spellings)
+            if spelling.label is not None and spelling.label not in true_labels
+        )
+        nearest_row = max(min(current_row, len(self._list.spellings) - 1), 0)
+        self.grid.table.selectRow(next(unmatched_rows, nearest_row))
         findings = analysis.evaluation.sample.findings if analysis.evaluation else ()
         self._warn(next((finding.text for finding in findings if finding.code == "unknown_predicted_label"), None))
         self.exact.setChecked(analysis.settings.setup.labels.exact)
@@ -137,13 +148,18 @@ class LabelsPage(Panel):
         return [spellings[place] for place in places if place < len(spellings)]
 
     def _show_actions(self) -> None:
+        """Enable the actions that make sense for the selected spellings.
+
+        "Missing" needs one that is not missing yet. "A class of its own" needs one that now counts as something else.
+        "No result" needs that none is so already, and that none occurs in the first column, the true class.
+        """
         selected = self._selected()
-        own = {spelling.label for spelling in selected}
+        selected_labels = {spelling.label for spelling in selected}
         self._actions.setEnabled(bool(selected))
         texts = (Text("{text:q}", text=s.text) if s.text else Text("(empty cell)") for s in selected)
         self._selection.setText(shorten(", ".join(map(str, texts)), 26))
-        self.merge.fill_names([name for name in self._list.labels if own != {name}], None)
-        self.missing.setEnabled(own != {None})
+        self.merge.fill_names([name for name in self._list.labels if selected_labels != {name}], None)
+        self.missing.setEnabled(selected_labels != {None})
         self.own_class.setEnabled(any(s.is_no_result or s.label != s.text.strip() for s in selected))
         self.no_result.setEnabled(all(not s.counts[0] and not s.is_no_result for s in selected))
 
@@ -151,6 +167,7 @@ class LabelsPage(Panel):
         self.state.change(editing.renaming(self.state.settings, [s.text for s in self._selected()], name))
 
     def _rename(self) -> None:
+        """Rename the selected label. The guessed positive class is fixed first, so that the guess cannot change."""
         state = self.state
         name = self.name.text().strip()
         assert state.analysis

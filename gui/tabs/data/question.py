@@ -2,6 +2,9 @@
 
 An analysis has a question when it cannot go on without the user, as when no column is the true class. A `Doubt` is
 a question that comes with its own answers. A question's `place` names the part of the window that can settle it.
+
+A model here is a column of predictions or scores. The ranking offer is a button that judges all the numeric
+measurements as scores. An `Action` is a button's title and its callback.
 """
 
 from collections.abc import Callable, Sequence
@@ -97,7 +100,12 @@ class QuestionStrip(QWidget):
         return [ranking, *offers[:_MOST_BESIDE_RANKING]] if ranking else offers
 
     def _next_steps(self, question: Question) -> list[Action]:
-        """Return the question's own place, and for a table with no model a tree and a second file."""
+        """Return buttons that lead to where the question can be settled, starting with its own place.
+
+        With no model, the user may grow a tree or, if no column looks like a model, add a file. With a model but no
+        true class, they may have the cases decided or add a file. Columns that are `awaited` also call for another
+        file.
+        """
         state = self._state
         places: list[str | None] = [question.place]
         if self._lacks_a_model and question.place != "reading":
@@ -112,6 +120,7 @@ class QuestionStrip(QWidget):
 
     @property
     def _lacks_a_model(self) -> bool:
+        """Whether no column is chosen as a model, and no tree or regression is being fitted."""
         return not self._state.settings.setup.models and not self._state.settings.learning
 
     def _change(self, change: Callable[[Settings], Settings]) -> None:

@@ -1,4 +1,10 @@
-"""How a file is read is shown here, with its first lines beside the options that change it."""
+"""How a file is read is shown here, with its first lines beside the options that change it.
+
+The options are the sheet, the encoding, the separator and so on, and None means "detect it". The engine's `Preview` has
+the first `rows` as (line number, cells), the options that detection settled on (`reading`), and the ranges of lines
+that a sheet hides. A format is `declared` if it names its own columns, so that most options do not apply.
+`holds_square` says that the file could be a confusion matrix. A header line of 0 means no column names.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -28,9 +34,9 @@ from gui.widgets.drop_down import DropDown
 from gui.widgets.memo import Memo
 from gui.widgets.progress import AsyncPage
 
-_MARKS = ((".", Text("Point (1.5)")), (",", Text("Comma (1,5)")))
+_DECIMAL_MARKS = ((".", Text("Point (1.5)")), (",", Text("Comma (1,5)")))
 _HIDDEN = ((False, Text("Read them")), (True, Text("Leave them out")))
-_SIDES = (
+_MATRIX_LAYOUTS = (
     (None, Text("Automatic")),
     ("rows", Text("Yes, with the true class in rows")),
     ("columns", Text("Yes, with the true class in columns")),
@@ -92,7 +98,7 @@ class ReadingForm(QWidget):
         self._table = table
         self._in_force = in_force
         self._options = in_force or ReadOptions()
-        self._look()
+        self._start_preview()
 
     def forget(self) -> None:
         """Let go of the file."""
@@ -102,10 +108,13 @@ class ReadingForm(QWidget):
 
     def _set(self, field: str, value: object) -> None:
         # A header line belongs to its sheet.
-        self._options = self._options.but(**{field: value} | ({"header_line": None} if field == "sheet" else {}))
-        self._look()
+        changes = {field: value}
+        if field == "sheet":
+            changes["header_line"] = None
+        self._options = self._options.but(**changes)
+        self._start_preview()
 
-    def _look(self) -> None:
+    def _start_preview(self) -> None:
         source = self._source
         options = self._options
         table = self._table
@@ -115,47 +124,53 @@ class ReadingForm(QWidget):
             return preview(source(), options), None if table is None else decimal_mark(table)
 
         self.use.setEnabled(options != self._in_force)
-        self.page.compute(look, lambda found: self._show(*found))
+        self.page.compute(look, lambda result: self._show(*result))
 
-    def _show(self, found: Preview, mark: str | None) -> None:
-        header = 0 if found.declared else found.reading.header_line or 0
-        lines = [(line, Text("On line {n:plain}", n=line)) for line, _ in found.rows]
+    def _show(self, file_preview: Preview, detected_decimal: str | None) -> None:
+        """Offer the options that apply to this format, each led by "Automatic" and what was detected, and the lines."""
+        header = 0 if file_preview.declared else file_preview.reading.header_line or 0
+        lines = [(line, Text("On line {n:plain}", n=line)) for line, _ in file_preview.rows]
         offered: dict[str, Sequence[tuple[Any, object]]] = {
-            "sheet": [(name, name) for name in found.sheets],
-            "encoding": ENCODINGS if found.reading.encoding else (),
-            "separator": () if found.sheets or found.declared else SEPARATORS,
-            "decimal": () if found.declared else _MARKS,
-            "header_line": () if found.declared else [(0, Text("None: the data starts at once")), *lines],
+            "sheet": [(name, name) for name in file_preview.sheets],
+            "encoding": ENCODINGS if file_preview.reading.encoding else (),
+            "separator": () if file_preview.sheets or file_preview.declared else SEPARATORS,
+            "decimal": () if file_preview.declared else _DECIMAL_MARKS,
+            "header_line": () if file_preview.declared else [(0, Text("None: the data starts at once")), *lines],
         }
         for field, options in offered.items():
             chosen = getattr(self._options, field)
-            settled = getattr(found.reading.but(decimal=mark), field)
-            name = dict(options).get(settled, settled)
+            detected = getattr(file_preview.reading.but(decimal=detected_decimal), field)
+            name = dict(options).get(detected, detected)
             automatic = (
                 Text("Automatic") if chosen is not None or name is None else Text("Automatic: {name}", name=name)
             )
             self.choices[field].fill([(None, automatic), *options], chosen)
             self._form.setRowVisible(self.choices[field], bool(options))
         self.choices["skip_hidden"].fill(_HIDDEN, self._options.skip_hidden)
-        self._form.setRowVisible(self.choices["skip_hidden"], bool(found.hidden))
-        self.choices["true_in"].fill(_SIDES, self._options.true_in)
-        self._form.setRowVisible(self.choices["true_in"], found.holds_square or self._options.true_in is not None)
-        self._show_lines(found, header)
+        self._form.setRowVisible(self.choices["skip_hidden"], bool(file_preview.hidden))
+        self.choices["true_in"].fill(_MATRIX_LAYOUTS, self._options.true_in)
+        self._form.setRowVisible(
+            self.choices["true_in"], file_preview.holds_square or self._options.true_in is not None
+        )
+        self._show_lines(file_preview, header)
         declares = Text("This kind of file says itself what its columns and rows are.")
-        self._about.setText(str(declares if found.declared else _LEGEND))
+        self._about.setText(str(declares if file_preview.declared else _LEGEND))
         self._options_card.setVisible(any(offered.values()) or self._in_force is None)
 
-    def _show_lines(self, found: Preview, header: int) -> None:
+    def _show_lines(self, file_preview: Preview, header_line: int) -> None:
+        """Fill the table. The header line is bold, and lines above it or hidden and left out are grey."""
         self.lines.clear()
-        self.lines.setRowCount(len(found.rows))
-        self.lines.setColumnCount(max((len(cells) for _, cells in found.rows), default=0))
-        self.lines.setVerticalHeaderLabels([str(line or "") for line, _ in found.rows])
-        for place, (line, cells) in enumerate(found.rows):
+        self.lines.setRowCount(len(file_preview.rows))
+        self.lines.setColumnCount(max((len(cells) for _, cells in file_preview.rows), default=0))
+        self.lines.setVerticalHeaderLabels([str(line or "") for line, _ in file_preview.rows])
+        for place, (line, cells) in enumerate(file_preview.rows):
             for at, cell in enumerate(cells):
                 item = QTableWidgetItem(cell)
-                if line == header:
+                if line == header_line:
                     item.setFont(bold())
-                elif line < header or (self._options.skip_hidden and any(line in some for some in found.hidden)):
+                elif line < header_line or (
+                    self._options.skip_hidden and any(line in hidden_range for hidden_range in file_preview.hidden)
+                ):
                     item.setForeground(QColor(theme().faint))
                 self.lines.setItem(place, at, item)
         self.lines.resizeColumnsToContents()

@@ -1,4 +1,9 @@
-"""A column's menu has every role that it could take, the rare ones too."""
+"""A column's menu has every role that it could take, the rare ones too.
+
+The menu opens from a heading of the Data tab's table. A role is what the analysis uses a column for. The main ones are
+the true class, a predicted class and a score. The case roles are a row's count, its subject's id and its amount. Only
+the score can be shared, by several columns that each score one class. The column's present role is ticked.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,8 +31,8 @@ class RoleMenu(QMenu):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._state = state
         self._names = names
-        self._own = roles_in(state.settings.setup).get(name_key(names[0]))
-        if names[1:]:
+        self._held = roles_in(state.settings.setup).get(name_key(names[0]))
+        if len(names) > 1:
             self._add_role("score")
         else:
             self._add_main_roles()
@@ -35,30 +40,36 @@ class RoleMenu(QMenu):
             for role in CASE_ROLES:
                 self._add_role(role)
         self.addSeparator()
-        _add(self, Text("Not used"), partial(give_role, state, names, None), is_ticked=self._own is None)
+        _add(self, Text("Not used"), partial(give_role, state, names, None), is_ticked=self._held is None)
 
     def _add_role(self, role: Role) -> None:
-        is_held = self._own is not None and self._own.role == role
+        is_held = self._held is not None and self._held.role == role
         _add(self, ROLE_TITLES[role], partial(give_role, self._state, self._names, role), is_ticked=is_held)
 
     def _add_main_roles(self) -> None:
+        """Add the three main roles, and the entries that depend on the column.
+
+        A column that could be a score may score one class if there are more than two, or if it already does so for one
+        of two. A score gets the ways to read it. An unused column may become a rival model: by its scores if it could
+        hold them and there are at most two classes, and else by its predicted labels.
+        """
         state = self._state
-        own = self._own
+        held = self._held
         name = self._names[0]
         assert state.suggestions and state.suggestions.profiles
         classes = state.suggestions.classes
         could_score = state.suggestions.profiles.of(name).could_score
         for role in ("truth", "predicted", "score"):
             self._add_role(role)
-        if could_score and (2 < len(classes) <= _MOST_CLASSES_LISTED or (own and own.label and len(classes) == 2)):
+        if could_score and (2 < len(classes) <= _MOST_CLASSES_LISTED or (held and held.label and len(classes) == 2)):
             of_class = self.addMenu(caption(Text("Score of one class")))
             for label in classes:
-                is_held = own is not None and own.label == label
+                is_held = held is not None and held.label == label
                 _add(of_class, shorten(label, 40), partial(self._score_for, label), is_ticked=is_held)
-        if own and own.role == "score" and own.model:
+        if held and held.role == "score" and held.model:
             self.addSeparator()
-            self._add_readings(own.model)
-        elif own is None and state.evaluation:
+            self._add_readings(held.model)
+        elif held is None and state.evaluation:
             rival = ModelColumns(score=name) if could_score and len(classes) <= 2 else ModelColumns(name)
             _add(self, Text("Another model, to compare"), partial(add_and_compare, state, rival), is_ticked=False)
 

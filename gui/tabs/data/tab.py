@@ -1,4 +1,9 @@
-"""The Data tab has the table on its first page, and what is seldom needed on three more."""
+"""The Data tab has the table on its first page, and what is seldom needed on three more.
+
+The other pages edit the labels, choose the rows, and set how the file is parsed. An analysis has a question when it
+cannot go on without the user, as when no column is the true class. Once a question shown here is settled, its strip
+offers the results until the user leaves the tab.
+"""
 
 from PySide6.QtGui import QHideEvent
 

@@ -1,4 +1,11 @@
-"""The table is shown under its columns' roles, with the mistakes marked and the reasons for leaving any row out."""
+"""The table is shown under its columns' roles, with the mistakes marked and the reasons for leaving any row out.
+
+This is the Data tab's first page. A role is what the analysis uses a column for, such as the true class. The engine's
+`RowsView` holds the rows `picked` by a filter. Its `leading` columns stand before the file's: the line number and, once
+there are results, the outcome (right or wrong) and the model's answer, or two answers if it lists where two `rivals`
+disagree. Other tabs send the user here with a filter, such as one cell of the confusion matrix, or a "spot", which is a
+subgroup in which the model does badly.
+"""
 
 from typing import Any
 
@@ -37,8 +44,9 @@ _FILTERS = (
 )
 _FILTERED = (RowFilter("filtered"), Text("Not meeting the conditions"))
 _OUTCOME = 1  # the index of the column that says whether a row was predicted rightly
+_ANSWER = 2  # the index of the column of the model's answers
 _MANY_COLUMNS = 15  # with more, the "Go to a column" list is shown
-_COLUMNS_FITTED = 30
+_COLUMNS_FITTED = 30  # only so many columns and rows are measured, so that a huge table opens quickly
 _ROWS_MEASURED = 25
 _USUAL_WIDTH = 180
 _WIDEST_COLUMN = 260
@@ -68,6 +76,7 @@ class RowsModel(CellModel):
         return 0 if parent.isValid() else len(self.header)
 
     def look(self, row: int, column: int) -> Look:
+        """Return a cell's text and colours. Mistakes are tinted, missing values shaded, and rows left out are faint."""
         view = self.view
         assert view
         colours = theme()
@@ -151,6 +160,11 @@ class TablePage(Panel):
         self.show_only(RowFilter())
 
     def _show(self, view: RowsView) -> None:
+        """Show these rows under their header, and keep the sideways scroll if the columns are the same.
+
+        The columns' summaries (`profiles`) are used only if they are of this very table. Roles can be edited only with
+        them, and not while a tree or a regression is being fitted.
+        """
         suggestions = self.state.suggestions
         assert suggestions
         profiles = suggestions.profiles if suggestions.table is view.table else None
@@ -159,8 +173,8 @@ class TablePage(Panel):
         self._model.set_view(view)
         is_editable = profiles is not None and self.state.settings.learning is None
         question = self.state.analysis.question if self.state.analysis else None
-        asks = question is not None and question.place in ("columns", "tree")
-        self.header.show_columns(Columns(self._model.header, profiles, suggestions.setup, is_editable, asks))
+        asks_for_roles = question is not None and question.place in ("columns", "tree")
+        self.header.show_columns(Columns(self._model.header, profiles, suggestions.setup, is_editable, asks_for_roles))
         self._fit_columns(view)
         self.table.updateGeometries()
         self.table.horizontalScrollBar().setValue(scrolled)
@@ -173,6 +187,7 @@ class TablePage(Panel):
         self.go_to.setVisible(len(view.table.columns) > _MANY_COLUMNS)
 
     def _show_filter(self) -> None:
+        """List the usual filters, and the one that another tab asked for while it is in use."""
         wanted = self._wanted
         first, second = wanted.names
         special = {
@@ -185,19 +200,26 @@ class TablePage(Panel):
         self.filter.setVisible(self.state.evaluation is not None)
 
     def _fit_columns(self, view: RowsView) -> None:
-        """Fit the first columns and those with a role. The answer is hidden while it only repeats a column."""
+        """Size the first columns and those with a role by their heading, their first rows and their last row.
+
+        The answer column is hidden while it only repeats the file's own column of predictions.
+        """
         shown = self.state.shown
         predictions = shown.model.predictions if shown and shown.rule.by == "answers" else None
         repeats_a_column = bool(view.evaluation and predictions and predictions.columns.predicted and not view.rivals)
-        roles = {view.table.column(name).name for name in self.state.settings.setup.columns if view.table.find(name)}
-        with_roles = [place for place, title in enumerate(self._model.header) if title in roles]
-        rows = {*range(len(view.picked))[:_ROWS_MEASURED], *range(len(view.picked))[-1:]}
+        names_with_roles = {
+            view.table.column(name).name for name in self.state.settings.setup.columns if view.table.find(name)
+        }
+        with_roles = [place for place, title in enumerate(self._model.header) if title in names_with_roles]
+        measured_rows = {*range(len(view.picked))[:_ROWS_MEASURED], *range(len(view.picked))[-1:]}
         measure = self.table.fontMetrics().horizontalAdvance
         for place in {*range(len(self._model.header))[:_COLUMNS_FITTED], *with_roles[:_COLUMNS_FITTED]}:
-            cells = max((measure(shorten(str(view.cell(at, place)), LONGEST_CELL)) for at in rows), default=0)
-            sign = self.table.fontMetrics().height() + PADDING if view.evaluation and place == _OUTCOME else 0
-            wanted = min(cells + sign + 2 * PADDING + 2, scaled(_WIDEST_COLUMN))
-            self.table.setColumnHidden(place, repeats_a_column and place == _OUTCOME + 1)
+            text_width = max(
+                (measure(shorten(str(view.cell(at, place)), LONGEST_CELL)) for at in measured_rows), default=0
+            )
+            icon_width = self.table.fontMetrics().height() + PADDING if view.evaluation and place == _OUTCOME else 0
+            wanted = min(text_width + icon_width + 2 * PADDING + 2, scaled(_WIDEST_COLUMN))
+            self.table.setColumnHidden(place, repeats_a_column and place == _ANSWER)
             self.table.setColumnWidth(place, max(wanted, self.header.width_for(place)))
 
     def _go_to(self, name: str) -> None:

@@ -1,6 +1,8 @@
-"""This page shows the results in each group. A few groups show their chart and table together, and more take turns.
+"""This page of the Groups tab shows the model's results in each group of rows, such as each site or each month.
 
-A risk's calibration curves are one more view.
+Up to four groups show their chart and table together. With more, or with periods of time, each has a tab of its own. A
+model that predicts probabilities gets one more tab, of its calibration curve in each group. The engine supplies all the
+content as `DescribedGroups`. `on_paper` gives a table's abridged form.
 """
 
 from functools import partial
@@ -46,36 +48,39 @@ class BreakdownPage(QWidget):
         self._calibration_card = card(calibration)
         views = ((self._charts, 1000), (self._grid_card, 1), (self._calibration_card, 1000))
         self.setLayout(column(top, self.views, *views, gap=6))
-        self._together = True
+        self._has_table_under_chart = True
         self.views.currentChanged.connect(self._arrange)
 
-    def show_groups(self, found: DescribedGroups) -> None:
+    def show_groups(self, described: DescribedGroups) -> None:
         """Show one column's groups."""
         view = self.views.currentIndex()
-        self.sentence.setText(str(found.sentence))
-        self.findings.show_findings(found.groups.split.findings)
-        self.chart.show_chart(found.chart)
-        self.chart.canvas.setMinimumHeight(scaled(_LOWEST_TIME_LINE if found.groups.periods else LOWEST_CHART))
-        self.grid.show_grid(found.grid.on_paper())
+        self.sentence.setText(str(described.sentence))
+        self.findings.show_findings(described.groups.split.findings)
+        self.chart.show_chart(described.chart)
+        self.chart.canvas.setMinimumHeight(scaled(_LOWEST_TIME_LINE if described.groups.periods else LOWEST_CHART))
+        self.grid.show_grid(described.grid.on_paper())
         self.grid.hide_if_empty(_NOTES)
-        self._differences_card.setVisible(found.differences is not None)
-        if found.differences:
-            self.differences.show_grid(found.differences, on_one_line=True)
-        self._together = len(found.groups.groups) <= _FEW_GROUPS and not found.groups.periods
-        self.grid.fit_height(_FEW_GROUPS if self._together else None)
-        if found.calibration:
-            self.calibration.show_chart(found.calibration)
-        self.views.setTabVisible(_TABLE, not self._together)
-        self.views.setTabVisible(_CALIBRATION, found.calibration is not None)
+        self._differences_card.setVisible(described.differences is not None)
+        if described.differences:
+            self.differences.show_grid(described.differences, on_one_line=True)
+        self._has_table_under_chart = len(described.groups.groups) <= _FEW_GROUPS and not described.groups.periods
+        self.grid.fit_height(_FEW_GROUPS if self._has_table_under_chart else None)
+        if described.calibration:
+            self.calibration.show_chart(described.calibration)
+        self.views.setTabVisible(_TABLE, not self._has_table_under_chart)
+        self.views.setTabVisible(_CALIBRATION, described.calibration is not None)
         # This comes last because it lays the tabs out anew, which Qt forgets after two changes of visibility.
-        self.views.setTabText(_CHART, caption(Text("Chart and table") if self._together else Text("Chart")))
+        self.views.setTabText(
+            _CHART, caption(Text("Chart and table") if self._has_table_under_chart else Text("Chart"))
+        )
         if not self.views.isTabVisible(view):
             self.views.setCurrentIndex(_CHART)
         self._arrange()
 
     def _arrange(self) -> None:
+        """Show the cards of the chosen view, and hide the tabs if there is only one view."""
         view = self.views.currentIndex()
-        self.views.setVisible(not self._together or self.views.isTabVisible(_CALIBRATION))
+        self.views.setVisible(not self._has_table_under_chart or self.views.isTabVisible(_CALIBRATION))
         self._charts.setVisible(view == _CHART)
-        self._grid_card.setVisible(view == (_CHART if self._together else _TABLE))
+        self._grid_card.setVisible(view == (_CHART if self._has_table_under_chart else _TABLE))
         self._calibration_card.setVisible(view == _CALIBRATION)

@@ -1,4 +1,9 @@
-"""The Groups tab shows where the model fails, and since when."""
+"""The Groups tab shows where the model fails, and since when.
+
+It breaks the results down by a column that the user picks. Numbers and dates are first cut into bands, whose edges may
+be typed. Bands of dates are periods, whose scores are compared with those of a baseline period. With no column picked
+it shows the weak spots: subgroups, found by a search, in which the model does worse than on the rest.
+"""
 
 from functools import partial
 
@@ -45,10 +50,10 @@ class GroupsTab(Panel):
         )
         self._offers = row(gap=2)
         self._back = button(Text("Weak spots"), partial(self._group_by, None), "link", _BACK)
-        self._against = framed(row(label(Text("against")), self.baseline))
+        self._baseline_row = framed(row(label(Text("against")), self.baseline))
         how = Reflow(
             row(label(Text("Group by"), "heading"), self.column, self.bands, None),
-            (row(self._offers, self.edges, self._against, None, self.keep, self._back), 1),
+            (row(self._offers, self.edges, self._baseline_row, None, self.keep, self._back), 1),
         )
         self._picker = card(how, self.edges.inline_error)
         self.breakdown = BreakdownPage(state, self.chart_view(), self.chart_view())
@@ -81,32 +86,35 @@ class GroupsTab(Panel):
         self.spots.setVisible(name is None)
         clear_layout(self._offers)
         if (group_by := settings.group_by) is not None:
-            self.page.compute(lambda checkpoint: GroupsFeature(analysis, checkpoint).describe(group_by), self._show)
+            self.page.compute(
+                lambda checkpoint: GroupsFeature(analysis, checkpoint).describe(group_by), self._show_groups
+            )
             return
-        for control in (self.bands, self.edges, self._against):
+        for control in (self.bands, self.edges, self._baseline_row):
             control.hide()
         self.page.compute(lambda checkpoint: WeakSpotsFeature(analysis, checkpoint).described, self._show_spots)
 
-    def _show_spots(self, found: DescribedSpots) -> None:
+    def _show_spots(self, described: DescribedSpots) -> None:
+        """Show the weak spots, with links to group by the columns kept for the report or suggested by the search."""
         clear_layout(self._offers)
-        offers = list(dict.fromkeys((*self.state.settings.kept_groups, *found.to_group_by)))
+        offers = list(dict.fromkeys((*self.state.settings.kept_groups, *described.to_group_by)))
         if offers:
             self._offers.addWidget(label(Text("Suggested:"), "faint"))
         for offer in offers[:_MOST_OFFERS]:
             self._offers.addWidget(button(shorten(offer, 20), partial(self._group_by, offer), "link"))
-        self.spots.show_spots(found)
+        self.spots.show_spots(described)
 
-    def _show(self, found: DescribedGroups) -> None:
-        groups = found.groups
-        split = found.groups.split
+    def _show_groups(self, described: DescribedGroups) -> None:
+        groups = described.groups
+        split = described.groups.split
         self.bands.fill(choices := band_choices(split), split.bands)
         self.bands.setVisible(len(choices) > 1)
         self.edges.show_text(edges_text(split))
         self.edges.setVisible(split.bands.by == "edges")
         periods = [(group.name, group_name(group)) for group in groups.periods]
         self.baseline.fill(periods, groups.baseline and groups.baseline.name)
-        self._against.setVisible(groups.baseline is not None)
-        self.breakdown.show_groups(found)
+        self._baseline_row.setVisible(groups.baseline is not None)
+        self.breakdown.show_groups(described)
 
     def _group_by(self, name: str | None) -> None:
         self.state.change(self.state.settings.grouped_by(name))
@@ -117,6 +125,7 @@ class GroupsTab(Panel):
             self.state.change(settings.with_bands(settings.group_by, bands))
 
     def _set_edges(self, typed: str, reading: int | None) -> None:
+        """Use the typed edges. `reading` picks one meaning of an ambiguous number such as 1,500, once the user has."""
         self._set_bands(typed_bands(typed, reading))
 
     def _set_baseline(self, name: str) -> None:
@@ -124,6 +133,7 @@ class GroupsTab(Panel):
         self._set_bands(settings.bands_of(str(settings.group_by)).but(baseline=name))
 
     def _keep(self, kept: bool) -> None:
+        """Add the present grouping to those that the report always includes, or take it out."""
         settings = self.state.settings
         others = tuple(name for name in settings.kept_groups if name != settings.group_by)
         self.state.change(settings.but(kept_groups=(*others, settings.group_by) if kept else others))

@@ -46,23 +46,23 @@ class WeakSpotsPage(QWidget):
         self.confusions.table.clicked.connect(self._show_confusion)
         self.confusions.table.activated.connect(self._show_confusion)
 
-    def show_spots(self, found: DescribedSpots) -> None:
+    def show_spots(self, described: DescribedSpots) -> None:
         """Show the result of a search."""
-        self.headline.setText(str(found.headline))
-        self.note.setText(str(found.note or ""))
-        self.note.setVisible(found.note is not None)
+        self.headline.setText(str(described.headline))
+        self.note.setText(str(described.note or ""))
+        self.note.setVisible(described.note is not None)
         clear_layout(self._lines)
-        for line in found.lines:
+        for line in described.lines:
             self._lines.addWidget(self._line(line))
-        self._chart_card.setVisible(found.chart is not None)
-        if found.chart:
-            self.chart.canvas.setMinimumHeight(scaled(_CHART_MARGINS + _CHART_ROW * len(found.lines)))
-            self.chart.show_chart(found.chart)
-        self._confusions = found.confusions
-        self._confusions_card.setVisible(found.confusions_grid is not None)
-        if found.confusions_grid:
-            self.confusions.show_grid(found.confusions_grid)
-            self.confusions.fit_height(len(found.confusions))
+        self._chart_card.setVisible(described.chart is not None)
+        if described.chart:
+            self.chart.canvas.setMinimumHeight(scaled(_CHART_MARGINS + _CHART_ROW * len(described.lines)))
+            self.chart.show_chart(described.chart)
+        self._confusions = described.confusions
+        self._confusions_card.setVisible(described.confusions_grid is not None)
+        if described.confusions_grid:
+            self.confusions.show_grid(described.confusions_grid)
+            self.confusions.fit_height(len(described.confusions))
 
     def _line(self, line: SpotLine) -> QFrame:
         conditions = line.spot.conditions
@@ -73,6 +73,7 @@ class WeakSpotsPage(QWidget):
         return framed(row((words, 1), rows, alone, margin=6), "ground")
 
     def _judge_alone(self, conditions: tuple[Condition, ...]) -> None:
+        """Add a spot's conditions to the filter on the rows, and open the Overview of what remains."""
         settings = self._state.settings
         self._state.change(settings.but(preparation=settings.preparation.narrowed(conditions)))
         self._state.asked_for.emit("overview")

@@ -1,6 +1,10 @@
 """A strip gives the verdict on the user's criteria, and each of them. With none stated, it takes no room.
 
 A criterion is a requirement on a metric, such as a sensitivity of at least 90%.
+
+The engine judges each one, and the strip marks it as met, failed or undecided. A judgement's `more_needed` estimates
+the further cases that would settle it. If the results are grouped by a column, a sentence on the groups follows, once
+any drag of the cut-off has come to rest.
 """
 
 from functools import partial

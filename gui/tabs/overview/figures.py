@@ -1,4 +1,9 @@
-"""The three or four figures that matter most stand side by side, in large type."""
+"""The three or four figures that matter most stand side by side, in large type.
+
+A figure is a metric, such as "Sensitivity 91% (85–95%)", at the top of the Overview. The engine picks them and words
+each as a `MetricLine`. One that it marks as `misleading` is drawn in the warning colour. A click on a tile asks for the
+metric's explanation. The bare factors in the painting code only set margins.
+"""
 
 from collections.abc import Sequence
 
@@ -16,8 +21,8 @@ from gui.widgets.signs import icon
 
 _PADDING = 9
 _USUAL_WIDTH = 150
-_SMALL = 0.88  # of the window's font
-_SMALLEST = 0.78
+_INTERVAL_SCALE = 0.88  # of the window's font
+_LEAST_SCALE = 0.78
 
 
 class FigureTile(QWidget):
@@ -53,6 +58,7 @@ class FigureTile(QWidget):
             self.clicked.emit(self.line.metric.key)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Draw the name on top and the large value beneath it, followed by the interval if that fits."""
         colours = theme()
         name, value, interval = self.texts
         is_misleading = self.line is not None and self.line.misleading
@@ -68,27 +74,27 @@ class FigureTile(QWidget):
             if is_misleading:
                 icon("warning").paint(painter, QRect(padding + room - line_height, top, line_height, line_height))
             painter.setPen(QColor(colours.faint))
-            painter.setFont(self._fitted(name, room, 1))
+            painter.setFont(self._fitted_font(name, room, 1))
             name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
             painter.drawText(QPoint(padding, top + self.fontMetrics().ascent()), name)
 
             baseline = self.height() - round(0.27 * line_height * self._magnified)
             painter.setPen(QColor(colours.wrong if is_misleading else colours.ink))
-            painter.setFont(self._fitted(value, room, self._magnified, QFont.Weight.DemiBold))
+            painter.setFont(self._fitted_font(value, room, self._magnified, QFont.Weight.DemiBold))
             painter.drawText(QPoint(padding, baseline), value)
-            taken = painter.fontMetrics().horizontalAdvance(value) + padding * 2 // 3
+            value_width = painter.fontMetrics().horizontalAdvance(value) + padding * 2 // 3
 
             painter.setPen(QColor(colours.faint))
-            painter.setFont(self._fitted(interval, room - taken, _SMALL))
-            if painter.fontMetrics().horizontalAdvance(interval) <= room - taken + padding // 2:
-                painter.drawText(QPoint(padding + taken, baseline), interval)
+            painter.setFont(self._fitted_font(interval, room - value_width, _INTERVAL_SCALE))
+            if painter.fontMetrics().horizontalAdvance(interval) <= room - value_width + padding // 2:
+                painter.drawText(QPoint(padding + value_width, baseline), interval)
 
-    def _fitted(self, text: str, room: int, times: float, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:
-        """Return the window's font magnified, or as much smaller as a long text needs."""
+    def _fitted_font(self, text: str, room: int, times: float, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:
+        """Return the font scaled by `times`, or by less if the text would overflow `room`, down to a least scale."""
         font = self.font()
         font.setWeight(weight)
         fitting = 0.97 * room / max(1, QFontMetrics(font).horizontalAdvance(text))
-        font.setPointSizeF(font.pointSizeF() * max(_SMALLEST, min(times, fitting)))
+        font.setPointSizeF(font.pointSizeF() * max(_LEAST_SCALE, min(times, fitting)))
         return font
 
 

@@ -1,4 +1,9 @@
-"""The card at the top says what is judged, and gives the key figures, one sentence and any warnings."""
+"""The card at the top says what is judged, and gives the key figures, one sentence and any warnings.
+
+This is on the Overview tab. The subject names what is judged. Departures say where the figures are not those of the
+file's columns as they stand, as when a score is reversed. A finding is a warning or a milder note about the results.
+Notes and the rest of the summary (`in_full`) are folded behind a link that counts them.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -46,7 +51,7 @@ class Headline(QWidget):
         self._about = Reflow(self.subject, self.departures, needs=self._width_on_one_line, gap=4)
         parts = (row((self._about, 1), self.notes), self.criteria, self.figures, self.sentence, self.findings, in_full)
         self.setLayout(column(card(*parts, gap=5)))
-        self._found: Sequence[Finding] = ()
+        self._all_findings: Sequence[Finding] = ()
         self._is_unfolded = False
         self._has_room = True
         self._debouncer = DragDebouncer(self, state)
@@ -64,27 +69,29 @@ class Headline(QWidget):
             self._about.box.setStretch(place, _unwrapped_width(words))
         self.sentence.setText(str(calibration_sentence(shown) if of_risks else one_sentence(shown)))
         self.criteria.show_criteria(CriteriaFeature(analysis))
-        self._debouncer.call(partial(self._find, analysis.evaluation, of_risks=of_risks))
+        self._debouncer.call(partial(self._update_findings, analysis.evaluation, of_risks=of_risks))
 
     def set_room(self, *, has_room: bool) -> None:
         """Fold the notes that offer a change too, as a short window needs, or show them again."""
         if has_room != self._has_room:
             self._has_room = has_room
-            self._list()
+            self._show_findings()
 
     def _width_on_one_line(self) -> int:
         """Return the width at which neither the subject nor the departures would wrap."""
         return sum(map(_unwrapped_width, (self.subject, self.departures)))
 
-    def _find(self, evaluation: Evaluation, *, of_risks: bool) -> None:
-        self._found = findings_on_overview(evaluation, of_risks=of_risks)
+    def _update_findings(self, evaluation: Evaluation, *, of_risks: bool) -> None:
+        """Collect the findings, and the part of the full summary that the one sentence does not already say."""
+        self._all_findings = findings_on_overview(evaluation, of_risks=of_risks)
         in_full = "" if of_risks else str(summary(evaluation.shown))
         self.in_full.setText(in_full.removeprefix(self.sentence.text()).lstrip())
-        self._list()
+        self._show_findings()
 
-    def _list(self) -> None:
-        in_view = [finding for finding in self._found if stays_in_view(finding, has_room=self._has_room)]
-        folded = [finding for finding in self._found if finding not in in_view]
+    def _show_findings(self) -> None:
+        """Show the findings that are never folded, and the others too if unfolded. The summary counts as one note."""
+        in_view = [finding for finding in self._all_findings if stays_in_view(finding, has_room=self._has_room)]
+        folded = [finding for finding in self._all_findings if finding not in in_view]
         count = len(folded) + bool(self.in_full.text())
         self.findings.show_findings([*in_view, *folded] if self._is_unfolded else in_view)
         self.in_full.setVisible(self._is_unfolded and bool(self.in_full.text()))
@@ -94,11 +101,11 @@ class Headline(QWidget):
 
     def _toggle(self) -> None:
         self._is_unfolded = not self._is_unfolded
-        self._list()
+        self._show_findings()
 
     def _fold(self) -> None:
         self._is_unfolded = False
-        self._list()
+        self._show_findings()
 
 
 def _unwrapped_width(words: QLabel) -> int:

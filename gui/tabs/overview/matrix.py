@@ -1,4 +1,9 @@
-"""This card shows the confusion matrix, and a click on a cell shows its rows."""
+"""This card shows the confusion matrix, and a click on a cell shows its rows.
+
+Rows are the true classes and columns the predicted ones. A last row and column hold the totals, so n classes make a
+table of n + 1 by n + 1, and index n means "total". The engine's `MatrixCells` gives each cell's number and colour, as a
+count or a share according to the chosen "showing". The user can expand the card to fill the tab (`fill.filling`).
+"""
 
 from PySide6.QtCore import QModelIndex, QRect, Qt
 from PySide6.QtGui import QAction, QColor, QFontMetrics, QPainter
@@ -24,7 +29,8 @@ from gui.widgets.reflow import Reflow
 from gui.widgets.signs import sign_link
 from gui.widgets.table_view import CENTRE, Index, Role, TableView
 
-_MOST_WITH_ZEROS = 12  # in a larger matrix they would hide the counts
+_MOST_WITH_ZEROS = 12  # classes; with more, zeros are left blank so that the other counts stand out
+_SMALL_NAME = 0.88  # the font size of a cell's name where room is short, as a multiple of the table's
 _MOST_IN_VIEW = 13  # rows, unless there is room for more
 _FEW_CLASSES = 4
 _PADDING = 8
@@ -44,7 +50,8 @@ class _MatrixModel(ClassTableModel):
         assert cells
         number = cells.number(row, column)
         is_blank = len(cells.names) > _MOST_WITH_ZEROS and not number.value
-        stands_out = number.value and len(cells.names) not in (row, column)
+        is_total = len(cells.names) in (row, column)
+        stands_out = number.value and not is_total
         return {
             Role.DisplayRole: "" if is_blank else str(number),
             Role.TextAlignmentRole: CENTRE,
@@ -73,10 +80,13 @@ class _NamedCells(QStyledItemDelegate):
         """Return a cell's name. All four are shortened together."""
         room = min(self._table.columnWidth(0), self._table.columnWidth(1))
         longest = max(self._table.fontMetrics().horizontalAdvance(str(name)) for pair in CELL_NAMES for name in pair)
-        return str((CELL_NAMES if 0.88 * longest + 4 <= room else TAGS)[row][column])
+        return str((CELL_NAMES if _SMALL_NAME * longest + 4 <= room else TAGS)[row][column])
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        if index.model().rowCount() != 3 or max(index.row(), index.column()) == 2:
+        """Draw a two-class cell as a number, as large as fits, above its name. Qt draws totals and larger matrices."""
+        has_two_classes = index.model().rowCount() == 3
+        is_total = max(index.row(), index.column()) == 2
+        if not has_two_classes or is_total:
             super().paint(painter, option, index)
             return
         box = option.rect
@@ -97,7 +107,7 @@ class _NamedCells(QStyledItemDelegate):
         top = box.top() + (box.height() - height - line) // 2 + 1
         painter.drawText(QRect(box.left(), top, box.width(), height), CENTRE, number)
         font.setBold(False)
-        font.setPointSizeF(size * (1 if box.height() > 4 * line and box.width() > 10 * line else 0.88))
+        font.setPointSizeF(size * (1 if box.height() > 4 * line and box.width() > 10 * line else _SMALL_NAME))
         painter.setFont(font)
         name = self.cell_name(index.row(), index.column())
         painter.drawText(QRect(box.left(), top + height - 2, box.width(), line), CENTRE, name)
@@ -113,6 +123,7 @@ class _MatrixTable(TableView):
             self.setRowHeight(place, self._totals_height if place == self.model().rowCount() - 1 else height)
 
     def height_for(self, rows: int) -> int:
+        """Return the height of so many rows, allowing for the shorter row of totals if it is among them."""
         saved = self.verticalHeader().defaultSectionSize() - self._totals_height
         return super().height_for(rows) - (saved if rows == self.model().rowCount() else 0)
 
@@ -174,6 +185,7 @@ class MatrixPanel(Panel):
         self._size_rows()
 
     def _size_rows(self) -> None:
+        """Divide the available height among the classes' rows, within limits. Two classes need two lines a cell."""
         classes = len(self._model.titles) - 1
         height = self.window().height() - 2 * scaled(_AROUND_THE_ROWS) if self.fill.filling else self._height_to_share
         if classes < 1 or not self._sizes_memo.changed(self._model.titles, height):
@@ -187,7 +199,11 @@ class MatrixPanel(Panel):
         self._class_table.size_columns()
 
     def _size_columns(self, cells: MatrixCells) -> None:
-        """Among few classes, allow for the grand total in every column, so that no width follows a drag."""
+        """Set the least widths of the class columns and of the column of totals.
+
+        With few classes each allows for the grand total, so that dragging the cut-off changes no width. With more, they
+        allow for the longest number on the diagonal or in the row of totals.
+        """
         classes = len(cells.names)
         if classes <= _FEW_CLASSES:
             narrowest = self._width_for(cells.number(classes, classes), is_bold=True)
@@ -195,10 +211,10 @@ class MatrixPanel(Panel):
             diagonal = max((str(cells.number(at, at)) for at in range(classes)), key=len)
             total = max((str(cells.number(classes, at)) for at in range(classes)), key=len)
             narrowest = max(self._width_for(diagonal, is_bold=True), self._width_for(total, is_bold=False))
-        last = self._width_for(cells.number(classes, classes), is_bold=False)
-        if (narrowest, last) != (self._class_table.narrowest, self._class_table.narrowest_last):
+        total_column_width = self._width_for(cells.number(classes, classes), is_bold=False)
+        if (narrowest, total_column_width) != (self._class_table.narrowest, self._class_table.narrowest_last):
             self._class_table.narrowest = narrowest
-            self._class_table.narrowest_last = last
+            self._class_table.narrowest_last = total_column_width
             self._class_table.size_columns()
 
     def _width_for(self, text: object, *, is_bold: bool) -> int:

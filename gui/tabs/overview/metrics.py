@@ -1,4 +1,10 @@
-"""This card lists the metrics, and a click on one tells what it means and how it was worked out."""
+"""This card lists the metrics, and a click on one tells what it means and how it was worked out.
+
+It is on the Overview tab. A row reads like "Sensitivity, 90%, 82–95%, 90 of 100", and comes from an engine
+`MetricLine`. The view is the main metrics, all of them, or a table for each class. The last two expand the card to fill
+the tab (`fill.filling`). "Figures" are the few key metrics that the headline shows large. A risk model is one whose
+predicted probabilities are judged with no cut-off, so its calibration metrics are listed instead.
+"""
 
 from functools import partial
 from typing import Any, Literal
@@ -32,7 +38,8 @@ from gui.widgets.table_view import CENTRE, LEFT, RIGHT, ROOT, Index, Role, Table
 
 _HEADER = (Text("Metric"), Text("Value"), Text("95% interval"), Text("Counts"))
 _FEWEST_LINES = 4
-_ROOM_FOR_COUNTS = 620
+_NAME, _VALUE, _INTERVAL, _COUNTS = range(4)  # the columns
+_ROOM_FOR_COUNTS = 620  # the table's least width, in pixels, at which the counts are shown
 _View = Literal["main", "all", "classes"]
 
 
@@ -60,9 +67,9 @@ class _MetricsModel(CellModel):
 
     def look(self, row: int, column: int) -> Look:
         line = self.lines[row]
-        if column == 0:
+        if column == _NAME:
             return {Role.DisplayRole: str(line.name), Role.TextAlignmentRole: LEFT}
-        if column == 1:
+        if column == _VALUE:
             return {
                 Role.DisplayRole: str(line.value),
                 Role.DecorationRole: icon("warning") if line.misleading else None,
@@ -71,8 +78,8 @@ class _MetricsModel(CellModel):
                 Role.FontRole: bold(),
             }
         return {
-            Role.DisplayRole: str(line.interval if column == 2 else line.estimate.working),
-            Role.TextAlignmentRole: CENTRE if column == 2 else LEFT,
+            Role.DisplayRole: str(line.interval if column == _INTERVAL else line.estimate.working),
+            Role.TextAlignmentRole: CENTRE if column == _INTERVAL else LEFT,
             Role.ForegroundRole: QColor(theme().faint),
         }
 
@@ -80,7 +87,7 @@ class _MetricsModel(CellModel):
         line = self.lines[row]
         if role != Role.ToolTipRole:
             return None
-        if column == 2 and line.estimate.interval:
+        if column == _INTERVAL and line.estimate.interval:
             return tooltip(Joined(INTERVAL_HINT, Text("Method: {method}.", method=line.estimate.method)))
         return tooltip(Joined(line.metric.meaning, line.worked, between="\n"))
 
@@ -89,7 +96,7 @@ class _MetricsModel(CellModel):
             return None
         if role == Role.TextAlignmentRole:
             return (LEFT, RIGHT, CENTRE, LEFT)[section]
-        if role == Role.ToolTipRole and section == 2:
+        if role == Role.ToolTipRole and section == _INTERVAL:
             return tooltip(INTERVAL_HINT)
         return str(_HEADER[section]) if role == Role.DisplayRole else None
 
@@ -106,7 +113,7 @@ class MetricsPanel(Panel):
         super().__init__(state)
         self.view: _View = "main"
         self._model = _MetricsModel()
-        self._chosen: str | None = None
+        self._explained_key: str | None = None
         self._shown_large: set[str] = set()
         self._debouncer = DragDebouncer(self, state)
         self.table = TableView(Text("Metrics"), self._model, self._grid)
@@ -116,7 +123,7 @@ class MetricsPanel(Panel):
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self._widths = [0, 0, 0]  # that the name, the value and the interval need
         self._counts_width = 0
-        self._shapes: list[set[str]] = []  # each column's texts as last measured, with every digit as 0
+        self._measured_texts: list[set[str]] = []  # each column's texts as last measured, with every digit as 0
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.classes = GridView(Text("Each class"), sortable=True, titled=False)
@@ -139,7 +146,7 @@ class MetricsPanel(Panel):
         view.setLayout(column(top, self.caveat, (self._pages, 1), gap=0))
         self.setLayout(column(card(view)))
         self.table.resized.connect(self._drop_what_has_no_room)
-        self._model.modelReset.connect(lambda: self._shapes.clear())
+        self._model.modelReset.connect(lambda: self._measured_texts.clear())
         self.table.clicked.connect(self._choose)
         self.table.selectionModel().selectionChanged.connect(self._follow_selection)
         state.opened.connect(self._choose_none)
@@ -171,8 +178,8 @@ class MetricsPanel(Panel):
 
     def explain(self, key: str) -> None:
         """Say beneath the table what a metric means, and scroll there."""
-        self._chosen = key
-        self._show_chosen()
+        self._explained_key = key
+        self._show_explanation()
         QTimer.singleShot(0, self, self._scroll_to_explanation)
 
     def _show_lines(self, shown: ModelResult, of_risks: tuple[str, ...], *, quick: bool = False) -> None:
@@ -196,12 +203,13 @@ class MetricsPanel(Panel):
         if not quick:
             self._set_height()
             self._drop_what_has_no_room()
-        self._show_chosen()
+        self._show_explanation()
 
     def _set_height(self) -> None:
+        """Keep room at least for the metrics that the headline lacks, and at most for all the rows."""
         lines = self._model.lines
-        least = sum(line.metric.key not in self._shown_large for line in lines)
-        self.table.setMinimumHeight(self.table.height_for(_FEWEST_LINES if self.fill.filling else least))
+        rows_not_in_headline = sum(line.metric.key not in self._shown_large for line in lines)
+        self.table.setMinimumHeight(self.table.height_for(_FEWEST_LINES if self.fill.filling else rows_not_in_headline))
         self.table.setMaximumHeight(self.table.height_for(len(lines)))
 
     def _enlarge(self, view: _View) -> None:
@@ -217,34 +225,43 @@ class MetricsPanel(Panel):
         self.refresh()
 
     def _size_columns(self, lines: list[MetricLine], *, quick: bool) -> None:
-        """Size each column by its longest text, which is much quicker than asking the view during a drag."""
+        """Size each column by its longest text, which is much quicker than asking the view during a drag.
+
+        Digits are all measured as 0, and wide sample texts are added, so that widths stay still as the values change. A
+        `quick` update lacks some intervals, so it also allows for those last measured.
+        """
         model = self._model
         names, values, intervals, counts = (
             [str(model.kept_look(at, part)[Role.DisplayRole]) for at in range(len(lines))]
             for part in range(len(_HEADER))
         )
         values.append("000000.0%" if any(line.misleading for line in lines) else "000.0%")
-        intervals += [str(_HEADER[2]), "00.00–100.0%", *(self._shapes[2] if quick and self._shapes else ())]
-        counts.append(str(_HEADER[3]))
-        shapes = [{text.translate(ANY_DIGIT) for text in texts} for texts in (names, values, intervals, counts)]
-        if shapes == self._shapes:
+        earlier_intervals = self._measured_texts[_INTERVAL] if quick and self._measured_texts else ()
+        intervals += [str(_HEADER[_INTERVAL]), "00.00–100.0%", *earlier_intervals]
+        counts.append(str(_HEADER[_COUNTS]))
+        digitless = [{text.translate(ANY_DIGIT) for text in texts} for texts in (names, values, intervals, counts)]
+        if digitless == self._measured_texts:
             return
-        self._shapes = shapes
-        *widths, of_counts = (max(map(self.fontMetrics().horizontalAdvance, texts)) for texts in shapes)
+        self._measured_texts = digitless
+        *widths, counts_width = (max(map(self.fontMetrics().horizontalAdvance, texts)) for texts in digitless)
         self._widths = [width + scaled(extra) for width, extra in zip(widths, (10, 16, 16), strict=True)]
-        self._counts_width = of_counts + 10
+        self._counts_width = counts_width + 10
         self._drop_what_has_no_room()
 
     def _drop_what_has_no_room(self) -> None:
-        """Leave out the counts and then the intervals if room is narrow, and the large figures if it is short."""
+        """Hide what does not fit, and spread any spare width over the columns.
+
+        A narrow table loses the counts first and then the intervals. A short one loses the rows that the headline
+        shows.
+        """
         table = self.table
         spare = table.viewport().width() - sum(self._widths)
         has_counts = spare >= self._counts_width and table.width() >= scaled(_ROOM_FOR_COUNTS)
-        table.setColumnHidden(3, not has_counts)
-        extra = (spare - has_counts * self._counts_width) // 4
+        table.setColumnHidden(_COUNTS, not has_counts)
+        extra = (spare - (self._counts_width if has_counts else 0)) // len(_HEADER)
         for place, width in enumerate(self._widths):
             table.setColumnWidth(place, width + max(0, extra))
-        table.setColumnHidden(2, spare < 0)
+        table.setColumnHidden(_INTERVAL, spare < 0)
         lines = self._model.lines
         is_short = table.height() < table.height_for(len(lines)) and not self.fill.filling
         for place, line in enumerate(lines):
@@ -258,20 +275,20 @@ class MetricsPanel(Panel):
 
     def _follow_selection(self) -> None:
         for index in self.table.selectionModel().selectedRows():
-            if self._model.lines[index.row()].metric.key != self._chosen:
+            if self._model.lines[index.row()].metric.key != self._explained_key:
                 self._choose(index)
 
     def _choose_none(self) -> None:
-        self._chosen = None
-        self._show_chosen()
+        self._explained_key = None
+        self._show_explanation()
 
-    def _show_chosen(self) -> None:
+    def _show_explanation(self) -> None:
         keys = [line.metric.key for line in self._model.lines]
-        self._explanation.setVisible(self._chosen in keys)
-        if self._chosen is None or self._chosen not in keys:
+        self._explanation.setVisible(self._explained_key in keys)
+        if self._explained_key is None or self._explained_key not in keys:
             self.table.clearSelection()
             return
-        place = keys.index(self._chosen)
+        place = keys.index(self._explained_key)
         line = self._model.lines[place]
         if not self.table.selectionModel().isRowSelected(place):
             self.table.selectRow(place)

@@ -1,4 +1,8 @@
-"""The Overview shows the headline above three cards: the matrix, the metrics and the ROC curve."""
+"""The Overview shows the headline above three cards: the matrix, the metrics and the ROC curve.
+
+A risk model is one whose predicted probabilities are judged with no cut-off, and its calibration chart then "leads": it
+takes the confusion matrix's place. A model with no score has bars for each class in place of the ROC curve.
+"""
 
 from functools import partial
 
@@ -50,7 +54,7 @@ class OverviewTab(Panel):
         self.calibration = self.chart_view()
         self._calibration_page = AsyncPage(self.calibration)
         self._calibration_card = framed(column(card(self._calibration_page)))
-        self._lead = PageStack(self.matrix, self._calibration_card)
+        self._matrix_or_calibration = PageStack(self.matrix, self._calibration_card)
         self.metrics = MetricsPanel(state)
         self.roc = self.chart_view()
         self.by_class = self.chart_view()
@@ -59,7 +63,7 @@ class OverviewTab(Panel):
         self._chart = PageStack(self.roc, self._without_score)
         self.roc.canvas.setMinimumHeight(scaled(_LOWEST_CURVE))
         self.by_class.canvas.setMinimumHeight(scaled(_LOWEST_CURVE))
-        self._left = column(self._lead)
+        self._left = column(self._matrix_or_calibration)
         self._right = column((card(self._chart), 1))
         sides = [framed(self._left), framed(self._right)]
         for side in sides:
@@ -73,8 +77,8 @@ class OverviewTab(Panel):
         self.metrics.figures_changed.connect(self.headline.figures.show_lines)
         for tile in self.headline.figures.tiles:
             tile.clicked.connect(self.metrics.explain)
-        self._is_held = False
-        state.dragging_changed.connect(self._hold)
+        self._is_dragging = False
+        state.dragging_changed.connect(self._set_dragging)
         connect_dragging(state, self.roc)
 
     def redraw(self, analysis: Analysis) -> None:
@@ -86,7 +90,7 @@ class OverviewTab(Panel):
         shown = analysis.evaluation.shown
         risks = CalibrationFeature(analysis)
         self.headline.show_analysis(analysis, of_risks=risks.leads)
-        self._lead.turn_to(self._calibration_card if risks.leads else self.matrix)
+        self._matrix_or_calibration.turn_to(self._calibration_card if risks.leads else self.matrix)
         if risks.leads and self._calibration_memo.changed(shown.sample, shown.model, analysis.settings.interval):
             self._calibration_page.compute(lambda _: risks.lead, self._show_calibration)
         self._show_curve(shown)
@@ -95,8 +99,8 @@ class OverviewTab(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
-    def _hold(self, is_held: bool) -> None:
-        self._is_held = is_held
+    def _set_dragging(self, is_held: bool) -> None:
+        self._is_dragging = is_held
         self._arrange()
 
     def _show_calibration(self, lead: PageOneLead | None) -> None:
@@ -120,33 +124,38 @@ class OverviewTab(Panel):
         self.roc.canvas.setToolTip(tooltip(_DRAG if shown.rule.by == "cutoff" else None))
 
     def _arrange(self) -> None:
-        """Size the figures and the matrix by the height, and put the metrics beneath the shorter card."""
+        """Lay the cards out for the tab's size and the number of classes, but never during a drag of the cut-off.
+
+        The metrics go beneath both cards in a narrow tab, beneath the curve if a large matrix or the calibration needs
+        the whole left side, and else beneath the matrix. A taller tab gets larger figures, and taller rows in both
+        tables.
+        """
         evaluation = self.state.evaluation
         classes = len(evaluation.classes.names) if evaluation else 2
-        of_risks = self._lead.current is not self.matrix
-        if self._is_held or not self._layout_memo.changed(classes, of_risks, self.size()):
+        of_risks = self._matrix_or_calibration.current is not self.matrix
+        if self._is_dragging or not self._layout_memo.changed(classes, of_risks, self.size()):
             return
         height = self.height()
-        many = classes > _FEW_CLASSES
+        has_many_classes = classes > _FEW_CLASSES
         is_short = height < scaled(_SHORT)
         is_narrow = self.width() < scaled(_TWO_COLUMNS)
         self.headline.set_room(has_room=not is_short)
         is_tall = height >= scaled(_TALL)
         self.headline.figures.magnify(1.6 if is_short else 2.7 if is_tall else 2)
-        self.metrics.space_rows(4 if is_short or many else 18 if is_tall else 7)
-        if many:
+        self.metrics.space_rows(4 if is_short or has_many_classes else 18 if is_tall else 7)
+        if has_many_classes:
             self.matrix.share_height(height - scaled(_AROUND_MANY_ROWS))
         else:
             self.matrix.share_height((height - scaled(_AROUND_FEW_ROWS)) * 2 // 5)
-        leads_large = many or of_risks
-        place = self._beneath if is_narrow else self._right if leads_large else self._left
-        if place.indexOf(self.metrics) < 0:
-            place.addWidget(self.metrics)
+        left_needs_full_height = has_many_classes or of_risks
+        metrics_layout = self._beneath if is_narrow else self._right if left_needs_full_height else self._left
+        if metrics_layout.indexOf(self.metrics) < 0:
+            metrics_layout.addWidget(self.metrics)
             self.metrics.show()
-        self._left.setStretchFactor(self._lead, int(leads_large or is_narrow))
-        place.setStretchFactor(self.metrics, int(not leads_large))
-        share = 65 if many else 56
-        self._body.setStretch(0, share)
-        self._body.setStretch(1, 100 - share)
-        ways = QBoxLayout.Direction
-        self._body.setDirection(ways.TopToBottom if many and is_narrow else ways.LeftToRight)
+        self._left.setStretchFactor(self._matrix_or_calibration, int(left_needs_full_height or is_narrow))
+        metrics_layout.setStretchFactor(self.metrics, int(not left_needs_full_height))
+        left_percent = 65 if has_many_classes else 56
+        self._body.setStretch(0, left_percent)
+        self._body.setStretch(1, 100 - left_percent)
+        directions = QBoxLayout.Direction
+        self._body.setDirection(directions.TopToBottom if has_many_classes and is_narrow else directions.LeftToRight)

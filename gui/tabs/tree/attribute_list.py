@@ -1,4 +1,10 @@
-"""Here the user ticks the columns that a tree may ask about, and the numbers to take as categories."""
+"""Here the user ticks the columns that a tree may ask about, and the numbers to take as categories.
+
+An attribute is a predictor column of the decision tree, and the target is the column that it predicts. Each row has a
+name to tick and the column's kind. A kind's `unfit` is the reason, if any, to leave the column out by default: it looks
+like an identifier or dates, is marked as a remark ("meta"), or holds counts or subjects ("role", never usable). The
+settings list the user's exceptions as `ignored` and `included`. `name_key` normalises names for comparison.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -74,6 +80,7 @@ class AttributeList(QWidget):
         self._show_ticks()
 
     def _show_ticks(self) -> None:
+        """Tick each column that is not ignored, and is either usable by default or included by the user."""
         assert self._settings
         ignored, included, categorical = (
             set(map(name_key, names))
@@ -97,6 +104,7 @@ class AttributeList(QWidget):
             self.changed.emit(lambda settings: settings.taking(name, as_categories=ticked))
 
     def _tick_all(self) -> None:
+        """Undo the user's unticking. Columns that are left out by default are not ticked by this."""
         self.changed.emit(lambda settings: settings.but(ignored=()))
 
     def _tick_selected(self) -> None:
@@ -108,6 +116,7 @@ class AttributeList(QWidget):
 
 
 def _kind_item(kind: AttributeKind) -> QTableWidgetItem:
+    """Return the cell that says why a column is left out, offers numbers as categories, or counts its categories."""
     if kind.unfit == "role":
         tip = Text("It counts the cases or names the subjects, so it is never an attribute.")
         return _item(Text("count or subject"), tip, tickable=False)

@@ -1,4 +1,10 @@
-"""These controls choose what to grow. They stand on the left, in the place of the columns."""
+"""These controls choose the decision tree to grow: its target column, its learner, and how it is validated.
+
+They stand in the sidebar while the tree's tab is open. The learner is plain ID3 or a pruned tree. Validation is a
+resampling method, such as leave-one-out ("loo"), the training rows, a test file, or "rows": those of this table that
+meet a condition (`held_out`). The settings also hold the user's `edits` to the tree, earlier trees `kept` for
+comparison, and a student's `attempt` at an exercise. A `Change` is a function from old tree settings to new ones.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -57,7 +63,9 @@ class TreeControls(QWidget):
         self.runner = Runner(self)
         self._table: Table | None = None
         self._draft = TreeSettings("")
-        self._policy: tuple[str, ...] = ()  # the columns that were unticked for being today's decisions
+        self._unticked_policy_columns: tuple[
+            str, ...
+        ] = ()  # the columns that were unticked for being today's decisions
         self._draft_test: Source | None = None
         self._origin: Text | None = None
         self.target = DropDown(Text("Target"), tip=Text("The column of classes that the tree learns to predict."))
@@ -93,19 +101,24 @@ class TreeControls(QWidget):
         return self.state.settings.tree or self._draft
 
     def show_analysis(self, analysis: Analysis, table: Table, fitted: FittedTree | None) -> None:
+        """Show the controls for this table, and for its tree if one is `fitted`.
+
+        A new table starts a new draft. Its target is the true class that the user chose, or else a guess, or else the
+        last column. It has up to ten folds, and uses ID3 only if it is small.
+        """
         if table is not self._table:
             self._table = table
             self._draft_test = None
             picked = None if analysis.guessed else analysis.settings.setup.truth
             target = picked if picked and table.find(picked) else guess_target(table) or table.names[-1]
-            cases = _cases(analysis, table)
+            cases = _count_cases(analysis, table)
             learner: Learner = "pruned" if cases > _MOST_FOR_ID3 else "id3"
             self._draft = TreeSettings(target, folds=max(2, min(10, cases)), learner=learner)
-            self._policy = ()
-        if (policy := _policy_columns(analysis)) != self._policy:
-            kept = (name for name in self._draft.ignored if name not in self._policy)
+            self._unticked_policy_columns = ()
+        if (policy := _policy_columns(analysis)) != self._unticked_policy_columns:
+            kept = (name for name in self._draft.ignored if name not in self._unticked_policy_columns)
             self._draft = self._draft.but(ignored=(*kept, *policy))
-            self._policy = policy
+            self._unticked_policy_columns = policy
         self._draft = self.settings
         self._origin = origin_sentence(fitted) if fitted else None
         self._form.setRowVisible(self.positive, fitted is not None)
@@ -120,9 +133,9 @@ class TreeControls(QWidget):
     def _show(self) -> None:
         assert self._table is not None
         settings = self.settings
-        test = self._test
-        found = self._table.find(settings.target)
-        self.target.fill_names(self._table.names, found.name if found else None)
+        test = self._test_source
+        target_column = self._table.find(settings.target)
+        self.target.fill_names(self._table.names, target_column.name if target_column else None)
         method: _Method = "rows" if settings.held_out else settings.validated_by
         self.method.select(method)
         self.learner.select(settings.learner)
@@ -136,11 +149,11 @@ class TreeControls(QWidget):
         self._form.setRowVisible(self.test_file, settings.validation == "test")
         self.grow.setVisible(self.state.settings.tree is None)
         self.more.setIcon(icon("unfold" if self.options.isHidden() else "fold"))
-        if not self.options.isHidden() and found:
+        if not self.options.isHidden() and target_column:
             self.options.show_settings(self._table, settings, learning_setup(self.state.settings.setup))
 
     @property
-    def _test(self) -> Source | None:
+    def _test_source(self) -> Source | None:
         return self._draft_test or self.state.inputs.test_source
 
     def _toggle_options(self) -> None:
@@ -163,6 +176,11 @@ class TreeControls(QWidget):
             self._change(lambda settings: settings.but(learner=learner, edits=(), chosen_depth=None))
 
     def _validate_by(self, method: _Method) -> None:
+        """Change the validation, asking first for the test rows or the test file if they are needed.
+
+        A tree edited by hand cannot be regrown on resampled rows, so the user is offered to undo the edits. `_show`
+        puts the list back to the method in force meanwhile.
+        """
         if method == "rows":
             self._show()
             self._ask_for_test_rows()
@@ -170,8 +188,8 @@ class TreeControls(QWidget):
             self._show()
             text = Text("A tree edited by hand can only be scored on the training rows or on a test file.")
             unedited = self.settings.without_handwork().validating_by(method)
-            self.state.tell(text, (Text("Undo my edits"), partial(_put, self.state, unedited, None)))
-        elif method == "test" and self._test is None:
+            self.state.tell(text, (Text("Undo my edits"), partial(_put_in_force, self.state, unedited, None)))
+        elif method == "test" and self._test_source is None:
             self._show()
             self._ask_for_test_file()
         else:
@@ -212,7 +230,7 @@ class TreeControls(QWidget):
         """Grow the tree, but ask first if leave-one-out would take long."""
         assert self._table is not None
         self.runner.drop()
-        start = partial(_put, self.state, settings, self._draft_test)
+        start = partial(_put_in_force, self.state, settings, self._draft_test)
         if self.state.settings.tree is not None:
             self._draft_test = None
         if settings.validated_by != "loo" or len(self._table) <= _NEVER_SLOW:
@@ -220,7 +238,8 @@ class TreeControls(QWidget):
             return
 
         def timed(estimate: tuple[int, float]) -> None:
-            if estimate[1] < SECONDS_WORTH_SAYING:
+            _, seconds = estimate  # the number of trees, and the time to grow them
+            if seconds < SECONDS_WORTH_SAYING:
                 start()
             else:
                 self._show()
@@ -241,7 +260,8 @@ def _policy_columns(analysis: Analysis) -> tuple[str, ...]:
     return tuple(model.predicted for model in models if model.predicted)
 
 
-def _cases(analysis: Analysis, table: Table) -> int:
+def _count_cases(analysis: Analysis, table: Table) -> int:
+    """Return the sum of the column of counts if there is a readable one, and else the number of rows."""
     with suppress(Problem):
         if (counts := read_case_columns(table, Setup(count=analysis.settings.setup.count)).design.counts) is not None:
             return int(counts.sum())
@@ -249,19 +269,23 @@ def _cases(analysis: Analysis, table: Table) -> int:
 
 
 def remove_tree(state: State) -> None:
-    _put(state, None, None)
+    _put_in_force(state, None, None)
 
 
-def _put(state: State, tree: TreeSettings | None, test: Source | None) -> None:
-    """Put a tree's settings in force.
+def _put_in_force(state: State, tree: TreeSettings | None, test: Source | None) -> None:
+    """Put a tree's settings in force, or with None remove the tree. `test` is a newly chosen test file.
 
-    The class looked for and the cut-off belong to one target, and go when it changes.
+    The positive class and the cut-off belong to one target, and are reset when it changes. With no tree, the target is
+    the true class. An analysis holds one fitted model, so a tree replaces a regression of combined markers.
     """
     settings = state.settings
     inputs = state.inputs
     fitted = state.analysis and state.analysis.tree
-    before, after = ((t.target if t else settings.setup.truth) or "" for t in (settings.tree, tree))
-    if name_key(before) != name_key(after):
+    old_target, new_target = (
+        (tree_settings.target if tree_settings else settings.setup.truth) or ""
+        for tree_settings in (settings.tree, tree)
+    )
+    if name_key(old_target) != name_key(new_target):
         settings = settings.but(setup=settings.setup.but(positive=None, against_rest=False))
         for model in fitted.answer_columns if fitted else ():
             settings = settings.resetting(model.id)
