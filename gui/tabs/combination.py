@@ -1,4 +1,9 @@
-"""These parts of the Compare tab offer to combine models, and show a logistic regression on the markers."""
+"""These parts of the Compare tab offer to combine models, and show a logistic regression on the markers.
+
+A marker is a numeric column that is judged as a score, such as a blood test. The ranked markers are those now being
+judged, ordered by AUC. Their combination is the fitted regression, which is judged beside them as one more model. An
+analysis holds only one fitted model, so a combination replaces a decision tree.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -87,7 +92,7 @@ class CombinationCard(QWidget):
         self.setLayout(column(card(*parts, gap=4), None))
 
     def show_analysis(self, analysis: Analysis, verdicts: Sequence[Verdict]) -> None:
-        """Show the analysis's regression, or hide the card if it has none."""
+        """Show the analysis's regression, or hide the card if it has none. `verdicts` compare the models in pairs."""
         fitted = analysis.logistic
         if fitted is None:
             self.hide()
@@ -124,14 +129,16 @@ class CombinationCard(QWidget):
 
 def _choose(parent: QWidget, state: State) -> None:
     if state.evaluation:
-        MarkersDialog(parent, state, lambda markers, first: _combine(state, markers, chosen_beforehand=first)).open()
+        MarkersDialog(
+            parent, state, lambda markers, beforehand: _combine(state, markers, chosen_beforehand=beforehand)
+        ).open()
 
 
 def _combine(state: State, markers: list[str], *, chosen_beforehand: bool = False) -> None:
+    """Ask for a regression on these columns. `chosen_beforehand` says that they were picked before seeing the data."""
     analysis = state.analysis
-    if not (
-        analysis and analysis.evaluation and analysis.evaluation.cases and markers
-    ):  # an undo may have come between
+    # An undo may have removed the results while the dialog was open.
+    if not (analysis and analysis.evaluation and analysis.evaluation.cases and markers):
         return
     state.change(combining(analysis, markers, chosen_beforehand=chosen_beforehand))
     if analysis.tree:

@@ -1,4 +1,11 @@
-"""The Compare tab says which model is better, ranks the models, and tests each pair."""
+"""The Compare tab says which model is better, ranks the models, and tests each pair.
+
+The engine does the statistics in the background and returns a `SideBySide`, which this file lays out. A `Verdict` is
+the outcome of testing one pair of models on the same cases. Typed matrices are confusion matrices entered as counts:
+they have no rows to pair, so they are drawn side by side in place of the tests. An offer is a link, given as a title
+and a callback, that adds an unused column as another model. The ranking offer adds all the markers (numeric
+measurements) at once. "Policy" is a lender's existing approve-or-decline decisions.
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -39,10 +46,10 @@ _MOST_MATRICES = 3
 _MATRIX_WIDTH = 270
 _MOST_PAIRS_IN_VIEW = 10
 _LOWEST_CURVES = 250  # the ROC chart's least height, in pixels
-_LEGEND_PIXELS = 80  # that it takes in the window for each inch that its legend has in print
+_LEGEND_PIXELS = 80  # of height on screen for each inch of the printed chart's legend
 _PLOT_ABOVE_LEGEND = 190  # pixels
 _SIDE_BY_SIDE = 900  # the width that the pairs and the curves need
-# per cent of the width, beside the curves
+# The table of pairs takes these percentages of the width beside the curves, with several pairs or with one.
 _TABLE_SHARE = 60
 _LONE_PAIR_SHARE = 46
 _ALL_THE_ROOM = 1000  # a stretch factor that leaves its neighbour nothing to spare
@@ -73,21 +80,23 @@ class CompareTab(Panel):
         pairs_card = card(self.tests, self.details, row(self.disagreements, None), None, gap=6)
         self.matrices = [self.chart_view() for _ in range(_MOST_MATRICES)]
         self._matrix_cards = [card(view) for view in self.matrices]
-        self._typed = Reflow(*((one, 1) for one in self._matrix_cards), needs=self._width_of_matrices)
+        self._typed_matrices = Reflow(*((one, 1) for one in self._matrix_cards), needs=self._width_of_matrices)
         self.combine = CombineLinks(state)
         self.combination = CombinationCard(state)
         links = Reflow(self.combine, (row(self.cheapest, self.type_costs, None), 1), gap=0)
         top = card(self.headline, self.notes, self.findings, links, self._offers, gap=2)
         self._curves_side = column((self._roc_card, 1), None)
         tables_side = column(self.combination, (pairs_card, 1))
-        self._halves = Reflow(tables_side, self._curves_side, needs=partial(scaled, _SIDE_BY_SIDE))
+        self._pairs_and_curves = Reflow(tables_side, self._curves_side, needs=partial(scaled, _SIDE_BY_SIDE))
         self.policy = PolicyCard(state)
-        self.page = AsyncPage(framed(column(top, self.policy, (self._typed, 1), card(self.models), (self._halves, 1))))
+        self.page = AsyncPage(
+            framed(column(top, self.policy, (self._typed_matrices, 1), card(self.models), (self._pairs_and_curves, 1)))
+        )
         self._lone_combination = CombinationCard(state)  # of a regression that has no other model beside it
         self.page.add(self._lone_combination)
         self.setLayout(column(self.page))
         self.tests.table.selectionModel().currentRowChanged.connect(self._select_pair)
-        self.models.table.doubleClicked.connect(self._show_model)
+        self.models.table.doubleClicked.connect(self._open_in_overview)
 
     def why_not(self, analysis: Analysis) -> Text | None:
         """Say why the tab cannot apply to an evaluated analysis, or return None if it has or can offer two models."""
@@ -95,6 +104,7 @@ class CompareTab(Panel):
         return None if comparison.applies or analysis.logistic or self._suggested_models() else comparison.why_not
 
     def redraw(self, analysis: Analysis) -> None:
+        """Show the comparison or, with one model, its regression if it is one, and else ways to add a second."""
         evaluation = analysis.evaluation
         if evaluation is None:
             self.page.say(NEEDS_COLUMNS, *filter(None, [ranking_offer(self.state)]))
@@ -122,6 +132,10 @@ class CompareTab(Panel):
         return Text("Edit the counts…"), partial(self.state.asked_for.emit, "typed")
 
     def _suggested_models(self) -> list[Action]:
+        """Return links that add the first few unused columns singly, all of them together, and the ranking offer.
+
+        "Add them all" is left out where all are markers, since the ranking offer then covers them.
+        """
         suggestions = self.state.suggestions
         assert suggestions
         models = suggestions.models
@@ -145,27 +159,27 @@ class CompareTab(Panel):
         self.notes.setText(str(Joined(*result.notes)))
         self.notes.setVisible(bool(result.notes))
         self.findings.show_findings([*result.findings, *CombinedTestsFeature(analysis).cautions])
-        is_tight = len(models) > _MOST_ON_TWO_LINES or self.width() < scaled(_SIDE_BY_SIDE)
+        needs_short_rows = len(models) > _MOST_ON_TWO_LINES or self.width() < scaled(_SIDE_BY_SIDE)
         names = short_model_names([model.name for model in models])
         self.models.model.short_names = names
         self.tests.model.short_names = names
-        self.models.show_grid(result.models, on_one_line=is_tight)
+        self.models.show_grid(result.models, on_one_line=needs_short_rows)
         self.models.fit_height(_MOST_ABOVE_A_COMBINATION if analysis.logistic else _MOST_MODELS_IN_VIEW)
         # Beside a combination's long card, the chart keeps its least height, or its foot would be out of view.
         self._curves_side.setStretch(1, _ALL_THE_ROOM if analysis.logistic else 0)
         self._show_curves(analysis)
-        self._halves.setVisible(result.pairs is not None)
-        self._typed.setVisible(result.pairs is None)
+        self._pairs_and_curves.setVisible(result.pairs is not None)
+        self._typed_matrices.setVisible(result.pairs is None)
         if result.pairs is None:
             self._show_matrices(evaluation, result)
-        untuned = any(model.cutoff_sweep and model.rule.aim != Goal("cheapest") for model in models)
-        self.cheapest.setVisible(untuned and evaluation.shown.matrix.has_own_costs)
+        could_be_cheaper = any(model.cutoff_sweep and model.rule.aim != Goal("cheapest") for model in models)
+        self.cheapest.setVisible(could_be_cheaper and evaluation.shown.matrix.has_own_costs)
         self.type_costs.setVisible(any(verdict.is_trade for verdict in result.verdicts))
         self._show_offers(evaluation)
         if result.pairs:
             share = _TABLE_SHARE if len(result.verdicts) > 1 else _LONE_PAIR_SHARE
-            self._halves.box.setStretch(0, share)
-            self._halves.box.setStretch(1, 100 - share)
+            self._pairs_and_curves.box.setStretch(0, share)
+            self._pairs_and_curves.box.setStretch(1, 100 - share)
             self.tests.show_grid(result.pairs, on_one_line=True)
             self.tests.fit_height(_MOST_PAIRS_IN_VIEW)
             self.tests.table.selectRow(0)
@@ -204,7 +218,7 @@ class CompareTab(Panel):
     def _width_of_matrices(self) -> int:
         return scaled(_MATRIX_WIDTH) * sum(not frame.isHidden() for frame in self._matrix_cards)
 
-    def _show_model(self, index: QModelIndex) -> None:
+    def _open_in_overview(self, index: QModelIndex) -> None:
         grid = self.models.model.grid
         evaluation = self.state.evaluation
         assert grid and evaluation
@@ -218,18 +232,19 @@ class CompareTab(Panel):
         offers = self._suggested_models() if evaluation.cases else []
         if offers:
             self._offers.box.addWidget(label(Text("Also in the file:"), "faint"))
-        for title, action in offers:
-            self._offers.box.addWidget(button(title, action, "link"))
+        for link_title, action in offers:
+            self._offers.box.addWidget(button(link_title, action, "link"))
         self._offers.box.addStretch()
         self._offers.setVisible(bool(offers))
 
     def _select_pair(self) -> None:
+        """Explain the selected pair beneath the table. If it is the only pair, the headline already has its verdict."""
         place = self.tests.table.currentIndex().row()
         if 0 <= place < len(self._verdicts):
             self._selected_pair = place
             verdict = self._verdicts[place]
-            is_on_top = len(set(self._verdicts)) == 1
-            details = str(Joined(None if is_on_top else in_full(verdict), swapped(verdict.pair)))
+            is_told_in_headline = len(set(self._verdicts)) == 1
+            details = str(Joined(None if is_told_in_headline else in_full(verdict), swapped(verdict.pair)))
             self.details.setText(details)
             self.details.setVisible(bool(details))
             count = verdict.pair.disagreements
@@ -237,6 +252,7 @@ class CompareTab(Panel):
             self.disagreements.setText(str(title))
 
     def _cheapest_for_all(self) -> None:
+        """Give each model the cut-off at which its total cost is least."""
         settings = self.state.settings
         for model_result in self.state.evaluation.model_results if self.state.evaluation else ():
             settings = settings.deciding(model_result.identity, Decision.aiming("cheapest"))

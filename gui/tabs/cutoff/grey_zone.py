@@ -2,6 +2,9 @@
 
 The two "ends" of the zone are the rule-out cut-off, which aims at a sensitivity, and the rule-in cut-off, which aims
 at a specificity. Cases that score between them are left undecided.
+
+The keys of `_ENDS` are also the names of fields. In the setting `TwoCutoffs` each holds a `Decision`, which is a goal
+or a fixed cut-off. In the result `GreyZone` each holds the cut-off that was found, and `chosen` is the setting.
 """
 
 from functools import partial
@@ -49,18 +52,18 @@ class GreyZonePage(Panel):
         form = QGridLayout()
         for line, (end, (title, goal, name)) in enumerate(_ENDS.items()):
             box = self.goals[end] = PercentBox(goal, 0.0001, 1, _USUAL_GOAL)
-            typed = self.cutoffs[end] = TypedLine(name, partial(self._type, end))
+            typed = self.cutoffs[end] = TypedLine(name, partial(self._use_typed, end))
             typed.setFixedWidth(scaled(90))
-            box.entered.connect(partial(self._aim, end))
-            words = label(goal, wrap=True), label(Text("or at the cut-off"), wrap=True)
-            for each in words:
-                each.setMaximumWidth(each.fontMetrics().horizontalAdvance(each.text()) + GAP)
-            for place, part in enumerate((label(title, "heading"), words[0], box, words[1], typed)):
+            box.entered.connect(partial(self._use_goal, end))
+            prompts = label(goal, wrap=True), label(Text("or at the cut-off"), wrap=True)
+            for prompt in prompts:
+                prompt.setMaximumWidth(prompt.fontMetrics().horizontalAdvance(prompt.text()) + GAP)
+            for place, part in enumerate((label(title, "heading"), prompts[0], box, prompts[1], typed)):
                 form.addWidget(part, line, place)
         for place, stretch in ((1, 300), (3, 200), (5, 1)):
             form.setColumnStretch(place, stretch)
-        self.find_both = button(Text("Find both cut-offs"), lambda: self._set(self._by_goals()))
-        self.remove = button(Text("Remove them"), partial(self._set, None), "link")
+        self.find_both = button(Text("Find both cut-offs"), lambda: self._set_both(self._by_goals()))
+        self.remove = button(Text("Remove them"), partial(self._set_both, None), "link")
         self.sentence = paragraph(role="lead")
         self.chart = self.chart_view()
         self.table = GridView(GreyZoneFeature.title)
@@ -93,32 +96,39 @@ class GreyZonePage(Panel):
             self._result.compute(lambda _: (grey_zone_sentence(zone), three_way_grid(zone)), self._show_result)
 
     def _show_ends(self, zone: GreyZone | None) -> None:
+        """Fill in each end's cut-off, if one was found, and the target of its goal, if it has one."""
         for end, cutoff in zip(_ENDS, shown_cutoffs(zone) if zone else ("", ""), strict=True):
             self.cutoffs[end].show_text("" if zone is None or getattr(zone, end) is None else str(cutoff))
             if zone and (goal := getattr(zone.chosen, end).goal):
                 self.goals[end].show_share(goal.target)
 
     def _show_result(self, result: tuple[Text, Grid]) -> None:
-        self.sentence.setText(str(result[0]))
-        self.table.show_grid(result[1])
-        self.table.fit_height(len(result[1].rows))
+        sentence, grid = result
+        self.sentence.setText(str(sentence))
+        self.table.show_grid(grid)
+        self.table.fit_height(len(grid.rows))
 
     def _by_goals(self) -> TwoCutoffs:
+        """Return the setting in which both ends follow the sensitivity and specificity in the boxes."""
         return TwoCutoffs.aiming(*(box.share for box in self.goals.values()))
 
-    def _aim(self, end: str) -> None:
+    def _use_goal(self, end: str) -> None:
         self._set_end(end, getattr(self._by_goals(), end))
 
-    def _type(self, end: str, typed: str, reading: int | None) -> None:
-        """Use a typed cut-off for one end. With nothing typed, its goal decides again."""
+    def _use_typed(self, end: str, typed: str, reading: int | None) -> None:
+        """Use a typed cut-off for one end. With nothing typed, its goal decides again.
+
+        `reading` picks one meaning of an ambiguous number such as 1,500, once the user has been asked.
+        """
         if self.state.shown and (sweep := self.state.shown.cutoff_sweep):
             cutoff = typed_cutoff(typed, sweep, reading)
             self._set_end(end, getattr(self._by_goals(), end) if cutoff is None else Decision.at(cutoff))
 
     def _set_end(self, end: str, decision: Decision) -> None:
+        """Change one end and keep the other. If there is no zone yet, the other end follows its goal."""
         if shown := self.state.shown:
-            self._set((self.state.settings.two_cutoffs(shown.identity) or self._by_goals()).but(**{end: decision}))
+            self._set_both((self.state.settings.two_cutoffs(shown.identity) or self._by_goals()).but(**{end: decision}))
 
-    def _set(self, cutoffs: TwoCutoffs | None) -> None:
+    def _set_both(self, cutoffs: TwoCutoffs | None) -> None:
         if shown := self.state.shown:
             self.state.change(self.state.settings.with_two_cutoffs(shown.identity, cutoffs))
