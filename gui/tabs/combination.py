@@ -135,7 +135,7 @@ def _choose(parent: QWidget, state: State) -> None:
 
 
 def _combine(state: State, markers: list[str], *, chosen_beforehand: bool = False) -> None:
-    """Ask for a regression on these columns. `chosen_beforehand` says that they were picked before seeing the data."""
+    """Ask for a regression on these columns. `chosen_beforehand` says that the results played no part in the choice."""
     analysis = state.analysis
     # An undo may have removed the results while the dialog was open.
     if not (analysis and analysis.evaluation and analysis.evaluation.cases and markers):
