@@ -111,7 +111,7 @@ class Monkey(Features):
         user.click(user.work.setup.rows.used)
         page = user.work.data.cases
         for _ in range(self.draw.randrange(1, 7)):
-            if page.isVisible() and not user.dialogs():
+            if page.isVisible() and page.isEnabled() and not user.dialogs():  # an enlarged table disables the rest
                 self.draw.choice([self.add_condition, self.repick, self.repick, self.press_a_button])(page)
 
     def set_roles(self):
