@@ -1,4 +1,9 @@
-"""A feature is one question about an analysis, declared once for the window, the report, the terminal and the JSON.
+"""The base class of every topic that the program reports on, such as the ROC curve or the results by group.
+
+The window, the report, the terminal and the JSON each loop over all the features and call the methods meant for them,
+so a topic is declared only once. A block is a sentence, a finding (a note or a warning), a chart or a table. Page one
+is the report's opening summary. The brief report has only the features that the user asked for, and the whole report
+all that apply. `shown` is the result of the model that the user has selected.
 
 The JSON loads every `Feature` subclass. Each therefore imports its sentences and charts inside the methods that use
 them, so that the JSON waits neither for those nor for matplotlib.
@@ -85,7 +90,7 @@ class Feature:
 
     @property
     def is_put_away(self) -> bool:
-        """Tell whether reports keep silent on it, since their reader would never ask. The JSON still has it."""
+        """Tell whether reports omit it, as of no interest in the user's field of work. The JSON still has it."""
         return is_put_away(self.key)
 
     @property

@@ -1,4 +1,9 @@
-"""The `Feature` classes for the choice of a cut-off and for its cross-validation."""
+"""The `Feature` classes for the choice of a cut-off and for its cross-validation.
+
+A `Feature` supplies one topic to the window, the report, the terminal and the JSON. `self.shown` is the result of the
+model on show, and its `rule` says how it decides: by "answers" (the file's predicted column), or from its scores. A
+sweep holds a score's counts at every possible cut-off. Each of those is a step, and step 0 flags no one.
+"""
 
 from __future__ import annotations
 
@@ -86,7 +91,10 @@ class CutoffFeature(Feature):
 
 
 class CrossValidatedCutoffFeature(Feature):
-    """The cut-off is chosen again without the rows that it is counted on. The cut-off's advice has the sentence."""
+    """Cross-validate the cut-off: choose it on all folds but one, and count its mistakes on the fold left out.
+
+    This adds only a sentence on methods and the JSON. `CutoffFeature` tells the reader the result, in its advice.
+    """
 
     key = "cross_validated_cutoff"
     title = CutoffFeature.title
@@ -113,12 +121,13 @@ class CrossValidatedCutoffFeature(Feature):
 
 
 def _grades_json(model: ModelResult) -> Json | None:
-    """Return the number that stands for each grade in every threshold."""
+    """For a score of ordered grades, such as + and ++, return the number that stands for each in the thresholds."""
     scale = model.model.sweep and model.model.sweep.scale
     return {name: number for number, name in scale.grades} if scale and scale.grades else None
 
 
 def _cutoff_json(model: ModelResult, step: int | None) -> Json:
+    """Return the threshold, the two rates and the cost at one step of the sweep, or nulls without a step."""
     sweep = model.model.sweep
     if sweep is None or step is None:
         return dict.fromkeys(("threshold", "sensitivity", "specificity", "total_cost"))
@@ -132,6 +141,11 @@ def _cutoff_json(model: ModelResult, step: int | None) -> Json:
 
 
 def _stability_json(model: ModelResult) -> Json:
+    """Say how firm the cheapest cut-off is.
+
+    `near` has the ends of the run of cut-offs that cost nearly the least. `cost_ratio` is the cost of a miss over that
+    of a false alarm, with the range in which the same cut-off stays the cheapest.
+    """
     sweep = model.cutoff_sweep
     stability = cutoff_stability(sweep, model.binary_costs) if sweep else None
     if sweep is None or stability is None:

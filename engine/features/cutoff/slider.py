@@ -1,4 +1,9 @@
-"""The window sets a cut-off by the stops of a slider, or by a typed number."""
+"""Convert between a cut-off and the window's two controls for it: a slider and a text box.
+
+A `Sweep` holds a score's counts at every possible cut-off, called a step. Step 0 flags no one (predicts no case
+positive), and each next step also flags the cases of the next score. A stop is a position of the slider. There may be
+millions of steps, so only `drawn_steps`, the subset that the charts plot, have a stop.
+"""
 
 from bisect import bisect_left
 from dataclasses import dataclass
@@ -36,6 +41,10 @@ class Stops:
         return self._mirrored(int(np.searchsorted(self.sweep.drawn_steps, nearest_step(model_result))))
 
     def _mirrored(self, place: int) -> int:
+        """Turn a stop into an index of `drawn_steps`, or back.
+
+        Stops rise with the score. Where higher scores mean positive (`sign` > 0), steps run the other way.
+        """
         return self.last - place if self.sweep.sign > 0 else place
 
 
@@ -52,7 +61,11 @@ def nearest_step(model_result: ModelResult) -> int:
 
 
 def starting_cutoff(model_result: ModelResult) -> float | None:
-    """Return the cut-off to start from when the user turns from the predicted column to the score."""
+    """Return the cut-off to start from when the user turns from the predicted column to the score.
+
+    That is the cut-off in use, if there is one. Else it is even odds (0.5 or 50%) for a probability, and for any other
+    score the cut-off that flags as many rows as are flagged now.
+    """
     sweep = model_result.cutoff_sweep
     assert sweep
     if model_result.rule.by == "cutoff":
@@ -61,7 +74,11 @@ def starting_cutoff(model_result: ModelResult) -> float | None:
 
 
 def typed_decision(typed: str, model_result: ModelResult, reading: int | None = None) -> Decision:
-    """Read a typed cut-off as one that was given beforehand, unless it only repeats one that these rows chose."""
+    """Turn a typed cut-off into a decision.
+
+    A cut-off that was tuned on these rows gives optimistic results, and is marked so. Retyping it, in full or as it is
+    shown rounded, keeps that mark. Any other number counts as fixed beforehand.
+    """
     sweep = model_result.cutoff_sweep
     rule = model_result.rule
     assert sweep
@@ -72,9 +89,11 @@ def typed_decision(typed: str, model_result: ModelResult, reading: int | None = 
 
 
 def typed_cutoff(typed: str, sweep: Sweep, reading: int | None = None) -> float | None:
-    """Read a typed cut-off, grade or limit. Nothing typed flags no one.
+    """Read a number, a grade such as "++" or a measuring limit such as ">500". An empty box gives None: flag no one.
 
-    Of the two readings of a number such as 1.125, one that alone lies among the scores is taken without asking.
+    "1.125" may mean 1.125 or 1125. `reading` is the index of the meaning that the user picked. Without it, the meaning
+    that lies within the range of the scores is taken. If both or neither do, `TwoReadings` is raised so that the window
+    can ask.
     """
     if not typed.strip():
         return None

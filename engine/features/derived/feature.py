@@ -1,6 +1,10 @@
 """The `Feature` classes of the derived models, which are made from other models: recalibrated risks and combined tests.
 
 Each is one more model of the evaluation, so every other feature applies to it. These add only what is their own.
+
+A `Feature` supplies one topic to the window, the report, the terminal and the JSON. `self.shown` is the model on show,
+a derived model's `parents` are those it was made from, and `evaluation.unmade` has a finding for each derived model
+that was asked for but could not be made.
 """
 
 from __future__ import annotations
@@ -89,7 +93,7 @@ class RecalibrationFeature(Feature):
 
 
 class CombinedTestsFeature(Feature):
-    """This says how each pair of tests was combined. The comparison has their figures."""
+    """Say how two diagnostic tests were combined into one. The comparison of models has their figures."""
 
     key = "combined_tests"
     title = Text("Combined tests")
@@ -106,7 +110,7 @@ class CombinedTestsFeature(Feature):
 
     @property
     def cautions(self) -> list[Finding]:
-        """Return what must be said beside the comparison: gaps, a limit that is exceeded, and an absent model."""
+        """Return the findings on derived models that could not be made, and on cases that lack one test's result."""
         of_gaps = (
             replace(finding, text=Text("{model:q}: {finding}", model=result.name, finding=finding.text), remedy=None)
             for result in self.combined

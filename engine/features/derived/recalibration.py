@@ -1,6 +1,9 @@
 """The sentences, charts and tables of a recalibrated model: its parent's risks with a new intercept and slope.
 
 Its figures are out of fold: each case's new risk was fitted without that case. The formula is fitted to all the cases.
+
+The new risk is 1 / (1 + exp(−(intercept + slope × logit(old risk)))). Throughout, `result` is the recalibrated model's
+result, and `result.parents[0]` the original model's.
 """
 
 from collections.abc import Iterator
@@ -55,11 +58,11 @@ def sentences(result: ModelResult) -> Iterator[Text]:
 def verdict(result: ModelResult) -> Text:
     """Say whether the new risks are closer to the outcomes than the old."""
     conclusion = judge_recalibration(result)
-    found = conclusion.evidence
+    brier = conclusion.evidence
     scores = Text(
-        "cross-validated Brier score {after:ratio}, against {before:ratio}", after=found.after, before=found.before
+        "cross-validated Brier score {after:ratio}, against {before:ratio}", after=brier.after, before=brier.before
     )
-    interval = found.gain.interval
+    interval = brier.gain.interval
     gain = interval and Text("95% interval of the gain {interval}", interval=interval_text(interval, "ratio"))
     values = {"name": score_title(result.parents[0]), "evidence": Joined(scores, gain, between="; ")}
     if conclusion.reason:
@@ -122,6 +125,7 @@ def _fit(result: ModelResult) -> AsymptoticFit:
 
 
 def _certain_cases(result: ModelResult) -> Text | None:
+    """Say how many cases have a risk of exactly 0 or 1, whose logit is infinite and cannot be fitted."""
     ranking = result.parents[0].model.ranking
     assert ranking
     if not (certain := recalibration(ranking).certain):
@@ -134,6 +138,7 @@ def _certain_cases(result: ModelResult) -> Text | None:
 
 
 def _measures_grid(result: ModelResult) -> Grid:
+    """Return the table of the calibration measures, the Brier score and the AUC, before and after."""
     pair = (result.parents[0], result)
     rows: list[list[Cell]] = [
         [METRICS[key].short_name or METRICS[key].name, *(metric_cell(METRICS[key], one.metric(key)) for one in pair)]

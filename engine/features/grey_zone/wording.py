@@ -1,4 +1,12 @@
-"""A sentence and a three-way table say what ruling out and ruling in achieve."""
+"""The sentence and the table for a test with two cut-offs, in the report and the window.
+
+Where higher scores mean positive, a score below the rule-out cut-off is ruled out, one from the rule-in cut-off up is
+ruled in, and those between are the grey zone. A `GreyZone` has a `Band`, a range of scores with its counts, for each of
+the three. Its cut-offs are "crossed" if some score would be ruled both out and in.
+
+A cut-off is either given or chosen to meet a goal, such as 95% sensitivity. A chosen one flatters the rows that chose
+it, so the cross-validated counts of `held_out_zone` are then given first.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -102,6 +110,7 @@ def three_way_grid(zone: GreyZone) -> Grid:
     rates = [METRICS[key] for key in ("sensitivity", "specificity", "npv") if not is_put_away(key)]
 
     def cells(line: _Line) -> list[Cell]:
+        """Return one row. The grey zone's rates at a cut-off are blank, and only ruling out has an NPV."""
         band = line.band
         at_cutoff = [
             metric_cell(rate, line.flagged.metric(rate.key))
@@ -167,6 +176,7 @@ def _footnote(zone: GreyZone, *, is_validated: bool) -> Text:
 
 
 def _nobody(opening: Text, decision: Decision) -> Text:
+    """Finish a sentence on an empty zone, by naming the goal or the given cut-off that left it empty."""
     if decision.goal and decision.by == "goal":
         return Text("{opening} with a {goal}.", opening=opening, goal=describe_goal(decision.goal))
     return Text("{opening} at that cut-off.", opening=opening)

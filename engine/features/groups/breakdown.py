@@ -1,4 +1,10 @@
-"""The results in each group are put into a sentence, a chart and tables."""
+"""Put a model's results in each group of a column, such as each site or month, into a sentence, charts and tables.
+
+The statistics arrive ready in `Groups`. A group "stands out" if a metric differs significantly from the other groups
+together. Periods are groups on a time line, and their "stability" is the population stability index (PSI) of the scores
+against a baseline period. "Risks off" means clearly miscalibrated. "Awaiting" cases have a prediction but no true class
+yet, and "flagged" ones are predicted positive.
+"""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -46,7 +52,11 @@ class DescribedGroups:
 
 
 def describe_groups(groups: Groups, column: str, evaluation: Evaluation) -> DescribedGroups:
-    """Describe the shown model's groups. The column's place among the groupings numbers the exported files."""
+    """Describe the shown model's groups. The column's place among the groupings numbers the exported files.
+
+    Calibration is dropped unless the scores are meant as risks, and the PSI where the user's field has no use for it
+    (it is "put away").
+    """
     shown = evaluation.shown
     if not brings_risks(shown.model):
         groups = _without_calibration(groups)
@@ -78,6 +88,10 @@ def _without_calibration(groups: Groups) -> Groups:
 
 
 def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> Grid:
+    """Return the table with a row for each group: its name, notes, cases, TP, FN, FP and TN, and its metrics.
+
+    The share of positives, the PSI, the share flagged and the awaiting cases follow, each only where it applies.
+    """
     metrics = [shown_metric(as_counted(METRICS[key], model_result), model_result) for key in groups.metrics]
     tags = () if model_result.one_vs_rest.positive is None else (Text("TP"), Text("FN"), Text("FP"), Text("TN"))
     header: list[Cell] = [groups.column, Text("Note"), cases_title(model_result), *tags]
@@ -111,8 +125,9 @@ def _grid(groups: Groups, model_result: ModelResult, key: str, title: Text) -> G
             row.append(Number(group.awaiting, "count"))
         rows.append(row)
     # A time line has more figures than fit beside the four counts, and a lender does not read those.
-    spared = range(3, 3 + len(tags)) if groups.periods or is_for_a_lender(groups) else range(0)
-    abridge = partial(_without_columns, spared) if spared else None
+    count_columns = range(3, 3 + len(tags))  # TP, FN, FP and TN, after the name, the note and the cases
+    omits_counts = count_columns and (groups.periods or is_for_a_lender(groups))
+    abridge = partial(_without_columns, count_columns) if omits_counts else None
     return Grid(key, title, header, rows, _note(groups, model_result), hints, abridge=abridge)
 
 
@@ -129,6 +144,7 @@ def _without_columns(places: range, grid: Grid) -> Grid:
 
 
 def _marks(group: Group) -> Text:
+    """Return the remarks for a group's cell in the Note column."""
     return Joined(
         Text("no outcome yet") if not group.cases else None,
         Text("stands out") if group.stands_out else None,
@@ -140,6 +156,7 @@ def _marks(group: Group) -> Text:
 
 
 def _note(groups: Groups, model_result: ModelResult) -> Text | None:
+    """Return the table's footnote, which explains only the marks and columns that occur in it."""
     cases = model_result.sample.cases
     small = Text(
         "A small group has under {rows} {units}, or under {few} of a class: its numbers can swing widely.",
@@ -157,6 +174,7 @@ def _note(groups: Groups, model_result: ModelResult) -> Text | None:
 
 
 def _differences(groups: Groups, model_result: ModelResult, key: str) -> Grid | None:
+    """For exactly two groups that can be compared, return each metric of the second minus that of the first."""
     if groups.reason or not (gaps := groups.gaps):
         return None
     metrics = [METRICS["mean_cost" if key == "total_cost" else key] for key in groups.metrics]

@@ -27,11 +27,14 @@ from engine.features.groups.wording import distinct_names
 
 _MARKERS = "os^DvPX"  # one for each colour of the theme, so that no more groups than these are drawn
 _MOST_WITH_BANDS = 3  # more bands would hide the curves
-_LONGEST_NAME = 28
+_LONGEST_NAME = 28  # letters, in the legend
 
 
 def calibration_chart(groups: Groups, uncertainty: Uncertainty, key: str) -> Chart | None:
-    """Return the chart, or None unless two groups have risks. Of too many, it draws the most telling."""
+    """Return the chart, or None unless at least two groups have predicted probabilities (`risks`).
+
+    With more groups than markers, it keeps the clearly miscalibrated ones (`risks_off`) and then the largest.
+    """
     with_risks = [group for group in groups.groups if group.risks] if OBSERVED_EXPECTED in groups.metrics else []
     if len(with_risks) < 2:
         return None
@@ -48,6 +51,7 @@ def calibration_chart(groups: Groups, uncertainty: Uncertainty, key: str) -> Cha
 
 
 def _draw(groups: Sequence[Group], uncertainty: Uncertainty, figure: Figure, theme: Theme) -> None:
+    """Draw each group and the diagonal of perfect calibration, with both axes ending just past the largest value."""
     axes = new_axes(figure, theme, Text("Predicted risk"), Text("Observed rate"))
     has_bands = len(groups) <= _MOST_WITH_BANDS
     entries: list[tuple[Artist, object]] = []

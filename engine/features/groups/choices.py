@@ -1,4 +1,8 @@
-"""The window offers these other ways to group the column on show."""
+"""The entries of the window's menu for how to divide a column into groups: by value, in bands or by period.
+
+A `RowGrouping` is the column's present division, and a `Bands` is the setting that asks for one. Edges are the limits
+between bands: the edges 40 and 60 divide ages into under 40, 40 to under 60, and 60 or more.
+"""
 
 from engine.base.date_format import shown_date
 from engine.base.number_format import Number
@@ -16,7 +20,10 @@ _PERIODS = {
 
 
 def band_choices(split: RowGrouping) -> list[tuple[Bands, Text]]:
-    """List the ways to group a column: by each value, in bands, or by a period if it holds dates."""
+    """List the ways to group a column: by each value, in bands, or by a period if it holds dates.
+
+    Each value is offered only if there are few. Bands keep the edges in use, or else take the suggested `round_edges`.
+    """
     choices = {Bands(): Text("each value")} if split.has_few_values else {}
     if split.bands.by == "edges" or split.round_edges:
         banded = split.bands if split.bands.by == "edges" else Bands("edges", split.round_edges)

@@ -1,4 +1,9 @@
-"""The `Feature` that breaks the results down by group or by period."""
+"""The `Feature` that breaks the results down by group or by period.
+
+A `Feature` supplies one topic to the window, the report, the terminal and the JSON. A grouping is one column to divide
+the rows by, such as site or month, and `settings.group_by` is the main one. A group "stands out" if it differs
+significantly from the others together. "Awaiting" cases have no true class yet.
+"""
 
 from __future__ import annotations
 
@@ -53,6 +58,7 @@ class GroupsFeature(Feature):
         return [self.describe(column) for column in self.settings.groupings]
 
     def on_page_one(self) -> Iterator[PageOneLine]:
+        """Yield the sentences of up to two groupings, starting with those in which the groups differ."""
         telling_first = sorted(self.described, key=lambda grouping: not grouping.groups.differ)
         for grouping in telling_first[:_MOST_ON_PAGE_ONE]:
             label = OVER_TIME if grouping.groups.periods else self.title
@@ -71,7 +77,7 @@ class GroupsFeature(Feature):
 
     @property
     def periods(self) -> list[RowGroup]:
-        """Return the main grouping's periods, if it has any. No group is judged for this."""
+        """Return the main grouping's calendar periods, and not bands with `ends`, without computing any metric."""
         from engine.evaluation.groups.breakdown import split_of
 
         cases = self.evaluation.cases
@@ -154,6 +160,7 @@ def _differences_json(groups: Groups) -> Json:
 
 
 def _over_time_json(groups: Groups) -> Json:
+    """Return each metric's break in time, with its value before and after, and the PSI's baseline period."""
     from engine.evaluation.groups.drift import POSITIVES
 
     changes = [

@@ -1,6 +1,9 @@
 """The share of each group's cases that is flagged, and its complement, which lenders call the approval rate.
 
 Neither needs a true class, so both also count the cases that still await their outcome.
+
+A flagged case is one predicted positive, which for a lender means refused. A group's `cases` counts those with a true
+class, `awaiting` those without, and `flagged` is the share among both. The tables and charts of groups use this.
 """
 
 from dataclasses import replace
@@ -15,7 +18,7 @@ FLAGGED_TITLE = Text("Share flagged")
 
 
 def is_for_a_lender(groups: Groups) -> bool:
-    """Tell whether the field reads the share that is not flagged, as the approval rate."""
+    """Tell whether the user's field is credit, which is the one whose metrics include the approval rate."""
     return APPROVAL in groups.metrics
 
 
@@ -26,7 +29,7 @@ def shows_flagged(groups: Groups) -> bool:
 
 
 def with_every_case_decided(groups: Groups) -> Groups:
-    """Return the groups with the share flagged among their estimates, and an approval rate of all their cases."""
+    """Add the share flagged to each group's estimates, and recount a lender's approval rate with the awaiting cases."""
     recounts = is_for_a_lender(groups) and any(group.awaiting for group in groups.groups)
 
     def completed(group: Group) -> Group:

@@ -1,4 +1,13 @@
-"""The groups are named here, and one sentence says what they show."""
+"""The names of groups, and the short paragraph that says how a model's results differ between groups or over time.
+
+The tests arrive ready in `Groups`, and this only chooses what to say. A group "stands out" by a significant
+`Difference`: its `own` value of a metric against that of the `others` together. `standouts` lists such pairs of a
+difference and its group, by rising p-value. A `Change` is a significant break in time, where `own` is the value from
+period `start` on and `others` the value before.
+
+A "judged" group has cases with a true class, and an "awaited" one has none yet. Flagged means predicted positive.
+"Risks off" means clearly miscalibrated, and "stability" is the population stability index of the scores.
+"""
 
 from collections.abc import Sequence
 
@@ -16,7 +25,7 @@ from engine.features.compare.verdicts import p_value
 from engine.features.curves.names import range_name
 from engine.features.groups.measures import approved, is_for_a_lender
 
-_MOST_NAMED = 2
+_MOST_NAMED = 2  # groups in a sentence; the table marks any more
 
 
 def group_name(group: Group) -> str | Text:
@@ -25,13 +34,13 @@ def group_name(group: Group) -> str | Text:
 
 
 def distinct_names(groups: Sequence[Group], usual: int) -> list[str]:
-    """Shorten the groups' names, but less where the usual length would make two of them alike."""
+    """Shorten the names to `usual`, 40 or 56 letters: the first of these that keeps the most names distinct."""
     tried = ([shorten(str(group_name(group)), longest) for group in groups] for longest in (usual, 40, 56))
     return max(tried, key=lambda names: len(set(names)))
 
 
 def part_title(part: RowGroup) -> str | Text:
-    """Return the value, range or period that some rows share. A report has a number in place of a person."""
+    """Return the value, range or period that some rows share. A report replaces a person's name or id by a number."""
     if part.ends:
         low, high = (
             Number(end, "exact") if isinstance(end, float) else end and shown_date(str(end)) for end in part.ends
@@ -49,35 +58,35 @@ def groups_sentence(groups: Groups, positive: str) -> Text:
     if len(groups.groups) == 1:
         return Text("Every row has the same {column:q}, so there is nothing to compare.", column=groups.column)
     # Of two groups that differ, both stand out from the other. The weaker is the one to look into.
-    found = sorted(((d, group) for group in groups.groups for d in group.stands_out), key=lambda pair: pair[0].p)
-    found = [pair for pair in found if pair[0].own < pair[0].others] or found
+    standouts = sorted(((d, group) for group in groups.groups for d in group.stands_out), key=lambda pair: pair[0].p)
+    standouts = [pair for pair in standouts if pair[0].own < pair[0].others] or standouts
     if groups.reason:
         stopped = Text("These rows cannot show whether the groups differ, since {reason}.", reason=groups.reason)
         return Joined(stopped, _positives(groups, positive), _scores(groups), _awaited(groups))
     if groups.periods and not groups.periods[-1].cases:
-        return _with_awaited_periods(groups, found, positive)
+        return _with_awaited_periods(groups, standouts, positive)
     if groups.periods:
         drift = _risks_drift(groups)
         risks = None if drift else _risks(groups)
-        return Joined(drift, _over_time(groups, found), _positives(groups, positive), _scores(groups), risks)
+        return Joined(drift, _over_time(groups, standouts), _positives(groups, positive), _scores(groups), risks)
     if len(groups.judged) == 1:
         return Joined(_one_judged(groups), _awaited(groups))
-    if not found:
+    if not standouts:
         nothing = Text(
             "No {column:q} stands out clearly: chance alone can give such differences.", column=groups.column
         )
         if any(group.risks_differ for group in groups.groups):
             return Joined(_risks(groups))
         return Joined(nothing, _tested(groups), _risks(groups))
-    named = list(dict.fromkeys(group.name for _, group in found))
-    sentences = [_stands_out(groups, found, name) for name in named[:_MOST_NAMED]]
+    named = list(dict.fromkeys(group.name for _, group in standouts))
+    sentences = [_stands_out(groups, standouts, name) for name in named[:_MOST_NAMED]]
     return Joined(*sentences, Text("The table marks the rest.") if len(named) > _MOST_NAMED else None, _risks(groups))
 
 
-def _with_awaited_periods(groups: Groups, found: list[tuple[Difference, Group]], positive: str) -> Text:
+def _with_awaited_periods(groups: Groups, standouts: list[tuple[Difference, Group]], positive: str) -> Text:
     """Tell first of the latest periods, which have no outcome yet, and then of those that can be judged."""
     drift = _risks_drift(groups)
-    judged = (drift, _over_time(groups, found), _positives(groups, positive), None if drift else _risks(groups))
+    judged = (drift, _over_time(groups, standouts), _positives(groups, positive), None if drift else _risks(groups))
     return Joined(_awaited(groups), _scores(groups), *judged)
 
 
@@ -119,10 +128,14 @@ def as_shown(key: str, groups: Groups) -> str:
 
 
 def performance_changes(groups: Groups) -> list[Change]:
-    """Return the lasting changes, or none where one period that stands out explains more than they do."""
+    """Return the breaks in the model's performance, apart from those in the share of positives or in calibration.
+
+    One odd period can pass for a break. So none is returned if a single period, other than the first or the last,
+    stands out with a smaller p-value than the first break has.
+    """
     changes = [change for change in groups.changes if change.difference.metric not in (POSITIVES, OBSERVED_EXPECTED)]
-    passing = (d.p for group in _judged_periods(groups)[1:-1] for d in group.stands_out)
-    return changes if changes and changes[0].difference.p <= min(passing, default=1) else []
+    single_period_ps = (difference.p for group in _judged_periods(groups)[1:-1] for difference in group.stands_out)
+    return changes if changes and changes[0].difference.p <= min(single_period_ps, default=1) else []
 
 
 def _judged_periods(groups: Groups) -> list[Group]:
@@ -143,14 +156,16 @@ def _tested(groups: Groups) -> Text:
 
 
 def _values(difference: Difference, groups: Groups) -> dict[str, object]:
+    """Return a difference's values for a sentence. An AUC that is shown as a Gini becomes 2 × AUC − 1."""
     metric = METRICS[as_shown(difference.metric, groups)]
     values = (difference.own, difference.others)
     own, others = (Number(2 * value - 1 if metric.key == "gini" else value, metric.style) for value in values)
     return {"metric": _tested_name(difference.metric, groups), "own": own, "others": others, "p": p_value(difference.p)}
 
 
-def _stands_out(groups: Groups, found: list[tuple[Difference, Group]], name: str | None) -> Text:
-    (first, group), *others = (pair for pair in found if pair[1].name == name)
+def _stands_out(groups: Groups, standouts: list[tuple[Difference, Group]], name: str | None) -> Text:
+    """Say in which metrics the named group stands out, starting with the most significant."""
+    (first, group), *others = (pair for pair in standouts if pair[1].name == name)
     opening = Text(
         "{group:q} stands out. {metric}: {own}, against {others} in the other groups ({p}).",
         group=group_name(group),
@@ -183,6 +198,7 @@ def _risks(groups: Groups) -> Text | None:
 
 
 def _risks_drift(groups: Groups) -> Text | None:
+    """Say when the ratio of observed to expected positives changed, if it did."""
     change = _change_in(OBSERVED_EXPECTED, groups)
     if change is None:
         return None
@@ -194,13 +210,18 @@ def _risks_drift(groups: Groups) -> Text | None:
     )
 
 
-def _over_time(groups: Groups, found: list[tuple[Difference, Group]]) -> Text:
+def _over_time(groups: Groups, standouts: list[tuple[Difference, Group]]) -> Text:
+    """Say whether performance changed. Without a break, name the period that stands out most, if any does.
+
+    If all the breaks go one way, performance improved or fell. If they go both ways, or a lone break in one class's
+    rate is `offset` by the other class's, only the balance of mistakes changed.
+    """
     judged = _judged_periods(groups)
     if len(judged) < 2:
         return _one_judged(groups)
     changes = performance_changes(groups)
-    if found and not changes:
-        return _stands_out(groups, found, found[0][1].name)
+    if standouts and not changes:
+        return _stands_out(groups, standouts, standouts[0][1].name)
     if not changes and _change_in(OBSERVED_EXPECTED, groups):
         names = [_tested_name(key, groups) for key in groups.tested]
         return Text("These show no clear change: {metrics}.", metrics=names)
@@ -232,6 +253,7 @@ def _over_time(groups: Groups, found: list[tuple[Difference, Group]]) -> Text:
 
 
 def _positives(groups: Groups, positive: str) -> Text | None:
+    """Say when the prevalence of the positive class changed, if it did."""
     change = _change_in(POSITIVES, groups)
     if change is None:
         return None
@@ -244,6 +266,7 @@ def _positives(groups: Groups, positive: str) -> Text | None:
 
 
 def _scores(groups: Groups) -> Text | None:
+    """Name the period whose scores shifted most from the baseline period's, or say that none shifted."""
     measured = [(group.stability, group) for group in groups.periods if group.stability]
     if not (measured and groups.baseline):
         return None
@@ -259,6 +282,7 @@ def _scores(groups: Groups) -> Text | None:
 
 
 def _no_shift(measured: list[PopulationStability], baseline: str | Text) -> Text:
+    """Tell apart a significant but slight shift, too few rows to detect one, and no shift."""
     if slight := [stability.index for stability in measured if stability.beyond_chance]:
         return Text(
             "The scores moved a little from those of {baseline:q} (stability index {index:ratio}).",
