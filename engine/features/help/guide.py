@@ -1,4 +1,4 @@
-"""The guide's pages are read in the current language, and can be searched."""
+"""Load the pages of the window's user guide, one Markdown file for each topic and language, and search them."""
 
 import re
 import unicodedata
@@ -48,7 +48,10 @@ def guide_pages() -> list[Page]:
 
 
 def matches(query: str, text: str) -> list[tuple[int, int]]:
-    """Return where each word of the query starts and ends, ignoring case and accents, if all of them are there."""
+    """Return the (start, end) of each match to highlight, ignoring case and accents.
+
+    There are none unless the text has every word of the query. If it has them as a phrase, only the phrase matches.
+    """
     text = _plain(text)
     words = _plain(unicodedata.normalize("NFC", query)).split()
     if not all(word in text for word in words):

@@ -1,4 +1,8 @@
-"""The guide's pictures are drawn when they are shown, in the reader's language and the window's theme."""
+"""The guide's pictures are drawn when they are shown, in the reader's language and the window's theme.
+
+The three pictures teach the confusion matrix, how a ROC curve is made, and how one is read. Their data are invented:
+100 days of rain forecasts in `_DAYS`, and ten scored cases in `_SCORES` and `_IS_POSITIVE`.
+"""
 
 from io import BytesIO
 from itertools import accumulate, product
@@ -127,6 +131,7 @@ def _roc_read(figure: Figure, theme: Theme) -> None:
 
 
 def _point_out(axes: Axes, words: Text, point: tuple[float, float], at: tuple[float, float], colour: str) -> None:
+    """Write a remark at `at`, with a thin line to the `point` that it is about."""
     line = {"arrowstyle": "-", "color": colour, "linewidth": 0.6, "relpos": (0, 0.5)}
     remark = axes.annotate(literal(words), point, at, color=colour, size=FONT_SIZE - 0.5, va="center", arrowprops=line)
     remark.set_in_layout(False)

@@ -1,4 +1,8 @@
-"""This feature adds a fitted logistic regression to the report, the printed summary and the JSON."""
+"""This feature adds a fitted logistic regression to the report, the printed summary and the JSON.
+
+The user picks some columns, the "markers" (such as laboratory tests), and the program fits a regression that combines
+them into one probability. It is then evaluated like any other model.
+"""
 
 from __future__ import annotations
 
@@ -63,6 +67,7 @@ class LogisticFeature(Feature):
         return {"logistic": logistic}
 
     def _summary(self) -> Text:
+        """Say how the regression compares with the best other model, reusing any tests of the comparison."""
         from engine.features.logistic.standing import summary
 
         comparison = next((one for one in self.siblings if isinstance(one, CompareFeature)), None)

@@ -1,4 +1,8 @@
-"""A logistic regression as a formula that can be typed into a spreadsheet or a laboratory's information system."""
+"""A logistic regression as a formula that can be typed into a spreadsheet or a laboratory's information system.
+
+For example, "logit = -4.2 + 0.03 * [glucose]" and then "p = 1 / (1 + exp(-logit))". A marker is an input column. A term
+is a numeric marker, or one category of a categorical one.
+"""
 
 import math
 from dataclasses import replace
@@ -18,7 +22,10 @@ _CELLS_INSPECTED = 1000  # enough to tell how a column is written
 
 
 def regression_in_force(analysis: Analysis) -> Regression:
-    """Return the analysis's regression as a formula for the positive class, with the cut-off that decides."""
+    """Return the analysis's regression as a formula for the positive class, with the cut-off that decides.
+
+    The regression is always the evaluation's first model. A cut-off of None flags no one, so it becomes infinity.
+    """
     fitted = analysis.logistic
     evaluation = analysis.evaluation
     assert fitted and evaluation

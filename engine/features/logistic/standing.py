@@ -1,4 +1,8 @@
-"""These sentences say what a logistic regression combines, and whether it beats the best of the file's models."""
+"""These sentences say what a logistic regression combines, and whether it beats the best of the file's models.
+
+The regression is fitted to some of the file's columns, its "markers". A `Verdict` is the paired test of two models, and
+`ranked` orders the models from the best.
+"""
 
 from collections.abc import Sequence
 
@@ -24,11 +28,11 @@ def summary(analysis: Analysis, verdicts: Sequence[Verdict]) -> Text:
     fitted = analysis.logistic
     assert fitted
     verdict = against_the_best(analysis, verdicts)
-    made = Plural(
+    description = Plural(
         "{name:q} is a logistic regression on {n} marker, judged by {how}.",
         "{name:q} is a logistic regression on {n} markers, judged by {how}.",
         len(fitted.attributes),
         name=fitted.answer_columns[0].predicted,
         how=fitted.tested_on,
     )
-    return Joined(made, headline(verdict) if verdict else None)
+    return Joined(description, headline(verdict) if verdict else None)

@@ -1,4 +1,10 @@
-"""The facts say what was analysed and how, fully enough for a reader to repeat it."""
+"""The record of what was analysed and how, as names and values, so that a reader can repeat the analysis.
+
+A fact is a pair such as ("Positive class", "malignant"). Reports show the facts as a table and the command line prints
+them. `shown` is the selected model's result. Its `rule.by` is "answers" if the file's predicted column decides, and
+"cutoff" if its score does. `account` counts the rows used, left out and awaiting their outcome. `in_force` lists the
+steps that prepared the rows.
+"""
 
 from collections.abc import Iterator
 
@@ -134,6 +140,7 @@ def stamp(analysis: Analysis) -> Text:
 
 
 def _columns(model_result: ModelResult) -> Iterator[Fact]:
+    """Yield the file's columns that the model's answers and scores come from. A model fitted here has none."""
     predictions = model_result.model.predictions
     if predictions is None or model_result.model.is_fitted:
         return
@@ -150,6 +157,7 @@ def _columns(model_result: ModelResult) -> Iterator[Fact]:
 
 
 def _costs(model_result: ModelResult) -> Text:
+    """Spell out the costs for up to three classes: each mistake's, and any right answer's that is not zero."""
     matrix = model_result.matrix
     if matrix.costs.size > _MOST_COSTS_SPELT_OUT:
         return Text("as in the cost matrix")

@@ -1,4 +1,8 @@
-"""The `Feature` for the report's Methods section, which says which cases were judged, and how."""
+"""The `Feature` for the report's Methods section, which says which cases were judged, and how.
+
+`siblings` are all the analysis's features (its topics). The `account` counts the rows that were used, and those removed
+for each reason.
+"""
 
 from __future__ import annotations
 
@@ -34,6 +38,7 @@ class MethodsFeature(Feature):
         yield self._paragraph(self.siblings)
 
     def in_brief(self) -> Blocks:
+        """Yield the flow chart only if rows were removed, and the methods of only the topics that were asked for."""
         from engine.features.rows.flow_chart import flow_chart
 
         if self.analysis.account and self.analysis.account.removals:
@@ -54,6 +59,7 @@ class MethodsFeature(Feature):
         return {"setup": setup, "rows": self._rows_json()}
 
     def _paragraph(self, features: Iterable[Feature]) -> Text:
+        """Join the sentences that every analysis has with those of each feature that applies."""
         from engine.features.methods.paragraph import common_methods
 
         of_features = [sentence for feature in features if feature.applies for sentence in feature.methods()]

@@ -1,4 +1,8 @@
-"""The paragraph on methods is ready to paste into a paper. It names only what this analysis used."""
+"""The opening of the report's Methods paragraph, ready to paste into a paper. It names only what was used.
+
+`shown` is the selected model's result. `evaluation.cases` is None if the user typed a confusion matrix in place of
+opening a file. `analysis.fitted` is a model that the program itself trained, if there is one.
+"""
 
 from collections.abc import Iterator
 
@@ -46,6 +50,7 @@ def _for_the_drawn_metrics() -> Text:
 
 
 def _on_cases(evaluation: Evaluation) -> Iterator[Text]:
+    """Say how many cases there were, whether they were tabulated or came from subjects, and which column is true."""
     yield Text(
         "Performance on {n} cases was evaluated with Gabarito {version}.",
         n=evaluation.shown.matrix.cases,
@@ -67,6 +72,11 @@ def _on_cases(evaluation: Evaluation) -> Iterator[Text]:
 
 
 def _on_decisions(evaluation: Evaluation) -> Iterator[Text]:
+    """Say how cases were classified, and where each cut-off came from, which decides if the results are optimistic.
+
+    A rule `is_tuned` if these cases helped to choose its cut-off, and `learnt` if only training cases did. `kept_from`
+    and `chosen_on` record that a cut-off was carried over from an earlier choice.
+    """
     shown = evaluation.shown
     models = evaluation.model_results
     if evaluation.cases and len(models) > 1:
@@ -99,6 +109,7 @@ def _on_decisions(evaluation: Evaluation) -> Iterator[Text]:
 
 
 def _on_costs(evaluation: Evaluation) -> Iterator[Text]:
+    """Define the total cost, if the user gave costs. `shares` are costs given as a percentage of a case's amount."""
     matrix = evaluation.shown.matrix
     if evaluation.cases and matrix.shares is not None:
         yield Text(
@@ -111,6 +122,7 @@ def _on_costs(evaluation: Evaluation) -> Iterator[Text]:
 
 
 def _on_scales(evaluation: Evaluation) -> Iterator[Text]:
+    """Say how values that are not plain numbers were treated: no result, limits such as ">500", and ordered grades."""
     if any(map(no_result, evaluation.model_results)):
         yield Text(
             "Cases with no result were excluded from the main estimates, and counted as errors in a worst-case "

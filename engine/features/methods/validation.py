@@ -1,4 +1,8 @@
-"""This is the record of how a fitted model was validated, whatever its kind."""
+"""The `Feature` for the validation of a model that the program itself trained, such as a tree or a regression.
+
+It has no section of its own. It adds the model's cautions to the report's Methods paragraph. Through `first_model_key`,
+it also moves that model's results in the JSON from the list `models` to the key `validation`.
+"""
 
 from collections.abc import Iterable
 

@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 
 
 class NewCasesFeature(Feature):
-    """It counts the answers that the new cases got, and sets their scores against the judged ones."""
+    """Count the answers for the new cases, and compare their scores with those of the "judged" cases.
+
+    The judged cases are those on which the model was evaluated. `stability` is the population stability index between
+    the two sets of scores. An undecided row is one that the model could not answer.
+    """
 
     key = "new_cases"
     title = Text("New cases")

@@ -1,6 +1,10 @@
 """Sentences and tables that set the answers for new cases beside those for the "judged" ones.
 
 The judged cases are those on which the model was evaluated.
+
+New cases come from a second file, with no true classes. `Decisions` holds the model's answer for each. With two
+cut-offs (`zone`), an answer is ruled in, grey or ruled out. A band is a range of scores. A "field" is the user's line
+of work, such as credit, which changes the words.
 """
 
 from collections.abc import Sequence
@@ -119,6 +123,7 @@ def bands_grid(decisions: Decisions) -> Grid | None:
 
 
 def _rule(decisions: Decisions) -> Text | None:
+    """Say which rule decided the new cases: two cut-offs, one cut-off, or the evaluated model's own rule."""
     if decisions.judged is None:
         return None
     if decisions.zone:
@@ -134,6 +139,7 @@ def _rule(decisions: Decisions) -> Text | None:
 
 
 def _limit(decisions: Decisions) -> Text | None:
+    """Say so if the cut-off was made stricter, to keep within a limit on the number of cases flagged."""
     if decisions.tightened_for is None:
         return None
     return Text(
@@ -154,6 +160,7 @@ def _undecided(decisions: Decisions) -> Text | None:
 
 
 def _shift(decisions: Decisions) -> Text | None:
+    """Say if the new scores are distributed like the judged ones, by the population stability index and its test."""
     stability = decisions.stability
     if stability is None:
         return None

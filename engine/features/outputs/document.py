@@ -1,4 +1,10 @@
-"""Every report format is written from one document."""
+"""Assemble a report's content as one `Document`, which the writer of each file format then lays out.
+
+Each feature (a topic, such as the ROC curve) supplies blocks for a section. A block is a sentence (`Text`), a `Finding`
+(a note or a warning), a `Chart`, a small table (`Grid`) or a long table for export (`Listing`). Page one is the opening
+summary, and the "short" report is that page alone. A feature is "put away" if it is of no interest in the user's field
+of work.
+"""
 
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,12 +31,15 @@ from engine.settings import FigureChoices, ReportChoices
 
 Kind = TypeVar("Kind")
 Scope = Literal["brief", "whole", "every_table"]
-"""The brief report answers what was asked. The whole one has all that is not put away. Scripts get those tables too."""
+"""How much a report holds. "brief" has the topics that the user asked for, and "whole" all that are not put away.
+
+"every_table", for scripts, adds the tables of the topics that are put away.
+"""
 SEVERITIES = {Severity.ALARM: Text("Alarm"), Severity.WARNING: Text("Warning"), Severity.NOTE: Text("Note")}
 SIGNING = (Text("Name and signature"), Text("Date"))
-LONGEST_NOTES = 400  # on page one
+LONGEST_NOTES = 400  # letters of the user's notes that fit on page one
 _MOST_CHECKSUMS = 3  # at the foot of a page
-_LARGE = 6.5  # inches of a chart of fixed shape that page one shows too small to stand for it
+_LARGE = 6.5  # inches. A chart of fixed shape this wide is shrunk on page one, so its section prints it again.
 
 
 @dataclass(frozen=True)
@@ -96,6 +105,10 @@ class Document:
         return [*tables, *self.blocks(Grid), *self.blocks(Listing)]
 
     def _not_on_page_one(self, section: Section, page: PageOne) -> Iterator[Block]:
+        """Yield a section's blocks, less the sentences and charts that page one has.
+
+        Of the summary, only what overflowed that page is left: long notes and further findings.
+        """
         blocks = list(section.blocks)
         if section.key == "summary":
             blocks = [Joined(self.notes)] if len(self.notes) > LONGEST_NOTES else []
@@ -123,23 +136,29 @@ class Document:
 
 
 def _is_printed(block: Block) -> bool:
+    """Tell whether a block goes on paper. Listings, and grids that are marked so, are only exported as files."""
     return block.printed if isinstance(block, Grid) else not isinstance(block, Listing)
 
 
 def _with_notes(blocks: Sequence[Block]) -> Iterator[Block]:
     """Move a lone sentence before a chart into that chart's caption."""
     padded = [None, None, *blocks, None]
-    for earlier, before, block, after in zip(padded, padded[1:], blocks, padded[3:], strict=False):
-        if isinstance(block, Chart) and isinstance(before, Text) and not isinstance(earlier, Text):
+    for two_before, before, block, after in zip(padded, padded[1:], blocks, padded[3:], strict=False):
+        becomes_caption = isinstance(block, Text) and isinstance(after, Chart) and not isinstance(before, Text)
+        if isinstance(block, Chart) and isinstance(before, Text) and not isinstance(two_before, Text):
             yield replace(block, note=before)
-        elif not (isinstance(block, Text) and isinstance(after, Chart) and not isinstance(before, Text)):
+        elif not becomes_caption:
             yield block
 
 
 def build_document(
     analysis: Analysis, checkpoint: Checkpoint = unwatched, *, rows: bool = False, scope: Scope = "every_table"
 ) -> Document:
-    """Calculate the chosen sections. Only `rows`, and no stored choice, brings in the tables of rows or ids."""
+    """Calculate the sections that the user chose, and gather them into a document.
+
+    Tables of single rows or ids may be private, so they are included only if `rows` is passed, whatever the saved
+    settings say. `checkpoint` is called between sections, to report progress.
+    """
     choices = analysis.settings.report
     left_out = set(choices.left_out) - {"rows"} if rows else {*choices.left_out, "rows"}
     if choices.short:
@@ -149,6 +168,7 @@ def build_document(
         return left_out.isdisjoint((feature.key, (feature.part_of or feature).key))
 
     def is_told(feature: Feature) -> bool:
+        """Keep a chosen feature, unless it is put away or is a search that a brief report was not asked for."""
         is_spared = scope == "brief" and feature.is_a_search and not feature.is_asked
         return is_chosen(feature) and not (is_spared or feature.is_put_away)
 
@@ -199,6 +219,7 @@ def _only_tables(features: Features) -> Section:
 
 
 def _without_rows(section: Section) -> Section:
+    """Drop the listings of single cases, and keep those that hold only counts."""
     blocks = [block for block in section.blocks if not isinstance(block, Listing) or block.counts_only]
     return replace(section, blocks=blocks)
 

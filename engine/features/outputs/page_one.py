@@ -1,4 +1,11 @@
-"""Page one answers the question: in the PDF, in `summary.png` and as the short report."""
+"""Choose the content of a report's first page, which also serves as `summary.png` and as the short report.
+
+Each feature (a topic of the analysis) gives a labelled line, here called an answer. Findings are notes and warnings
+about the data or the model. Facts are pairs of a setting's name and its value.
+
+The charts are the confusion matrix and the ROC curve, of all the models if several have scores. Results by period
+replace the ROC curve with a time line.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,8 +28,9 @@ from engine.features.tree.decision import decided
 from engine.features.tree.tree_chart import summary_chart
 
 _MOST_FINDINGS = 4
+# The codes of notes that page one omits, since its list of facts says the same.
 _AMONG_THE_FACTS = ("rows_skipped", "cutoff_tuned")
-# A routine's notes, which would push its time line down.
+# The codes of notes on joining files, which page one omits when it needs the room for a time line.
 _AMONG_THE_METHODS = ("ids_repeated", "rows_unmatched", "columns_unmatched")
 
 
@@ -36,7 +44,7 @@ class PageOne:
     more_findings: Sequence[Finding]  # for the next page
     model: str | None  # whose matrix and metrics these are, where there are several
     lead: Chart  # the matrix, unless a feature leads the page
-    is_led: bool
+    is_led: bool  # a feature's own chart and metrics replace the matrix and the usual ones
     roc: Chart | None
     tree: Chart | None  # where it is small enough
     time_line: Chart | None  # it comes before the other charts
@@ -61,7 +69,8 @@ def page_one(analysis: Analysis, features: Features) -> PageOne:
     said.update(_AMONG_THE_METHODS if time_line else ())
     findings = [finding for finding in findings_to_show(evaluation) if _is_news(finding, said, answers)]
     scored = sum(result.model.sweep is not None for result in results)
-    unsaid = [caveat(shown), describe_rule(shown) if lead else None]  # a leading feature judges no decision
+    # The caveat has a place of its own on the page, and a leading feature's figures do not depend on the decision rule.
+    omitted_facts = [caveat(shown), describe_rule(shown) if lead else None]
     if lead:
         metrics = [MetricLine(METRICS[key], shown.metric(key)) for key in lead.metrics]
     else:
@@ -79,12 +88,13 @@ def page_one(analysis: Analysis, features: Features) -> PageOne:
         time_line,
         metrics,
         caveat(shown),
-        [fact for fact in setup_facts(analysis) if str(fact[1]) not in map(str, filter(None, unsaid))],
+        [fact for fact in setup_facts(analysis) if str(fact[1]) not in map(str, filter(None, omitted_facts))],
         list(filter(None, (feature.table_on_page_one() for feature in features.all if feature.applies))),
     )
 
 
 def _is_news(finding: Finding, said: set[str], answers: Sequence[PageOneLine]) -> bool:
+    """Tell whether to show a finding: not if an answer quotes it, nor if it is a mere note whose code is in `said`."""
     if any(str(finding.text) in str(answer.text) for answer in answers):
         return False
     return finding.severity != Severity.NOTE or finding.code not in said

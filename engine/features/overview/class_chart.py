@@ -13,7 +13,7 @@ from engine.features.charts.theme import Theme, blend
 from engine.features.short_names import short_names
 
 _MOST_BARS = 10
-_FEWEST_PLACES = 3  # so that two bars are not drawn as slabs
+_FEWEST_PLACES = 3  # the axis has room for at least this many bars, so that two are not drawn very thick
 _LETTERS_AN_INCH = 5.5  # of the chart's width, which leaves the bars more than half of it
 _FEWEST_LETTERS = 16
 _INCHES_A_NAME = 0.42  # with its counts on a second line
@@ -32,6 +32,7 @@ def class_chart(model_result: ModelResult) -> Chart:
 
 
 def _draw(model_result: ModelResult, places: list[int], figure: Figure, theme: Theme) -> None:
+    """Draw each class's sensitivity as a bar on a pale track of 100%. `places` are the classes' rows in the matrix."""
     matrix = model_result.matrix
     axes = new_axes(figure, theme, Text("% of true class"))
     has_room = figure.bbox.height / figure.dpi > _INCHES_A_NAME * (len(places) + 1)

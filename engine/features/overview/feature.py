@@ -1,4 +1,9 @@
-"""The `Feature` classes for the summary, the confusion matrix, the ROC curve and the metrics."""
+"""The `Feature` classes for the summary, the confusion matrix, the ROC curve and the metrics.
+
+A `Feature` supplies one topic to each output: `blocks` to the whole report, `in_brief` to the brief one, `in_terminal`
+to the command line and `model_json` to the JSON. `self.shown` is the selected model's result. A table with
+`printed=False` is only exported as a file, and `abridge` gives the shorter form of a table that goes on paper.
+"""
 
 from __future__ import annotations
 
@@ -21,7 +26,8 @@ if TYPE_CHECKING:
 
 
 _MOST_CLASSES_PRINTED = 20
-_MOST_CLASSES_BESIDE_THE_WORKING = 5  # the table of more takes the page, and page one has the main metrics
+# With more classes, the brief report prints only the table for each class. Page one still has the main metrics.
+_MOST_CLASSES_BESIDE_THE_WORKING = 5
 
 
 class SummaryFeature(Feature):
@@ -204,9 +210,10 @@ class MetricsFeature(Feature):
 
 
 def _no_result_json(model: ModelResult) -> Json | None:
-    found = no_result(model)
-    if found is None:
+    """Count the cases that the model gave no result for, with the rates if all of them are taken as wrong."""
+    missing = no_result(model)
+    if missing is None:
         return None
     keys = ("sensitivity", "specificity", "accuracy")
-    worst_case = {key: estimate_json(found.worst_case.get(key, Estimate(None))) for key in keys}
-    return {"cases": found.cases, "share": estimate_json(found.share), "worst_case": worst_case}
+    worst_case = {key: estimate_json(missing.worst_case.get(key, Estimate(None))) for key in keys}
+    return {"cases": missing.cases, "share": estimate_json(missing.share), "worst_case": worst_case}

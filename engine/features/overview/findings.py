@@ -32,11 +32,15 @@ def findings_to_show(evaluation: Evaluation, *model_results: ModelResult) -> lis
 
 
 def findings_on_overview(evaluation: Evaluation, *, of_risks: bool = False) -> list[Finding]:
-    """Return the shown model's findings, less what the headline tells: the tuning or, `of_risks`, the calibration."""
-    told = "miscalibrated" if of_risks else "cutoff_tuned"
+    """Return the findings for the window's overview, less the one that its headline already states.
+
+    That is the note on a tuned cut-off or, where the overview judges probabilities (`of_risks`), the one on
+    miscalibration. If the latter offers to recalibrate, it stays, with a shorter text.
+    """
+    in_headline = "miscalibrated" if of_risks else "cutoff_tuned"
     findings = []
     for finding in findings_to_show(evaluation, evaluation.shown):
-        if finding.code != told:
+        if finding.code != in_headline:
             findings.append(finding)
         elif of_risks and finding.remedy and finding.remedy.then == "recalibration":
             findings.append(replace(finding, text=Text("A new intercept and slope may correct these risks.")))
@@ -54,7 +58,11 @@ def cheaper_decision(evaluation: Evaluation) -> Finding | None:
 
 
 def cheaper_cutoff(model_result: ModelResult) -> Finding | None:
-    """Offer the cheapest cut-off if, cross-validated, it costs less than the decision in use and any fixed answer."""
+    """Offer the cheapest cut-off if, cross-validated, it costs less than the decision in use and any fixed answer.
+
+    Nothing is offered without the user's own costs, or if that cut-off flags no one, flags everyone or is already in
+    use. Nor is it if the score may be reversed, or if these rows cannot support a claim of a saving (an "obstacle").
+    """
     sweep = model_result.cutoff_sweep
     step = model_result.cheapest_step
     matrix = model_result.matrix

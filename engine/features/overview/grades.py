@@ -1,4 +1,8 @@
-"""The summary of two readers of ordered grades: how often they agree, and their weighted kappa."""
+"""The summary of two readers of ordered grades: how often they agree, and their weighted kappa.
+
+The grades, such as mild, moderate and severe, are the confusion matrix's classes in rising order. Its rows are the
+reference and its columns the other reader, so the cases above the diagonal were graded higher than the reference.
+"""
 
 import numpy as np
 

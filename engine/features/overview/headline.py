@@ -1,4 +1,8 @@
-"""The headline says what is judged against what, and picks the few figures and findings to read first."""
+"""The headline of the window's overview: what is being evaluated, and the few figures and findings to read first.
+
+`of_risks` means that the overview judges the predicted probabilities, and not the answers at a cut-off. A metric's key
+starts with "held_out_" if it is cross-validated, and with "corrected_" if it is corrected for verification bias.
+"""
 
 from collections.abc import Sequence
 
@@ -11,6 +15,7 @@ from engine.features.overview.metrics import MetricLine
 
 MOST_FIGURES = 4
 _LONGEST_NAME = 40
+# The metrics to show first for one class against the rest, in order, by the user's field of work.
 _FIRST_READ: dict[Vocabulary, tuple[str, ...]] = {
     "general": ("accuracy", "sensitivity", "specificity", "auc", "precision"),
     "laboratory": ("sensitivity", "specificity", "auc", "precision", "npv"),
@@ -21,7 +26,7 @@ _FIRST_READ: dict[Vocabulary, tuple[str, ...]] = {
 _FIRST_OVER_CLASSES = ("accuracy", "balanced_accuracy", "auc_ovr_macro", "macro_f1", "kappa")
 _FIRST_OF_GRADES = ("kappa_linear", "kappa_quadratic", "accuracy", "within_one_grade")
 _OF_THE_RANKING = ("auc", "ks", "gini")  # no cut-off bears on them
-_CASTS_DOUBT = ("no_better_than_chance", "truth_guessed")
+_CASTS_DOUBT = ("no_better_than_chance", "truth_guessed")  # the codes of notes that matter as much as warnings
 
 
 def subject(model_result: ModelResult, *, of_risks: bool = False) -> Text:
@@ -61,6 +66,9 @@ def key_figures(model_result: ModelResult, lines: Sequence[MetricLine]) -> list[
     """Pick the lines to show large. A cross-validated or corrected figure takes the place of the plain one.
 
     If there are cross-validated figures, those that tuning the cut-off made optimistic are left out.
+
+    The metrics depend on the field of work, or on there being many classes or grades. A misleading accuracy goes last.
+    If there is a total cost, it takes the last of the four places.
     """
     by_key = {line.metric.key: line for line in lines}
     over_classes = model_result.one_vs_rest.positive is None
@@ -95,6 +103,7 @@ def stays_in_view(finding: Finding, *, has_room: bool) -> bool:
 
 
 def _what_answers(model_result: ModelResult, *, of_risks: bool) -> Text:
+    """Name what is being judged: the risks, a model that was fitted here, or else the rule that gives the answers."""
     model = model_result.model
     if of_risks:
         return Text("the risks in {name:q}", name=shorten(model.score_name or model.name, _LONGEST_NAME))

@@ -1,4 +1,10 @@
-"""The confusion matrix and the cost matrix are given cell by cell, and as grids."""
+"""The text, colour and tooltip of each cell of the confusion matrix, and the tables of it and of the cost matrix.
+
+Rows are the true class and columns the predicted one. With two classes the positive one comes first, so the cells are
+[[TP, FN], [FP, TN]]. A `Showing` is what the user chose to see in the cells. The cost matrix has the price of one case
+in each cell, which may be a share of that case's amount. Until the user types costs (`has_own_costs`), a mistake costs
+1 and a right answer 0.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -114,7 +120,11 @@ class MatrixCells:
 
     @cached_property
     def _tint_per_mistake(self) -> float:
-        """Scale the tints to the largest mistake, which is itself paler while no class is often mistaken."""
+        """Return the depth of tint for each unit of count or cost in a cell off the diagonal.
+
+        The largest such cell gets 0.12 plus the largest share of a true class in any of them, up to 0.42. So a matrix
+        with few mistakes stays pale.
+        """
         matrix = self.model_result.matrix
         is_mistake = ~np.eye(len(self.names), dtype=bool)
         largest = self._values[:-1, :-1].max(initial=0, where=is_mistake)
@@ -124,6 +134,7 @@ class MatrixCells:
 
     @cached_property
     def _values(self) -> Floats:
+        """Return the counts or the costs, with one more column and one more row for the totals."""
         matrix = self.model_result.matrix
         cells = matrix.cell_costs if self.showing in ("cost", "cost_share") else 1.0 * matrix.counts
         cells = np.column_stack([cells, cells.sum(axis=1)])
@@ -186,7 +197,7 @@ def _unusual_costs(grid: Grid) -> Grid:
         (true, grid.header[column + 1], cost)
         for row, (true, *costs) in enumerate(grid.rows)
         for column, cost in enumerate(costs)
-        if not isinstance(cost, Number) or cost.value != (row != column)
+        if not isinstance(cost, Number) or cost.value != (0 if row == column else 1)
     ]
     if len(unusual) > 2 * len(grid.rows):
         return grid

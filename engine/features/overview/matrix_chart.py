@@ -1,4 +1,9 @@
-"""The confusion matrix is drawn as a picture."""
+"""Draw the confusion matrix for the window and the report, legibly for anything from two classes to thousands.
+
+Rows are the true class and columns the predicted one, and each ends in a total. `MatrixCells` gives every cell's number
+and colour, so this file only does the layout. `size` is the number of classes, `letters` the room for a class's name in
+characters, and `font` a size in points.
+"""
 
 import textwrap
 from collections.abc import Sequence
@@ -24,8 +29,8 @@ from engine.features.charts.theme import Theme
 from engine.features.overview.matrix import CELL_NAMES, TOTAL, MatrixCells, Showing, side_titles
 
 _FEW = 4  # classes whose names fit side by side
-_MOST_WITH_ZEROS = 12
-_MOST_WITH_NUMBERS = 60
+_MOST_WITH_ZEROS = 12  # classes; with more, empty cells are left blank
+_MOST_WITH_NUMBERS = 60  # classes; with more, the matrix is a heat map
 _ROOM_FOR_WORDS = 0.68  # inches each way, under which a cell is named TP, FN, FP or TN
 _SMALLEST_FONT = 5.5
 _MOST_SHRUNK = 0.65  # of the usual size of a class's name
@@ -40,17 +45,17 @@ def matrix_chart(model_result: ModelResult, showing: Showing = "counts") -> Char
     """Return the picture, at a size that grows with the number of classes and the length of their names."""
     cells = MatrixCells(model_result, showing)
     classes = len(cells.names)
-    names = 0.5 + _LETTER * min(32, max(map(len, cells.names)))
+    name_inches = 0.5 + _LETTER * min(32, max(map(len, cells.names)))
     if classes <= _FEW:
         inches = (5.4, 3.4) if classes == 2 else (6.0, 4.0)
     elif classes <= _MOST_WITH_NUMBERS:
         digits, total = _column_widths(cells)
         inches = (
-            max(4.5, (classes + total) * max(0.26, 0.085 * digits)) + names,
-            max(3.4, (classes + 1) * 0.24) + names,
+            max(4.5, (classes + total) * max(0.26, 0.085 * digits)) + name_inches,
+            max(3.4, (classes + 1) * 0.24) + name_inches,
         )
     else:
-        inches = (9 + names, 8 + names)
+        inches = (9 + name_inches, 8 + name_inches)
     title = Text("Confusion matrix")
     draw = partial(_draw, cells)
     return Chart("confusion_matrix", title, draw, inches, "free" if classes <= _FEW else "fixed")
@@ -59,11 +64,11 @@ def matrix_chart(model_result: ModelResult, showing: Showing = "counts") -> Char
 def _column_widths(cells: MatrixCells) -> tuple[int, float]:
     """Return the width of a class's column in characters, and that of the totals as a multiple of it."""
     size = len(cells.names)
-    own, total = (
-        max(len(str(cells.number(row, column))) for row, column in places)
-        for places in ([(row, at) for at in range(size) for row in (at, size)], [(at, size) for at in range(size + 1)])
-    )
-    return own, max(1, (total + 0.5) / own) if size > _FEW else max(1, 0.75 * total / own)
+    # A class's column is measured by its diagonal cell and its total. The index `size` is that of the totals.
+    class_width = max(len(str(cells.number(row, column))) for column in range(size) for row in (column, size))
+    total_width = max(len(str(cells.number(row, size))) for row in range(size + 1))
+    multiple = (total_width + 0.5) / class_width if size > _FEW else 0.75 * total_width / class_width
+    return class_width, max(1, multiple)
 
 
 def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
@@ -76,29 +81,30 @@ def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
     width = figure.bbox.width / figure.dpi
     height = figure.bbox.height / figure.dpi
     letters = min(32, int(width / 4 / _LETTER), max(6, *map(len, cells.names)))
-    beside = 0.4 + _LETTER * letters
+    name_inches = 0.4 + _LETTER * letters
     axes = _frame(figure, theme, cells.model_result)
-    shade = partial(_shades, cells, axes, theme, letters, most_names=int((height - beside) / _LINE))
+    shade = partial(_shades, cells, axes, theme, letters, most_names=int((height - name_inches) / _LINE))
     if size > _MOST_WITH_NUMBERS:
         shade()
         return
     digits, total = _column_widths(cells)
-    cell = (width - beside) / (size + total)
-    font = min(14 if size == 2 else 10 if size <= 8 else 8, 72 * cell / _DIGIT / digits)
-    is_numbered = size > _FEW and (height - beside) / size < _LINE
+    cell_inches = (width - name_inches) / (size + total)
+    usual_font = 14 if size == 2 else 10 if size <= 8 else 8
+    font = min(usual_font, 72 * cell_inches / _DIGIT / digits)  # in points, so that the longest number fits its cell
+    is_numbered = size > _FEW and (height - name_inches) / size < _LINE
     if is_numbered:
         font = min(font, _POINTS_AN_INCH * (height - _ABOVE_NUMBERED) / (size + 1))
     if size > _FEW and font < _SMALLEST_FONT:
         shade()
         return
-    # With few classes the totals' row is lower than theirs, so that the eye goes to the counts.
+    # The edges of the cells. With few classes the totals' row is half as high, so that the eye goes to the counts.
     across, down = (np.append(np.arange(size + 1), size + last) for last in (total, 0.5 if size <= _FEW else 1))
     places = range(size + 1)
     colours = np.array([[to_rgb(cells.colour(row, column, theme)) for column in places] for row in places])
     axes.pcolormesh(across, down, colours, edgecolors=theme.rule, linewidth=0.5)
     axes.invert_yaxis()
     xs, ys = (((edges[1:] + edges[:-1]) / 2).tolist() for edges in (across, down))
-    has_room = min(cell, (height - 0.6) / 2.5) >= _ROOM_FOR_WORDS
+    has_room = min(cell_inches, (height - 0.6) / 2.5) >= _ROOM_FOR_WORDS
     _numbers(cells, axes, theme, (xs, ys), font, in_words=has_room)
     axes.xaxis.label.set_x(size / 2 / across[-1])
     axes.yaxis.label.set_y(1 - size / 2 / down[-1])
@@ -111,8 +117,8 @@ def _draw(cells: MatrixCells, figure: Figure, theme: Theme) -> None:
     else:
         axes.set_yticks(ys, [literal(name, letters) for name in names])
     longest = max(len(word) for name in cells.names for word in (name.split() if size <= _FEW else [name]))
-    if size == 2 or _LETTER * longest <= cell:
-        _name_in_lines(axes.xaxis, xs, names, int(cell / _LETTER))
+    if size == 2 or _LETTER * longest <= cell_inches:
+        _name_in_lines(axes.xaxis, xs, names, int(cell_inches / _LETTER))
     else:
         slant = 40 if size <= _MOST_WITH_ZEROS else 90
         above = [literal(name, letters) for name in names]
@@ -145,6 +151,7 @@ def _name_in_lines(axis: Axis, places: list[float], names: list[str], letters: i
 
 
 def _in_lines(name: str, letters: int) -> str:
+    """Shorten a name to about three lines of `letters`, and wrap it. East Asian letters are wider, so fewer fit."""
     letters = max(5, letters if name.isascii() or max(name) < "\u2e80" else int(0.6 * letters))  # wide scripts
     shown = shorten(name, 3 * letters - 4)
     if shown != name and " " in name:
@@ -161,13 +168,18 @@ def _numbers(
     *,
     in_words: bool,
 ) -> None:
-    """Draw the numbers as one collection of outlines, since thousands of text objects would take seconds."""
+    """Draw the numbers as one collection of outlines, since thousands of text objects would take seconds.
+
+    `middles` are the centres of the columns and the rows. With two classes, each number is lifted to make room for its
+    tag, such as TP, which `in_words` spells out.
+    """
     size = len(cells.names)
     xs, ys = middles
     number_lift = 10 if in_words else 6
 
     @cache
     def outline(text: str, points: float, lift: float, *, bold: bool = False) -> Path:
+        """Return a text's shape, centred on the origin and then raised by `lift` points."""
         properties = FontProperties(family=["DejaVu Sans"], weight="bold" if bold else "normal")
         path = TextPath((0, 0), literal(text), points, properties)
         middle = (np.min(path.vertices, axis=0) + np.max(path.vertices, axis=0))[0] / 2
@@ -196,6 +208,7 @@ def _numbers(
 
 
 def _shades(cells: MatrixCells, axes: Axes, theme: Theme, letters: int, most_names: int) -> None:
+    """Draw a heat map of each cell's share of its true class, and name evenly spaced classes up to `most_names`."""
     matrix = cells.model_result.matrix
     shares = np.divide(matrix.counts, np.maximum(matrix.true_totals, 1)[:, None], dtype=np.float32)
     colours = LinearSegmentedColormap.from_list("shares", [theme.paper, theme.right])
@@ -217,6 +230,7 @@ def _shades(cells: MatrixCells, axes: Axes, theme: Theme, letters: int, most_nam
 
 
 def _frame(figure: Figure, theme: Theme, model_result: ModelResult) -> Axes:
+    """Return bare axes, with the predicted class along the top and the true class down the side."""
     true, predicted = side_titles(model_result)
     axes = new_axes(figure, theme, predicted, true)
     axes.grid(visible=False)

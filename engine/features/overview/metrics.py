@@ -1,4 +1,9 @@
-"""The metrics are given as lines to read, and as grids."""
+"""Choose and order the metrics that the window and the report list for a model, and put them into tables.
+
+A `Metric` is a definition, and an `Estimate` its value with a 95% interval. An estimate's "working" is its formula with
+the counts filled in, such as "40 / (40 + 10)". `one_vs_rest` holds the counts of the positive class against all others.
+The "field" is the user's line of work, such as credit. "Corrected" metrics allow for verification bias.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -22,6 +27,7 @@ from engine.features.overview.no_result import no_result_metrics
 from engine.features.profit import profit_estimate, profit_metric
 from engine.features.verification import corrected_metrics
 
+# The rates to cross-validate, in the fields of work that do not quote sensitivity and specificity.
 _CROSS_VALIDATED = {
     "credit": ("approval_rate", "bad_rate_approved", "sensitivity"),
     "campaign": ("precision", "sensitivity"),
@@ -91,6 +97,7 @@ def metric_lines(
         if key == "f1":
             line = replace(line, second_way=_f1_from_rates(model_result))
         lines.append(line if any_costs else _as_profit(line))
+    # Insert after the main metrics: those for cases with no result and, ahead of those, the corrected ones.
     lines[len(first) : len(first)] = starmap(MetricLine, no_result_metrics(model_result))
     lines[len(first) : len(first)] = starmap(MetricLine, corrected_metrics(model_result))
     return [*_cross_validated_lines(model_result), *lines]

@@ -22,10 +22,10 @@ _FORMULAS = {
 
 def no_result_metrics(model_result: ModelResult) -> Iterator[tuple[Metric, Estimate]]:
     """Yield the share with no result and the worst-case rates, or nothing if every case has a result."""
-    if found := no_result(model_result):
-        yield NO_RESULT, found.share
-        for key in list(found.worst_case)[:2]:
-            yield _in_the_worst_case(METRICS[key]), found.worst_case[key]
+    if missing := no_result(model_result):
+        yield NO_RESULT, missing.share
+        for key in list(missing.worst_case)[:2]:  # sensitivity and specificity or, with no positive class, accuracy
+            yield _in_the_worst_case(METRICS[key]), missing.worst_case[key]
 
 
 @cache
@@ -41,16 +41,16 @@ def _in_the_worst_case(metric: Metric) -> Metric:
 
 def no_result_sentence(model_result: ModelResult) -> Text | None:
     """Say how many cases have no result, and what counting them as wrong would do."""
-    if (found := no_result(model_result)) is None:
+    if (missing := no_result(model_result)) is None:
         return None
     aside = Plural(
         "That leaves out {n} case with no result ({share:percent} of {cases}).",
         "That leaves out {n} cases with no result ({share:percent} of {cases}).",
-        found.cases,
-        share=found.share.value,
-        cases=found.among,
+        missing.cases,
+        share=missing.share.value,
+        cases=missing.among,
     )
-    worst = {key: estimate.value for key, estimate in found.worst_case.items()}
+    worst = {key: estimate.value for key, estimate in missing.worst_case.items()}
     if "sensitivity" not in worst:
         return Joined(aside, Text("Counted as wrong, they bring the accuracy to {accuracy:percent}.", **worst))
     text = Text(

@@ -1,4 +1,9 @@
-"""ROC curves are drawn for one model, for each class, and for several models."""
+"""ROC curves are drawn for one model, for each class, and for several models.
+
+A `Sweep` holds a score's counts at every cut-off (a "step"), and `sweep.roc(steps)` gives their points on the curve. A
+curve is "named" if it has its own style and an entry in the legend; any others are drawn faintly. `theme.in_print` is
+true for a report or an exported figure, and false in the window.
+"""
 
 import textwrap
 from collections.abc import Collection, Sequence
@@ -51,6 +56,8 @@ _BAND = Text("95% band, point by point")
 
 @dataclass(frozen=True)
 class _Curve:
+    """One ROC curve, with the name and the AUC for its entry in the legend."""
+
     name: str
     sweep: Sweep
     auc: Estimate
@@ -143,6 +150,7 @@ def _is_independent(model_result: ModelResult) -> bool:
 
 
 def _cases(model_result: ModelResult, sweep: Sweep, *, of_one_class: bool = True) -> Text:
+    """Return the legend's title, which counts the cases and, with one positive class, the positives."""
     cases = sweep.positives + sweep.negatives
     if not of_one_class:
         return Plural("{n} case", "{n} cases", cases)
@@ -151,6 +159,7 @@ def _cases(model_result: ModelResult, sweep: Sweep, *, of_one_class: bool = True
 
 
 def _frame(figure: Figure, theme: Theme) -> tuple[Axes, Artist]:
+    """Return square ROC axes, and the diagonal of chance that is drawn on them."""
     axes = new_axes(figure, theme, Text("1 − specificity"), Text("Sensitivity"))
     axes.set(xlim=(-0.025, 1.025), ylim=(-0.025, 1.025), box_aspect=1)
     if theme.in_print:
@@ -163,6 +172,10 @@ def _frame(figure: Figure, theme: Theme) -> tuple[Axes, Artist]:
 def _draw_one(
     model_result: ModelResult, curve: _Curve, figure: Figure, theme: Theme, *, band: bool = False
 ) -> LiveMarks:
+    """Draw one curve, with a dot at the decision in use and any grey zone between two cut-offs.
+
+    The `LiveMarks` let the window move that dot without redrawing, and turn a point on the chart into a cut-off.
+    """
     axes, _ = _frame(figure, theme)
     sweep = curve.sweep
     x, y = sweep.roc(sweep.drawn_steps)
@@ -230,6 +243,11 @@ def _draw_several(
     of_models: bool,
     band: bool = False,
 ) -> None:
+    """Draw the curves of several models or, unless `of_models`, of one model's classes.
+
+    The first `named` curves are in the legend. `first` is the result that gives the classes' colours and the legend's
+    title, which is omitted if the models were evaluated on different rows (`sample.apart`).
+    """
     axes, chance = _frame(figure, theme)
     entries: list[tuple[Artist, object]] = []
     unnamed = {"color": theme.faint, "alpha": 0.3, "linewidth": 0.7, "zorder": 1}

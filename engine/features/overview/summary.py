@@ -2,6 +2,9 @@
 
 A fixed answer is the baseline that gives every case the same class. Where these rows chose the cut-off, `held_out`
 gives the cross-validated result, and the summary quotes that in preference to the optimistic one.
+
+`counted` is whichever of the two results is quoted. To flag a case is to predict it positive. `two_way` means that
+there are two classes, with the positive one first. The vocabulary is the user's field of work, such as credit.
 """
 
 from collections.abc import Iterator
@@ -58,12 +61,13 @@ def one_sentence(model_result: ModelResult) -> Text:
     validated = held_out(model_result)
     counted = validated or model_result
     opening, following = _opening(counted)
-    opens_with_it = model_result.sample.classes.two_way or model_result.matrix.is_of_grades
-    plain = opening if opens_with_it else following or opening
+    opening_suffices = model_result.sample.classes.two_way or model_result.matrix.is_of_grades
+    plain = opening if opening_suffices else following or opening  # among many classes, name the weakest
     return Joined(validated and Text("Cross-validated:"), _what_it_saves(model_result, counted) or plain)
 
 
 def _backwards(model_result: ModelResult) -> Text | None:
+    """Return a warning in place of the summary if the score seems reversed and the user has chosen no cut-off."""
     if not (model_result.rule.is_default and runs_backwards(model_result)):
         return None
     return Text(
@@ -93,6 +97,7 @@ def _what_it_saves(model_result: ModelResult, counted: ModelResult) -> Text | No
 
 
 def _prevalence(model_result: ModelResult) -> Text | None:
+    """Say that the next figures are reweighted, if the user gave the prevalence of real use."""
     weights = model_result.weights
     if weights is None:
         return None
@@ -105,6 +110,7 @@ def _prevalence(model_result: ModelResult) -> Text | None:
 
 
 def _over_repeats(model_result: ModelResult) -> Text | None:
+    """Give the mean accuracy of a fitted model whose validation was repeated."""
     if model_result.model.repeated is None or model_result.rule.by != "answers":
         return None
     return Text(
@@ -129,6 +135,7 @@ def _as_fitted(model_result: ModelResult, validated: ModelResult) -> Text | None
 
 
 def _opening(model_result: ModelResult) -> tuple[Text | None, ...]:
+    """Return two sentences: the main counts in the words of the user's field, and a remark on them or None."""
     if model_result.matrix.is_of_grades:
         return agreement_sentences(model_result)
     if not model_result.sample.classes.two_way:
@@ -185,6 +192,7 @@ def _when_it_flags(model_result: ModelResult) -> Text:
 
 
 def _over_classes(model_result: ModelResult) -> tuple[Text, Text | None]:
+    """Count the right answers, and name the class of the lowest sensitivity with what it is most often taken for."""
     matrix = model_result.matrix
     overall = Text(
         "Gets {right} of {rows} cases right, over {classes} classes.",
@@ -232,6 +240,7 @@ def _by_costs(model_result: ModelResult, counted: ModelResult) -> Iterator[Text 
 
 
 def _over_all_cutoffs(model_result: ModelResult) -> Text | None:
+    """Give the AUC or, in credit, the Gini, which do not depend on a cut-off."""
     metric = METRICS["gini" if current_vocabulary() == "credit" else "auc"]
     if (estimate := model_result.metric(metric.key)).value is None:
         return None
@@ -264,7 +273,11 @@ def _against_a_fixed_answer(model_result: ModelResult) -> Text | None:
 
 
 def _doubt_of_lead(model_result: ModelResult, share: float) -> Text | None:
-    """Say why a model is not shown to beat the commonest class, which has this share, or nothing if it is."""
+    """Say why the accuracy is not shown to exceed `share`, that of always answering the commonest class.
+
+    It is shown, and None is returned, if its interval lies wholly above `share` and no flaw in the data stands in the
+    way.
+    """
     accuracy = model_result.metric("accuracy")
     find = obstacles.of_held_out_decisions if held_out(model_result) else obstacles.of_decisions
     beats = conclude("useful", accuracy, find(model_result), supports=(accuracy.low or 0) > share)

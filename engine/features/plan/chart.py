@@ -1,4 +1,9 @@
-"""The chart of a study's plan: its power against its size or, for a plan with no pass mark, its half-width."""
+"""The chart of a study's plan: its power against its size or, for a plan with no pass mark, its half-width.
+
+A plan finds the sample size at which a metric is likely to be proved better than a pass mark, or at which its
+confidence interval is as narrow as wanted. A dashed line marks the power or half-width wanted, and a dot the planned
+size.
+"""
 
 from collections.abc import Sequence
 from functools import partial

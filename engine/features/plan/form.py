@@ -1,4 +1,10 @@
-"""The window's form for a study's plan: what an open result fills in, and how what is typed becomes an `Aim`."""
+"""The logic of the window's sample-size form: filling it in from the open result, and reading what is typed.
+
+An `Aim` is what a future study should show, such as "sensitivity above 90%, expecting 95%, with 80% power". A
+`Criterion` is a requirement that the user set on the open result, such as "the lower limit of sensitivity ≥ 90%", and a
+`Judgement` says whether it is met. `COUNTED_ON` maps each metric that can be planned to the cases that it is computed
+on, such as the positives for sensitivity.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -79,7 +85,10 @@ def examples(metric: Metric, *, by_width: bool) -> tuple[Text, Text]:
 
 
 def can_plan(criterion: Criterion) -> bool:
-    """Tell whether a criterion is what a plan aims at: a mark for the cautious end of a metric that can be planned."""
+    """Tell whether a study can be planned for a criterion.
+
+    It must bound the worse end of the metric's interval: the lower end if higher is better, and else the upper.
+    """
     if criterion.metric not in COUNTED_ON:
         return False
     if REQUIRABLE[criterion.metric].higher_is_better:
@@ -155,8 +164,8 @@ def _to_expect(model_result: ModelResult, key: str, judgements: Sequence[Judgeme
     if not model_result.applies(key):
         return None
     follows_cutoff = is_of_decisions(Criterion(key, "value", ">=", 0))
-    found = obstacles.of_decisions(model_result) if follows_cutoff else obstacles.of_scores(model_result)
-    flaws = {obstacle.flaw for obstacle in found}
+    objections = obstacles.of_decisions(model_result) if follows_cutoff else obstacles.of_scores(model_result)
+    flaws = {obstacle.flaw for obstacle in objections}
     if not flaws:
         return model_result.metric(key).value
     held_out = held_out_estimate(model_result, key) if flaws == {Flaw.TUNED_HERE} else None
@@ -164,10 +173,11 @@ def _to_expect(model_result: ModelResult, key: str, judgements: Sequence[Judgeme
 
 
 def _prevalence(model_result: ModelResult, settings: Settings, key: str, digits: int) -> str:
-    """Return the share of positives to plan for: that of real use if it was given, and else the sample's.
+    """Return the text for the form's prevalence, which is empty for a metric that needs none.
 
-    An AUC always takes the sample's, as its further cases do, to so many `digits`. For a rate it only gives a rough
-    total, so the usual digits serve. Other metrics have no use for one.
+    A metric of both classes, such as the AUC, takes the sample's with all `_DIGITS`, since the size depends on it. For
+    a rate of one class it only gives a rough total, so that takes the prevalence of real use if there is one, and else
+    the sample's, rounded.
     """
     if COUNTED_ON[key] not in ("positives", "negatives", "both_classes"):
         return ""
@@ -188,7 +198,10 @@ def _rounded(value: float, digits: int) -> float:
 
 
 def _read(typed: str, *, in_percent: bool) -> float:
-    """Read a typed share. One that is shown as a percentage is typed as one, with or without its sign."""
+    """Read a typed number as a fraction. One with a % sign, or above 1, is a percentage: "95" gives 0.95.
+
+    A bare number above 0 and up to 1 is ambiguous in a box that is `in_percent`, and is refused there.
+    """
     try:
         number = parse_typed(typed.rstrip("% "))
     except TwoReadings as doubt:
