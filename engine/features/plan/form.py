@@ -175,7 +175,7 @@ def _to_expect(model_result: ModelResult, key: str, judgements: Sequence[Judgeme
 def _prevalence(model_result: ModelResult, settings: Settings, key: str, digits: int) -> str:
     """Return the text for the form's prevalence, which is empty for a metric that needs none.
 
-    A metric of both classes, such as the AUC, takes the sample's with all `_DIGITS`, since the size depends on it. For
+    A metric of both classes, such as the AUC, takes the sample's to `digits` digits, since the size depends on it. For
     a rate of one class it only gives a rough total, so that takes the prevalence of real use if there is one, and else
     the sample's, rounded.
     """
