@@ -202,7 +202,7 @@ class Commands(QObject):
         """Enable each action only if what it needs exists: an analysis, a table of rows, or results.
 
         Nothing is saved or exported while another file is being read. Results do not count while a student's exercise
-        is unsolved, since they would give its answer away.
+        is unsolved, since they would give its answer away, and nor do the pages of the Data tab, which is closed then.
         """
         state = self._state
         analysis = self._state.analysis
@@ -214,11 +214,13 @@ class Commands(QObject):
         self.export.setEnabled(has_results)
         self.apply.setEnabled(has_results and bool(state.evaluation and state.evaluation.cases))
         self.reload.setEnabled(bool(analysis and not analysis.is_typed_in and has_files(analysis.inputs)))
-        for action in (self.add_file, self.rows, self.labels, self.reading):
-            action.setEnabled(analysis is not None and analysis.table is not None)
+        has_table = analysis is not None and analysis.table is not None
+        self.add_file.setEnabled(has_table)
+        for action in (self.rows, self.labels, self.reading):
+            action.setEnabled(has_table and not state.is_exercise_unsolved)
         for action in (self.costs, self.criteria, self.exact):
             action.setEnabled(has_results)
-        self.grades.setEnabled(_has_grades(state) and not reading)
+        self.grades.setEnabled(has_results and _has_grades(state))
         self.exact.setChecked(state.settings.interval == "exact")
         self.undo.setEnabled(state.can_undo)
         self.redo.setEnabled(state.can_redo)

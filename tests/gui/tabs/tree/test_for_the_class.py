@@ -22,7 +22,10 @@ def test_a_student_solves_the_bad_payers_and_is_marked(user):
     assert not any(item.box.lines for item in page.drawing.boxes.values()) and len(cells(page.rows.table)) == 10
     user.tab(user.work.overview)
     user.press("Ctrl+1")
-    assert page.isVisible() and "show the solution" in user.message and not user.window.commands.export.isEnabled()
+    commands = user.window.commands
+    closed = (commands.export, commands.labels, commands.rows, commands.reading)
+    assert page.isVisible() and "show the solution" in user.message
+    assert not any(command.isEnabled() for command in closed)
     for choice, name in zip(sheet.leaves, ["Não", "Sim", "Não", "Sim"], strict=True):
         user.pick(choice, name)
     assert "Leaf 2: Sim" in titles(page.drawing)
@@ -36,7 +39,7 @@ def test_a_student_solves_the_bad_payers_and_is_marked(user):
     assert "✗ 6\nyou: 5" in user.words(sheet) and "✓ Sim (2 of 3)" in user.words(sheet)
     assert [row[-1] for row in cells(page.rows.table)] == list("1321431232")
     user.tab(user.work.overview)
-    assert user.work.overview.isVisible() and user.window.commands.export.isEnabled()
+    assert user.work.overview.isVisible() and all(command.isEnabled() for command in closed)
     user.press("Ctrl+Z")
     assert page.isVisible()
     user.type(sheet.cells["Não", "Não"], "6")
