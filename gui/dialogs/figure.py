@@ -49,13 +49,15 @@ class FigureDialog(Dialog):
         self._state = state
         self._chart = chart
         analysis = state.analysis
-        self._footers = (stamp(analysis), origin(analysis)) if stamped and analysis else (None, None)
+        self._stamp = stamp(analysis) if stamped and analysis else None
+        # Only workers call this, since hashing a large file would stop the window.
+        self._origin: Callable[[], Text | None] = partial(origin, analysis) if stamped and analysis else lambda: None
         # A chart that has no choices of its own starts with the look of the last one that was made.
         figures = dict(state.settings.figures)
         last = next(reversed(figures.values()), FigureChoices())
         chosen = figures.get(chart.key, last.but(wording=(), band=False))
         with DRAWING:
-            labels = compose(chart, chosen, *self._footers).labels
+            labels = compose(chart, chosen, stamp=None, origin=None).labels
         self.form = FigureForm(chart, chosen, labels, has_footer=stamped)
         self.preview = Preview(Text("Preview"))
         self.size_note = SignedLine(role="faint")
@@ -82,8 +84,9 @@ class FigureDialog(Dialog):
         super().done(result)
 
     def _draw_preview(self) -> None:
-        work = partial(_preview, self._chart, self.form.choices(), *self._footers)
-        self._previewer.run(lambda _: work(), self._show, partial(show_problem, self))
+        work = partial(_preview, self._chart, self.form.choices(), self._stamp)
+        name_files = self._origin
+        self._previewer.run(lambda _: work(name_files()), self._show, partial(show_problem, self))
 
     def _show(self, preview: tuple[bytes, Text, bool]) -> None:
         png, size_note, is_text_too_small = preview
@@ -96,10 +99,11 @@ class FigureDialog(Dialog):
 
     def _draw(self, choices: FigureChoices, use: Callable[[bytes], object]) -> None:
         """Draw the figure in the background, and hand its bytes to `use`."""
-        draw = partial(picture, self._chart, choices, *self._footers)
+        draw = partial(picture, self._chart, choices, self._stamp)
+        name_files = self._origin
 
         def work(_: Checkpoint) -> tuple[bytes, frozenset[str]]:
-            drawn = draw()
+            drawn = draw(name_files())
             return drawn.content, drawn.missing_letters
 
         def done(drawn: tuple[bytes, frozenset[str]]) -> None:

@@ -1,9 +1,12 @@
+import threading
+
 import pypdf
 import pytest
 from PIL import Image
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QApplication
 
+from engine.data.source import Source
 from engine.storage.saved_analysis import load_analysis, save_analysis
 
 
@@ -42,6 +45,13 @@ def test_a_journal_s_figure_is_previewed_saved_and_kept_with_the_analysis(biopsi
     text = pypdf.PdfReader(tmp_path / "roc.pdf").pages[0].extract_text()
     assert "Troponina $ I" in text and "AUC 0.880 (0.841–0.918)" in text and "500 cases" in text
     assert "ROC curve" not in text and "SHA-256" not in text
+
+
+def test_the_file_is_not_hashed_on_the_window_s_thread(biopsies, monkeypatch):
+    threads = []
+    monkeypatch.setattr(Source, "checksum", property(lambda _: threads.append(threading.current_thread()) or "0"))
+    biopsies.click("Save…", biopsies.work.overview.roc)
+    assert threads and threading.main_thread() not in threads
 
 
 def test_cancelling_and_the_defaults_change_nothing(biopsies, dialog):
