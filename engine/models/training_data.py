@@ -22,6 +22,7 @@ from engine.base.problems import Problem
 from engine.base.progress import Checkpoint
 from engine.base.text import Plural, Text
 from engine.data.case_columns import read_case_columns
+from engine.data.preparing.column_values import ColumnValues
 from engine.data.table import Column, Table
 from engine.models.attribute_rules import rule_findings, rules_for, spelling_findings
 from engine.models.attributes import (
@@ -116,6 +117,9 @@ def column_kinds(
         rules = setup.labels if column is target.columns[0] else rules_for(column, settings, target)
         coded, why_unfit = _encode_and_check(table, column, rules, rows, counts)
         is_number = coded.attribute.categories is None
+        # Dates are told from other codes only here, since reading them loads pandas, which learning does without.
+        if why_unfit == "identifier" and ColumnValues(table, column, month_first=False).kind == "date":
+            why_unfit = "dates"
         unfit = "role" if has_a_role(column, setup) else why_unfit
         kinds[column.name] = AttributeKind(is_number, unfit, coded.width - 1)
     return kinds

@@ -123,6 +123,9 @@ def _kind_item(kind: AttributeKind) -> QTableWidgetItem:
     if kind.unfit == "meta":
         tip = Text("The file marks it as a remark about each row, so it is left out unless you tick it.")
         return _item(Text("marked as meta"), tip, tickable=False)
+    if kind.unfit == "dates":
+        tip = Text("New cases will have other dates, so it is left out unless you tick it.")
+        return _item(Text("dates"), tip, tickable=False)
     if kind.unfit:
         tip = Text("Its values mostly differ, so it is left out unless you tick it.")
         return _item(Text("an identifier?"), tip, tickable=False)

@@ -150,11 +150,13 @@ def test_the_lenses_exercise_is_rebuilt_by_hand(user, leaf, split, answers):
 
 
 def test_a_column_of_codes_is_unticked_and_can_be_ticked(user, tmp_path):
-    lines = [f"T{n % 25},{'pq'[n % 2]},{'uv'[n % 2]}" for n in range(30)]
-    (tmp_path / "tickets.csv").write_text("\n".join(["code,a,class", *lines]))
+    lines = [f"T{n % 25},2025-03-{n + 1:02},{'pq'[n % 2]},{'uv'[n % 2]}" for n in range(30)]
+    (tmp_path / "tickets.csv").write_text("\n".join(["code,opened,a,class", *lines]))
     user.grow(tmp_path / "tickets.csv")
     assert [a.name for a in fitted(user).tree.attributes] == ["a"]
     user.click(user.work.tree.controls.more)
+    listed = user.work.tree.controls.options.attributes.list
+    assert [listed.item(place, 1).text() for place in (0, 1)] == ["an identifier?", "dates"]
     tick(user, "code")
     assert [a.name for a in fitted(user).tree.attributes] == ["code", "a"]
 
