@@ -44,7 +44,7 @@ def _rates(swaps: SwapSet) -> Iterator[Text]:
     approved_today, approved = swaps.approval_rates
     bad_today, bad = swaps.bad_rates
     if validated := swaps.validated:
-        yield Text("Cross-validated:")
+        yield Text("The rates of {challenger:q} are cross-validated.", challenger=challenger)
         approved = validated.metric("approval_rate").value or 0.0
         bad = validated.metric("bad_rate_approved").value
     values = {"challenger": challenger, "today": today, "approved": approved, "bad_today": bad_today, "bad": bad}

@@ -104,7 +104,7 @@ def test_a_cutoff_that_these_rows_chose_claims_only_a_cross_validated_gain(lende
     assert today == pytest.approx((loans.policy == "Approved").mean())
     assert today <= challenger < today + 0.02
     sentence = str(feature.sentence())
-    assert sentence.startswith("Cross-validated:") and "Cross-validated, the swap gains" in sentence
+    assert "are cross-validated. With " in sentence and "Cross-validated, the swap gains" in sentence
     shown = analysis.evaluation.shown
     gain = -held_out(shown).matrix.total_cost - profit(loans[loans.policy == "Approved"])
     assert feature.swaps.gain.evidence.value == pytest.approx(gain)
