@@ -37,13 +37,22 @@ def check(user):
         assert not work.overview.headline.sentence.isVisible() and not work.costs.table.isVisible()
         return
     shown, predictions = fresh.evaluation.shown, fresh.evaluation.shown.model.predictions
-    assert cells(work.costs.table) == [list(map(str, row[1:])) for row in cost_grid(shown).rows]
+    if state.is_exercise_unsolved:
+        assert work.tabs.currentWidget() is work.tree and not user.window.commands.export.isEnabled()
+    # The Tree tab hides the decision, and an exercise the costs too. Each is filled in when it is next shown.
+    is_in_tree_tab = work.tabs.currentWidget() is work.tree and fresh.table is not None
+    if is_in_tree_tab and work.tree.is_exercise:
+        assert not work.costs.isVisible()
+    else:
+        assert cells(work.costs.table) == [list(map(str, row[1:])) for row in cost_grid(shown).rows]
     assert work.setup.positive.value == fresh.evaluation.positive
     if predictions and not (shown.model.is_fitted or shown.parents):
         assert work.setup.truth.value == fresh.evaluation.cases.setup.truth
         assert work.setup.predicted.value == predictions.columns.predicted
         assert predictions.columns.class_scores or work.setup.score.value == predictions.columns.score
-    if shown.rule.by == "cutoff":
+    if is_in_tree_tab:
+        assert not work.decision.isVisible()
+    elif shown.rule.by == "cutoff":
         typed = "" if shown.rule.cutoff is None else str(shown_cutoff(shown, shown.rule.cutoff))
         assert work.decision.by_cutoff.isChecked()
         assert work.decision.inline_error.isVisible() or work.decision.cutoff.text() == typed

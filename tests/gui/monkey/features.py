@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QFil
 from gui.dialogs.decisions import DecisionsDialog
 from gui.dialogs.figure import FigureDialog
 from gui.widgets.chart_view import ChartView
+from gui.widgets.filling import FillLink
 from tests.gui.monkey.tables import AWKWARD, TYPED
 
 NUMBERS = [*TYPED, "2", "5", "90", "95%", "0.2 0.6", "30; 60", "++", "<0.01", "2025-03-14", "14/03/2025"]
@@ -50,6 +51,16 @@ class Features:
             place = self.draw.choice([place for place in range(bar.count()) if bar.isTabVisible(place)])
             self.log.append(f"  {bar.tabText(place)}")
             self.user.click(bar, at=bar.tabRect(place).center())
+
+    def turn_to_data(self, name):
+        """Return a page of the Data tab, or None if an unsolved exercise keeps the tab closed."""
+        data = self.user.work.data
+        self.user.tab(data)
+        if self.user.state.is_exercise_unsolved:
+            return None
+        if not data.pages.isEnabled():
+            self.user.click(next(link for link in data.findChildren(FillLink) if link.filling))
+        return self.user.data_page(name)
 
     def click_a_cell(self, within):
         if tables := [t for t in self.usable(QTableView, within) if t.model().rowCount() and t.model().columnCount()]:
@@ -113,7 +124,8 @@ class Features:
         """The dialog that combines some of the ranked markers."""
         tab = self.user.work.compare
         self.user.tab(tab)
-        if links := [link for link in (tab.combine.some, tab.combination.change) if link.isVisible()]:
+        buttons = self.usable(QAbstractButton, tab)
+        if links := [link for link in (tab.combine.some, tab.combination.change) if link in buttons]:
             self.use_dialog(lambda: self.user.click(links[0]), NAMES)
 
     def decide_new_cases(self):
@@ -151,15 +163,14 @@ class Features:
             self.use_dialog(lambda: self.user.click(offers[0]), NAMES)
 
     def give_names(self):
-        if self.user.window.commands.labels.isEnabled():
-            page = self.user.data_page("labels")
+        if self.user.window.commands.labels.isEnabled() and (page := self.turn_to_data("labels")):
             self.click_a_cell(page)
             self.fill_in(page, NAMES)
 
     def pick_curves(self):
         compare = self.user.work.compare
         self.user.tab(compare)
-        if compare.pick_curves.isVisible():
+        if compare.pick_curves.isVisible() and compare.pick_curves.isEnabled():
             self.user.click(compare.pick_curves)
             dialog = self.user.dialog()
             for _ in range(self.draw.randrange(4)):

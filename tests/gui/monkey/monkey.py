@@ -55,7 +55,7 @@ class Monkey(Features):
             self.pick_curves: 1,
             self.order_grades: 2,
             self.plan_a_study: 1, self.derive_a_model: 3,
-            self.choose_markers: 2, self.decide_new_cases: 2,
+            self.choose_markers: 2, self.decide_new_cases: 2, self.go_by_a_key: 2,
         }  # fmt: skip
         (action,) = self.draw.choices(list(actions), list(actions.values()))
         self.log.append(action.__name__)
@@ -117,8 +117,8 @@ class Monkey(Features):
     def set_roles(self):
         """By a chip or by the menu, sometimes with several columns selected."""
         user = self.user
-        page = user.data_page("rows")
-        if not page.table.isVisible():
+        page = self.turn_to_data("rows")
+        if page is None or not page.table.isVisible() or not page.table.isEnabled():
             return
         names = [name for name in page.table.model().header if isinstance(name, str)]
         for name in self.draw.sample(names, min(len(names), self.draw.choice([1, 1, 2, 3]))):
@@ -228,6 +228,12 @@ class Monkey(Features):
         tabs = self.user.work.tabs
         self.user.tab(tabs.widget(self.draw.choice([1, 1, *range(tabs.count())])))
 
+    def go_by_a_key(self):
+        """To a tab, or to a page of the Data tab."""
+        keys = f"Ctrl+{self.draw.choice('1234567LRI')}"
+        self.log.append(f"  {keys}")
+        self.user.press(keys)
+
     def switch_language(self):
         self.user.window.switch_language("en" if current_language() == "pt_BR" else "pt_BR")
 
@@ -256,7 +262,7 @@ class Monkey(Features):
         assert numbers(state.analysis) == before
 
     def export(self):
-        if self.user.state.evaluation:
+        if self.user.state.evaluation and not self.user.state.is_exercise_unsolved:
             self.user.window.saving.take_what_is_typed()
             self.user.press("Ctrl+E")
             dialog = self.user.dialog()
