@@ -94,7 +94,7 @@ class Features:
         """The one click that the file calls for."""
         wanted = ("Rank ", "Compare with", "Keep this tree", "Grow step", "Next step", "Check my")
         wanted += ("Comparar", "Guardar esta", "Gerar passo", "Próximo passo", "Conferir")
-        wanted += ("Combine the", "Combinar os", "Approved = good", "Approve as many", "Aprovar tantos")
+        wanted += ("Combine the", "Combinar ", "Approved = good", "Approve as many", "Aprovar tantos")
         buttons = self.usable(QAbstractButton, self.user.work)
         if offers := [button for button in buttons if button.text().startswith(wanted)]:
             offer = self.draw.choice(offers)
