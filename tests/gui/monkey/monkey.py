@@ -12,11 +12,13 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from engine.analysis import analyse
 from engine.base.language import current_language
+from engine.base.text import Text
 from engine.features.registry import Features as EveryFeature
 from engine.storage.saved_analysis import load_analysis
 from engine.workflow.examples import EXAMPLES as SHIPPED
 from gui.dialogs.export import ExportDialog
 from gui.dialogs.second_file import SecondFileDialog
+from gui.tabs.data.reading import RefusedFilePage
 from tests.gui.monkey.checks import check, numbers
 from tests.gui.monkey.features import Features
 from tests.gui.monkey.ledger import Ledger
@@ -62,6 +64,7 @@ class Monkey(Features):
         action()
         self.leave_dialogs()
         self.leave_an_open_list()
+        self.leave_a_refused_file()
         if not self.user.window.isVisible():
             self.ledger.leave()
             assert not self.ledger.lost
@@ -289,6 +292,15 @@ class Monkey(Features):
         while dialogs := self.user.dialogs():
             dialogs[-1].reject()
             self.user.settle()
+
+    def leave_a_refused_file(self):
+        """Its page covers the analysis. Try another way to read it, and give up if that fails too."""
+        for page in self.usable(RefusedFilePage, self.user.window):
+            self.repick(page)
+            self.press_a_button(page)
+            self.leave_dialogs()
+        for page in self.usable(RefusedFilePage, self.user.window):
+            self.user.click(str(Text("Cancel")), page)
 
     def leave_an_open_list(self):
         """A real click elsewhere would close it. QTest's clicks pass it by, and it would go on taking the keys."""
