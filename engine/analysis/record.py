@@ -2,6 +2,7 @@
 
 This immutable record is what the engine hands to the window, the reports and the command line. A change of settings
 makes a new one. Its `evaluation` holds the figures, and its `question` what the user must say before there are any.
+One that is still being built, between the stages, has neither.
 """
 
 from dataclasses import dataclass

@@ -12,7 +12,7 @@ import numpy as np
 from engine.analysis import Analysis
 from engine.api.declaration import Command, Kind, Option, several
 from engine.api.options import Options, keywords_of
-from engine.api.run import run, with_trees_named
+from engine.api.run import run, with_models_named
 from engine.base.problems import in_field
 from engine.data.source import Source
 from engine.report.json_result import json_result
@@ -44,7 +44,7 @@ def tables(file: object, keywords: Mapping[str, Any], *, rows: bool) -> "dict[st
     command: Command = "evaluate" if keywords.get("target") is None else "learn"
     analysis = _analysis(command, file, keywords, keep_bytes=True)
     with in_field(analysis.settings.vocabulary, analysis.currency):
-        return report_tables(with_trees_named(analysis), rows=rows)
+        return report_tables(with_models_named(analysis), rows=rows)
 
 
 def _analysis(command: Command, file: object, keywords: Mapping[str, Any], *, keep_bytes: bool) -> Analysis:

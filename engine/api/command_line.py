@@ -12,7 +12,7 @@ from pathlib import Path
 from engine.analysis import Analysis
 from engine.api.declaration import Command
 from engine.api.options import Options
-from engine.api.run import run, with_trees_named
+from engine.api.run import run, with_models_named
 from engine.base.files import check_replaceable, destination, is_among, protect_inputs, write_problem
 from engine.base.problems import Problem, in_field
 from engine.base.progress import Checkpoint
@@ -54,7 +54,7 @@ def _deliver(analysis: Analysis, file: Path, options: Options) -> str:
             raise Problem(text)
     as_json = json_text(analysis) if options.json else None
     if options.out or options.save or not options.json:
-        analysis = with_trees_named(analysis)
+        analysis = with_models_named(analysis)
     printed = as_json or _summary(analysis)
     if options.out:
         _export(analysis, file, options.out, options)

@@ -23,8 +23,11 @@ from engine.data.source import Source
 from engine.evaluation.costs.cost_input import costs_from_source
 from engine.evaluation.costs.cost_matrix import AmountNeeded
 from engine.evaluation.groups.breakdown import split_of
-from engine.settings import Settings
+from engine.settings import DerivedModel, Settings, TreeSettings
 from engine.storage.saved_analysis import is_saved_analysis, load_analysis
+
+_LOGISTIC = Text("Logistic")
+_RECALIBRATED = Text("recalibrated")
 
 
 def run(
@@ -64,18 +67,30 @@ def run(
         return _with_new_cases(_with_later_options(analysis, options), options)
 
 
-def with_trees_named(analysis: Analysis) -> Analysis:
-    """Return the analysis with its trees named in the user's language, for all but the JSON's fixed keys."""
-    tree = analysis.settings.tree
-    if tree is None:
-        return analysis
+def with_models_named(analysis: Analysis) -> Analysis:
+    """Return the analysis with Gabarito's own models named in the user's language, for all but the JSON's keys."""
+    settings = analysis.settings
+    if settings.tree:
+        settings = settings.with_learning(_named_trees(settings.tree))
+    if settings.logistic and not settings.logistic.name and str(_LOGISTIC) != settings.logistic.title:
+        settings = settings.with_learning(settings.logistic.but(name=str(_LOGISTIC)))
+    if str(_RECALIBRATED) != _RECALIBRATED.message:
+        settings = settings.but(derived_models=tuple(map(_named_derived, settings.derived_models)))
+    return analysis if settings == analysis.settings else analyse(analysis.inputs, settings, analysis)
+
+
+def _named_derived(derived: DerivedModel) -> DerivedModel:
+    """Translate the word of a recalibration. Two tests keep the name that the user typed."""
+    return derived.but(word=derived.word or str(_RECALIBRATED)) if derived.kind == "recalibrated" else derived
+
+
+def _named_trees(tree: TreeSettings) -> TreeSettings:
     from engine.features.tree.wording import named
 
     # `kept` holds the trees kept for comparison. Each is named unless it has a name, or its title would not change.
     trees = (tree.but(kept=()), *tree.kept)
     first, *kept = (each if each.name or each.title == named(each).title else named(each) for each in trees)
-    renamed = first.but(kept=tuple(kept))
-    return analysis if renamed == tree else analyse(analysis.inputs, analysis.settings.with_learning(renamed), analysis)
+    return first.but(kept=tuple(kept))
 
 
 def _open(file: Path | Source, *, is_saved: bool) -> tuple[Inputs, Settings]:

@@ -42,7 +42,7 @@ def check_rows(file: str, rows: int) -> None:
 
 
 def check_lines(file: str, parts: Iterable[bytes | memoryview]) -> None:
-    """Refuse a text of too many lines that are not empty. Counting them is far quicker than reading them."""
+    """Refuse a text of too many lines that are not empty. This is a rough, early screen: reading counts exactly."""
     import numpy as np  # here, since the empty window loads this module
 
     lines = 0

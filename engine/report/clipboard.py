@@ -1,12 +1,12 @@
 """A table is written here for the clipboard, so that a word processor pastes a table and a spreadsheet pastes numbers.
 
 Excel and LibreOffice each read their own attributes of a cell: `x:num` and `sdval` hold a number's every digit, while
-`mso-number-format` and `sdnum` hold its format. A table that is meant for a paper is copied as it is printed, with each
-interval beside its value. Any other gives an interval two columns of its own.
+`sdnum` holds its format, and `mso-number-format` marks a text. A table that is meant for a paper is copied as it is
+printed, with each interval beside its value. Any other gives an interval two columns of its own.
 
 The table goes out twice, as tab-separated text and as HTML. A `Grid` is a small table of results, whose cells are
 texts, numbers, or values with a confidence interval. A `Listing` is a long table of rows, such as the user's own.
-`decimal` is the decimal mark to write. `guarded` puts an apostrophe before a text that would run as a formula.
+`decimal` is the computer's decimal mark. `guarded` puts an apostrophe before a text that would run as a formula.
 """
 
 import csv
@@ -144,8 +144,9 @@ def _cell(cell: Cell, decimal: Mark, look: _Look = _PLAIN) -> str:
     thousands_mark = "," if language_mark == "." else "."
     shown = str(cell).replace(thousands_mark, "").replace(language_mark, decimal)
     in_calc = f'sdval="{value}" sdnum="{_number_format(shown, decimal)}"'
-    if look is not _PLAIN and cell.style != "count":
-        # Calc has no built-in format with a paper's decimals, so it would show the number 70.3% as 0.703125.
+    is_for_a_paper = look is not _PLAIN
+    if is_for_a_paper and cell.style not in ("count", "percent"):
+        # Calc has no built-in format with a paper's other decimals, so it would show an AUC of 0.703 as 0.703125.
         in_calc = _AS_TEXT_IN_CALC
     return look.cell(f'x:num="{value}" {in_calc}', html.escape(shown), "right")
 

@@ -108,7 +108,7 @@ class _TypedColumn:
         kind = field.type
         self.name = name
         self.is_plain = not pa.types.is_nested(kind)
-        self._has_fractions = pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+        self._has_decimal_point = pa.types.is_floating(kind) or pa.types.is_decimal(kind)
         self._frequency = _period_frequency(field)
         self._categories: dict[str, None] | None = {} if nominal or pa.types.is_dictionary(kind) else None
         self._few_valued: bool | None = None
@@ -136,7 +136,7 @@ class _TypedColumn:
         """Return the column of all the batches."""
         cells = pa.chunked_array(self._chunks).unify_dictionaries()
         categories = None if self._categories is None else tuple(self._categories)
-        return Column(self.name, cells, self._has_fractions, categories=categories)
+        return Column(self.name, cells, self._has_decimal_point, categories=categories)
 
 
 def _as_text(values: pa.Array) -> pa.Array:

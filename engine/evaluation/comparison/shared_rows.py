@@ -58,6 +58,7 @@ def family_of(pair: tuple[ModelResult, ModelResult]) -> str:
     """Return the family of pairs among which this one's p-values are corrected.
 
     The pairs of a fitted or a derived model are corrected apart, so that adding one changes no other pair's p.
+    A derived model is made from others, its `parents`. Its tests of the AUC are left out of the correction altogether.
     """
     if any(result.parents for result in pair):
         return "derived"

@@ -36,6 +36,7 @@ _MOST_CLASSES_DIFFERENTIATED = 200
 _STEP = 1e-7  # of the cases, for a derivative: small beside one case in a million, and large beside rounding
 _JACCARD_INDEX = Proportion(lambda t: (t.tp, t.tp + t.fn + t.fp), lambda _: Text("there are no rows"))
 _UNIT = dict(zip(TALLIES, np.eye(len(TALLIES)), strict=True))
+# Among three or more classes, a third answer is a negative case that is given another negative class than its own.
 # The tallies are (tp, fn, fp, tn, third_answers, right), and each case is in just one of the first five. Here each is a
 # unit vector, so `share.counts(_TALLY_WEIGHTS)` gives the coefficients of a proportion's numerator and denominator. For
 # the sensitivity, they are (1, 0, 0, 0, 0, 0) and (1, 1, 0, 0, 0, 0).

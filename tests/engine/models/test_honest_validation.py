@@ -11,7 +11,7 @@ import engine
 from engine.analysis import analyse
 from engine.api.frames import rows_source
 from engine.api.options import Options
-from engine.api.run import run, with_trees_named
+from engine.api.run import run, with_models_named
 from engine.base.vocabulary import worded
 from engine.evaluation.conclusions import obstacles
 from engine.features.methods.facts import setup_facts
@@ -221,6 +221,20 @@ def test_counted_rows_are_told_from_their_cases():
 
 def test_a_tree_is_named_in_the_language_of_its_report():
     analysis = learnt(table(100), against="pruned")
-    assert with_trees_named(analysis) is analysis
+    assert with_models_named(analysis) is analysis
     with worded("pt_BR", "general"):
-        assert [model.name for model in with_trees_named(analysis).evaluation.model_results] == ["ID3", "Árvore podada"]
+        assert [model.name for model in with_models_named(analysis).evaluation.model_results] == [
+            "ID3",
+            "Árvore podada",
+        ]
+
+
+def test_a_regression_and_a_recalibration_are_named_in_the_language(saved_as_csv, two_models):
+    columns = two_models(3)
+    file = saved_as_csv({"y": columns["y"], "risk": columns["s"]})
+    fitted = run(file, Options(target="y", method="logistic"), learning=True)
+    recalibrated = run(file, Options(truth="y", score="risk", recalibrate="risk"), learning=False)
+    for analysis, name in ((fitted, "Logística"), (recalibrated, "risk (recalibrado)")):
+        assert with_models_named(analysis) is analysis
+        with worded("pt_BR"):
+            assert name in [model.name for model in with_models_named(analysis).evaluation.model_results]

@@ -76,12 +76,14 @@ def test_the_table_is_copied_as_it_is_printed(ranked, language, mark):
     figure = rf"0\{mark}\d{{3}}"
     assert re.fullmatch(rf"{figure} \({figure}–{figure}\)", plain.split("\n")[1].split("\t")[2])
     assert html.count("<th ") == 8 and 'width="100%"' in html
-    assert re.findall(r'sdval="(.*?)"', html) == ["120.0"] * 3
+    assert re.findall(r'sdval="([^"]*)" sdnum="[^"%]*"', html) == ["120.0"] * 3
 
 
-def test_a_printed_percentage_is_text_for_calc_and_a_number_for_excel():
+def test_a_printed_percentage_is_a_number_for_calc_and_excel():
     grid = Grid("rates", Text("Models"), ("rate",), [[Number(0.85, "percent")]], is_for_a_paper=True)
-    assert re.search(r'x:num="0.85" sdnum="1033;0;@"><span[^>]*>85.0%<', for_clipboard(grid, ".")[1])
+    assert re.search(
+        r'x:num="0.85" sdval="0.85" sdnum="1033;1033;0.00%"><span[^>]*>85.0%<', for_clipboard(grid, ".")[1]
+    )
 
 
 @pytest.mark.parametrize(
