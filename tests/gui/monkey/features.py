@@ -128,6 +128,17 @@ class Features:
         if links := [link for link in (tab.combine.some, tab.combination.change) if link in buttons]:
             self.use_dialog(lambda: self.user.click(links[0]), NAMES)
 
+    def build_on_markers(self):
+        """Go straight to a regression or a derived model, which single steps seldom reach, for later steps to use."""
+        self.user.drop(self.folder / "markers.csv")
+        self.leave_dialogs()
+        for _ in range(2):
+            for tab in (self.user.work.overview, self.user.work.compare):
+                self.user.tab(tab)
+                self.use_an_offer()
+                self.leave_dialogs()
+        self.draw.choice([self.choose_markers, self.derive_a_model])()
+
     def decide_new_cases(self):
         """Mostly the open table's own rows, and then save the decisions."""
         user = self.user

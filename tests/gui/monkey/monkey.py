@@ -57,7 +57,7 @@ class Monkey(Features):
             self.pick_curves: 1,
             self.order_grades: 2,
             self.plan_a_study: 1, self.derive_a_model: 3,
-            self.choose_markers: 2, self.decide_new_cases: 2, self.go_by_a_key: 2,
+            self.choose_markers: 2, self.decide_new_cases: 2, self.build_on_markers: 1.5, self.go_by_a_key: 2,
         }  # fmt: skip
         (action,) = self.draw.choices(list(actions), list(actions.values()))
         self.log.append(action.__name__)
