@@ -46,7 +46,7 @@ def test_two_tests_that_flag_no_one_are_each_named(analysed):
 def test_two_tests_in_parallel_say_that_they_exceed_a_limit(analysed, goal):
     analysis = two_tests(analysed, "parallel", Decision.aiming(*goal))
     (warning,) = CombinedTestsFeature(analysis).cautions
-    assert "“s with t” flags 12 cases" in str(warning.text)
+    assert warning.code == "flag_limit_exceeded" and "“s with t” flags 12 cases" in str(warning.text)
     assert str(warning.text) in [str(block.text) for block in build_document(analysis).blocks(type(warning))]
     assert not CombinedTestsFeature(two_tests(analysed, "series", Decision.aiming(*goal))).cautions
 

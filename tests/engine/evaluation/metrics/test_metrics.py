@@ -159,7 +159,8 @@ def test_renaming_several_labels_changes_nothing_even_where_scores_tie(judged, s
     renamed = columns | {"y": [new[label] for label in columns["y"]]}
     scores = tuple((new[label], column) for label, column in model.class_scores)
     before = judged(columns, [model.but(predicted=None)]).shown
-    assert values(judged(renamed, [ModelColumns(class_scores=scores)]).shown) == approx(values(before))
+    of_an_order = dict.fromkeys(["kappa_linear", "kappa_quadratic", "within_one_grade"])  # which c0, c1... may have
+    assert values(judged(renamed, [ModelColumns(class_scores=scores)]).shown) == approx(values(before) | of_an_order)
 
 
 def test_a_rising_transform_keeps_the_ranking_and_a_falling_one_reverses_it(judged, two_models):
