@@ -31,6 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     ignore_matplotlib_configuration()
+    # Gabarito's matrices are small, and OpenBLAS's waiting threads would spin on the cores that read and count.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with ExitStack() as scope:
         try:
             # The language comes first, since the help and the refusals are written in it.

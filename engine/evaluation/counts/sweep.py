@@ -14,7 +14,7 @@ The *design* says how many cases a row stands for, its subject, and its *amount*
 *plain* design has none of these.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -26,9 +26,11 @@ from engine.base.array_types import Flags, Floats, Ints
 from engine.data.class_weights import ClassWeights
 from engine.data.sample_design import SampleDesign
 from engine.data.scale import Scale
+from engine.data.threads import in_parallel
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.hull import convex_hull
 
+_WORTH_THREADS = 500_000  # rows or steps, beyond which a second core saves more than it costs to start
 _BLOCK = 1 << 16  # small enough for a block's temporaries to stay in the processor's cache
 _DRAWN_LEVELS = 500  # evenly spaced levels on each axis of the ROC chart at which a step is kept for drawing
 
@@ -121,8 +123,7 @@ class Sweep:
         sign = -1 if lower_is_positive else 1
         ordered = score * sign
         positives = ordered.compress(is_positive)
-        ordered.sort()
-        positives.sort()
+        list(_each(np.ndarray.sort, (ordered, positives), size=len(score)))
         starts_a_run = np.ones(len(ordered), np.bool_)
         np.not_equal(ordered[1:], ordered[:-1], out=starts_a_run[1:])
         thresholds = ordered[starts_a_run]
@@ -213,7 +214,8 @@ class Sweep:
 
     def total(self, term: Callable[[Steps], Floats | Ints]) -> float:
         """Return the sum of a term over the steps, a block at a time so that it takes almost no memory."""
-        return float(sum(term(self.steps(after, _BLOCK)).sum() for after in range(0, self.last_step, _BLOCK)))
+        starts = range(0, self.last_step, _BLOCK)
+        return float(sum(_each(lambda after: term(self.steps(after, _BLOCK)).sum(), starts, size=self.last_step)))
 
     @cached_property
     def hull(self) -> Ints:
@@ -246,3 +248,8 @@ class Sweep:
         """Return the drawn step that lies nearest to a point of the ROC chart."""
         x, y = self.roc(self.drawn_steps)
         return int(self.drawn_steps[np.argmin(np.hypot(x - false_positive_rate, y - sensitivity))])
+
+
+def _each(work: Callable[[Any], Any], parts: Iterable[Any], *, size: int) -> Iterator[Any]:
+    """Return the results of `work` on each part, in order. Threads do it if the rows or steps are many enough."""
+    return in_parallel(work, parts) if size > _WORTH_THREADS else map(work, parts)
