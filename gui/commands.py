@@ -221,7 +221,7 @@ class Commands(QObject):
         for action in (self.costs, self.criteria, self.exact):
             action.setEnabled(has_results)
         self.grades.setEnabled(has_results and _has_grades(state))
-        self.exact.setChecked(state.settings.interval == "exact")
+        self.exact.setChecked(analysis is not None and state.settings.interval == "exact")
         self.undo.setEnabled(state.can_undo)
         self.redo.setEnabled(state.can_redo)
 

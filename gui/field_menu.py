@@ -41,10 +41,11 @@ class FieldMenu(QMenu):
 
     def _tick(self) -> None:
         """Tick the items that match the settings. Only a laboratory analysis can say that it has no gold standard."""
-        settings = preferences.with_field(self._state.settings)
-        self.fields[settings.field or "general"].setChecked(True)
-        self.no_gold_standard.setChecked(settings.vocabulary == "agreement")
-        self.no_gold_standard.setEnabled(settings.field == "laboratory" and self._state.analysis is not None)
+        settings = preferences.with_field(self._state.settings) if self._state.analysis else None
+        field = settings.field if settings else None
+        self.fields[field or preferences.last_field()].setChecked(True)
+        self.no_gold_standard.setChecked(settings is not None and settings.vocabulary == "agreement")
+        self.no_gold_standard.setEnabled(field == "laboratory")
 
     def _choose(self, field: Field, *_: object) -> None:
         preferences.set_text("field", field)

@@ -10,6 +10,8 @@ until the results match the newest settings; `state.read(work, done, failed)` ru
 what is safe on disk, and None marks the analysis as unsaved.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -22,7 +24,6 @@ from PySide6.QtWidgets import QWidget
 from engine.base.problems import Problem
 from engine.base.progress import Checkpoint
 from engine.base.text import Text
-from engine.settings import ReadOptions, Settings, TypedMatrices
 from engine.storage.saved_file import SavedFile
 from engine.workflow.examples import Example
 from gui import preferences
@@ -36,6 +37,7 @@ from gui.widgets.file_dialogs import TABLES, ask_for_tables, ask_to_open
 if TYPE_CHECKING:
     from engine.analysis import Analysis, Inputs
     from engine.data.source import Source
+    from engine.settings import ReadOptions, Settings, TypedMatrices
     from engine.workflow.second_file import SecondFile
     from engine.workflow.several_files import Addition, Read
 
@@ -64,14 +66,14 @@ class Files(QObject):
         """Open a table or a saved analysis, and call `then`. `reading` overrides how a table is parsed."""
         file = SavedFile(path, None)
 
-        def work(checkpoint: Checkpoint, earlier: "Analysis | None") -> "Analysis":
+        def work(checkpoint: Checkpoint, earlier: Analysis | None) -> Analysis:
             from engine.api.opening import open_file
 
             nonlocal file
             file = SavedFile.at(path)  # before it is read, so that no change goes unseen
             return open_file(path, checkpoint, earlier, reading)
 
-        def opened(analysis: "Analysis") -> None:
+        def opened(analysis: Analysis) -> None:
             preferences.add_recent_file(path)
             # A saved analysis holds typed counts, or a copy of its table that has no path.
             is_saved_analysis = analysis.inputs.source is None or analysis.inputs.source.path is None
@@ -94,7 +96,7 @@ class Files(QObject):
         def look() -> None:
             state.read(partial(_look_at_all, paths, state.analysis), looked)
 
-        def looked(tables_and_addition: "tuple[Read, Addition | None]") -> None:
+        def looked(tables_and_addition: tuple[Read, Addition | None]) -> None:
             read, addition = tables_and_addition
             if addition:
                 self._add(addition, (Text("Open only these"), partial(self._open_together, read)))
@@ -106,12 +108,12 @@ class Files(QObject):
         elif self._saving.take_what_is_typed():
             state.when_computed(look)
 
-    def _open_together(self, read: "Read") -> None:
+    def _open_together(self, read: Read) -> None:
         from engine.workflow.several_files import open_together
 
         self._open(lambda checkpoint, earlier: open_together(read, earlier, checkpoint))
 
-    def _add(self, addition: "Addition", instead: Action) -> None:
+    def _add(self, addition: Addition, instead: Action) -> None:
         """Add files without asking, and show a message with a button that undoes this and does `instead`.
 
         If the results are then split into groups, such as one for each file, the Groups tab is brought forward.
@@ -155,7 +157,7 @@ class Files(QObject):
             else:
                 self.open_path(path)
 
-        def looked(fit: "SecondFile | None") -> None:
+        def looked(fit: SecondFile | None) -> None:
             from engine.workflow.several_files import addition_of, continues_a_routine
 
             beside = state.analysis
@@ -172,7 +174,7 @@ class Files(QObject):
             else:
                 open_it(fit)
 
-        def add_it(fit: "SecondFile", addition: "Addition | None") -> None:
+        def add_it(fit: SecondFile, addition: Addition | None) -> None:
             decide = partial(state.when_computed, partial(self.deciding.decide, fit.source))
             if addition and fit.can_decide:
                 self._add(addition, (Text("Decide its cases instead"), decide))
@@ -181,7 +183,7 @@ class Files(QObject):
             else:
                 open_it(fit)
 
-        def open_it(fit: "SecondFile") -> None:
+        def open_it(fit: SecondFile) -> None:
             from engine.api.opening import open_looked_at
 
             work = partial(open_looked_at, fit)
@@ -192,12 +194,12 @@ class Files(QObject):
             state.when_computed(look)
 
     def open_example(self, example: Example) -> None:
-        def opened(_: "Analysis") -> None:
+        def opened(_: Analysis) -> None:
             self._state.tell(example.credit)
             if example.for_tree:
                 self._state.asked_for.emit("tree")
 
-        def work(checkpoint: Checkpoint, _: object) -> "Analysis":
+        def work(checkpoint: Checkpoint, _: object) -> Analysis:
             from engine.api.opening import open_example
 
             return open_example(example, checkpoint)
@@ -207,7 +209,7 @@ class Files(QObject):
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
 
-        def work(checkpoint: Checkpoint, earlier: "Analysis | None") -> "Analysis":
+        def work(checkpoint: Checkpoint, earlier: Analysis | None) -> Analysis:
             from engine.api.opening import open_pasted
 
             return open_pasted(text, checkpoint, earlier)
@@ -215,7 +217,7 @@ class Files(QObject):
         self.open_unsaved(work)
 
     def open_typed(self, typed: TypedMatrices) -> None:
-        def work(*_: object) -> "Analysis":
+        def work(*_: object) -> Analysis:
             from engine.api.opening import open_typed
 
             return open_typed(typed)
@@ -227,7 +229,7 @@ class Files(QObject):
     ) -> None:
         """Open an analysis that no file holds."""
 
-        def opened(analysis: "Analysis") -> None:
+        def opened(analysis: Analysis) -> None:
             self._untouched = None
             self._state.mark_stored(None)
             if then:
@@ -255,7 +257,7 @@ class Files(QObject):
             earlier = state.analysis if state.settings != self._untouched else None
             state.open(lambda checkpoint: work(checkpoint, earlier), opened, failed, partial(permit, state.settings))
 
-        def permit(handed_on: Settings, analysis: "Analysis", replace: Callable[[], None]) -> None:
+        def permit(handed_on: Settings, analysis: Analysis, replace: Callable[[], None]) -> None:
             if not self._saving.take_what_is_typed():  # typed while the file was read
                 return
             if analysis.inherited and state.settings == handed_on and self._loses_nothing_to(analysis):
@@ -263,7 +265,7 @@ class Files(QObject):
             else:
                 self._saving.before_leaving(Text("Save your analysis before opening another?"), replace)
 
-        def opened(analysis: "Analysis") -> None:
+        def opened(analysis: Analysis) -> None:
             self._untouched = None if analysis.inherited else analysis.settings
             if then:
                 then(analysis)
@@ -277,7 +279,7 @@ class Files(QObject):
         if self._saving.take_what_is_typed():
             state.when_computed(start)
 
-    def _loses_nothing_to(self, heir: "Analysis") -> bool:
+    def _loses_nothing_to(self, heir: Analysis) -> bool:
         """Tell whether only settings are unsaved, and the new analysis, `heir`, inherited them all."""
         state = self._state
         on_disk = all(source.path for source in state.inputs.sources)
@@ -289,10 +291,10 @@ class Files(QObject):
         shown = (dialog for dialog in self._window.findChildren(Dialog) if dialog.isVisible() and dialog.isModal())
         return next(shown, self._window)
 
-    def _start_afresh(self, inputs: "Inputs") -> None:
+    def _start_afresh(self, inputs: Inputs) -> None:
         """Open the same tables again with newly guessed settings, in place of the inherited ones."""
 
-        def work(checkpoint: Checkpoint, _: object) -> "Analysis":
+        def work(checkpoint: Checkpoint, _: object) -> Analysis:
             from engine.api.opening import open_afresh
             from engine.workflow.several_files import open_together, read_in_order
 
@@ -311,15 +313,15 @@ class Files(QObject):
         self._state.refuse(problem, other_way if problem.place == "reading" else None)
 
 
-def _look_at(path: Path, beside: "Analysis", checkpoint: Checkpoint) -> "SecondFile | None":
+def _look_at(path: Path, beside: Analysis, checkpoint: Checkpoint) -> SecondFile | None:
     from engine.api.opening import look_at
 
     return look_at(path, beside, checkpoint)
 
 
 def _look_at_all(
-    paths: Sequence[Path], beside: "Analysis | None", checkpoint: Checkpoint
-) -> "tuple[Read, Addition | None]":
+    paths: Sequence[Path], beside: Analysis | None, checkpoint: Checkpoint
+) -> tuple[Read, Addition | None]:
     """Read several tables. Return them, and the change that adds them to the analysis `beside`, or None."""
     from engine.data.loading import open_source
     from engine.storage.saved_analysis import is_saved_analysis
@@ -337,7 +339,7 @@ def _not_always_inherited(settings: Settings) -> tuple[object, ...]:
     return settings.preparation.where, settings.groupings, settings.bands, report.title, report.notes
 
 
-def _is_open(source: "Source", inputs: "Inputs") -> bool:
+def _is_open(source: Source, inputs: Inputs) -> bool:
     """Tell whether a file, or a copy of it, is open already, and so has nothing to add."""
     first = inputs.source
     return first is not None and (source.path == first.path or source.content == first.content)

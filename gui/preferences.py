@@ -1,15 +1,19 @@
 """What the window remembers between runs is kept in the user's own settings folder."""
 
+from __future__ import annotations
+
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, cast, get_args
 
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
 from engine.base.files import make_private, make_private_folder
 from engine.base.vocabulary import Field
-from engine.settings import Settings
+
+if TYPE_CHECKING:
+    from engine.settings import Settings
 
 _MOST_RECENT = 6
 
@@ -43,10 +47,13 @@ def with_field(settings: Settings) -> Settings:
 
     A field is a line of work, such as "laboratory" or "credit", which decides the names of the metrics.
     """
-    if settings.field:
-        return settings
+    return settings if settings.field else settings.but(field=last_field())
+
+
+def last_field() -> Field:
+    """Return the field of use, such as credit, that was last chosen."""
     remembered = text("field")
-    return settings.but(field=remembered if remembered in get_args(Field) else "general")
+    return cast(Field, remembered) if remembered in get_args(Field) else "general"
 
 
 def geometry() -> QByteArray:

@@ -4,6 +4,9 @@ The recovery note holds the settings and the paths of the tables, with a copy of
 is such a note, read from the folder of a window that crashed.
 """
 
+from __future__ import annotations
+
+import glob
 import os
 import shutil
 from contextlib import suppress
@@ -18,7 +21,6 @@ from engine.base.files import make_private_folder
 from engine.base.problems import Problem
 from engine.base.progress import Checkpoint
 from engine.base.text import Text
-from engine.storage.recovery_note import LeftWork, find_left_work, write_recovery_note
 from gui import preferences
 from gui.files import Files
 from gui.runner import Runner
@@ -27,6 +29,7 @@ from gui.widgets.file_dialogs import ask_where
 
 if TYPE_CHECKING:
     from engine.analysis import Analysis
+    from engine.storage.recovery_note import LeftWork
 
 _QUIET_MS = 1000  # after the last change, before the note is written
 
@@ -51,6 +54,8 @@ class Recovery(QObject):
 
     def keep(self) -> None:
         """Write the note in the background, or delete it if nothing is unsaved."""
+        from engine.storage.recovery_note import write_recovery_note
+
         folder = self._folder
         if not self._state.unsaved:
             self.runner.run(lambda _: shutil.rmtree(folder, ignore_errors=True), _ignore, _ignore)
@@ -67,6 +72,10 @@ class Recovery(QObject):
 
     def left_work(self) -> list[LeftWork]:
         """Return the work that crashed windows left behind, the newest first."""
+        if not glob.glob("*", root_dir=self._folder.parent):  # noqa: PTH207 (never raises)
+            return []  # as at most launches, which then need not wait for the notes' reader to load
+        from engine.storage.recovery_note import find_left_work
+
         return [left for left in find_left_work(self._folder.parent) if _lock_of(left.folder).tryLock(0)]
 
     def offer(self, left: LeftWork | None = None) -> None:
@@ -95,7 +104,7 @@ class Recovery(QObject):
             self._ask_for_table(offered, left, missing)
             return
 
-        def restored(analysis: "Analysis") -> None:
+        def restored(analysis: Analysis) -> None:
             self._state.mark_stored(None, left.saved_file)
             self._adopt(left.folder)
             self.offer()
@@ -111,7 +120,7 @@ class Recovery(QObject):
             self.offer(offered)
             self._state.refuse(problem)
 
-        def work(checkpoint: Checkpoint, _: object) -> "Analysis":
+        def work(checkpoint: Checkpoint, _: object) -> Analysis:
             from engine.api.opening import recover
 
             return recover(left, checkpoint)

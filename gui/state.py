@@ -10,6 +10,8 @@ worded for the user. Slow work runs in the background on `runner`, and calls its
 cancelled. Suggestions are the unused columns that could be offered as further models or as groups.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
@@ -21,7 +23,6 @@ from engine.base.findings import Remedy
 from engine.base.problems import Problem
 from engine.base.progress import Checkpoint
 from engine.base.text import Text
-from engine.settings import Settings
 from engine.storage.saved_file import SavedFile
 from gui import preferences
 from gui.preload import load_libraries
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from engine.evaluation.model_result import ModelResult
     from engine.evaluation.result import Evaluation
     from engine.models.tree.tree import Tree
+    from engine.settings import Settings
     from engine.workflow.suggestions import Suggestions
 
     Step = tuple[Inputs, Settings]
@@ -87,19 +89,23 @@ class State(QObject):
     @property
     def settings(self) -> Settings:
         """Return the newest settings that were asked for. Build each change on these."""
-        return self._wanted[1] if self._wanted else Settings()
+        if self._wanted:
+            return self._wanted[1]
+        from engine.settings import Settings  # which the empty window does not load
+
+        return Settings()
 
     @property
-    def inputs(self) -> "Inputs":
+    def inputs(self) -> Inputs:
         assert self._wanted
         return self._wanted[0]
 
     @property
-    def evaluation(self) -> "Evaluation | None":
+    def evaluation(self) -> Evaluation | None:
         return self.analysis.evaluation if self.analysis else None
 
     @property
-    def shown(self) -> "ModelResult | None":
+    def shown(self) -> ModelResult | None:
         """Return the result of the model that the tabs show, of the several that may be judged."""
         return self.evaluation.shown if self.evaluation else None
 
@@ -133,7 +139,7 @@ class State(QObject):
         return bool(self._undo)
 
     @property
-    def undo_step(self) -> "Step | None":
+    def undo_step(self) -> Step | None:
         """Return what an undo would bring back. Its identity marks this place in the history."""
         return self._undo[-1] if self._undo else None
 
@@ -143,10 +149,10 @@ class State(QObject):
 
     def open(
         self,
-        work: "Callable[[Checkpoint], Analysis]",
-        then: "Callable[[Analysis], None] | None" = None,
+        work: Callable[[Checkpoint], Analysis],
+        then: Callable[[Analysis], None] | None = None,
         failed: Callable[[Problem], None] | None = None,
-        permit: "Callable[[Analysis, Callable[[], None]], None]" = lambda _, go_on: go_on(),
+        permit: Callable[[Analysis, Callable[[], None]], None] = lambda _, go_on: go_on(),
     ) -> None:
         """Run `work` in the background, and make its analysis the open one, with an empty history.
 
@@ -154,7 +160,7 @@ class State(QObject):
         the user. `then` runs just before the redraw. `failed` replaces the usual message for a Problem.
         """
 
-        def take_its_place(result: "Result") -> None:
+        def take_its_place(result: Result) -> None:
             if read_number != self._reads_started:
                 return
             self.runner.drop()
@@ -172,16 +178,16 @@ class State(QObject):
             self.changed.emit()
             self.opened.emit()
 
-        def ready(result: "Result") -> None:
+        def ready(result: Result) -> None:
             permit(result[0], lambda: take_its_place(result))
 
         self.read(self._ready_to_show(work), ready, failed)
         read_number = self._reads_started
 
-    def revise(self, work: "Callable[[Checkpoint], Analysis]", then: "Callable[[Analysis], None]") -> None:
+    def revise(self, work: Callable[[Checkpoint], Analysis], then: Callable[[Analysis], None]) -> None:
         """Make what `work` returns the next step of the open analysis, which an undo takes back."""
 
-        def ready(result: "Result") -> None:
+        def ready(result: Result) -> None:
             if _step_of(result[0]) != self._wanted:
                 self._add_step(gesture=None)
             self._computed(result)
@@ -213,7 +219,7 @@ class State(QObject):
         elif then not in self._waiting:
             self._waiting.append(then)
 
-    def change(self, settings: Settings, inputs: "Inputs | None" = None, gesture: object = None) -> None:
+    def change(self, settings: Settings, inputs: Inputs | None = None, gesture: object = None) -> None:
         """Ask for new settings. Changes in a row that name the same `gesture`, as in one drag, are undone as one."""
         if self._wanted is None or self.opening:
             self.changed.emit()
@@ -253,10 +259,10 @@ class State(QObject):
         else:
             self.asked_for.emit(remedy.does)
 
-    def is_stored(self, analysis: "Analysis") -> bool:
+    def is_stored(self, analysis: Analysis) -> bool:
         return _step_of(analysis) == self._stored
 
-    def mark_stored(self, analysis: "Analysis | None", file: SavedFile | None = None) -> None:
+    def mark_stored(self, analysis: Analysis | None, file: SavedFile | None = None) -> None:
         """Say what is safe on disk, or None if nothing of the open analysis is."""
         self._stored = _step_of(analysis)
         self.saved_file = file
@@ -276,13 +282,13 @@ class State(QObject):
         self._redo = ()
         self._gesture = gesture
 
-    def _move_in_history(self, undo: "History", step: "Step", redo: "History") -> None:
+    def _move_in_history(self, undo: History, step: Step, redo: History) -> None:
         self._undo = undo
         self._redo = redo
         self._gesture = None
         self._go_to(step)
 
-    def _go_to(self, step: "Step") -> None:
+    def _go_to(self, step: Step) -> None:
         """Compute a step, at once if that takes no time, and else in the background."""
         from engine.analysis import analyse, is_instant
 
@@ -297,11 +303,11 @@ class State(QObject):
             work = self._ready_to_show(lambda checkpoint: analyse(*step, previous, checkpoint))
             self._run(work, self._computed)
 
-    def _ready_to_show(self, work: "Callable[[Checkpoint], Analysis]") -> "Callable[[Checkpoint], Result]":
+    def _ready_to_show(self, work: Callable[[Checkpoint], Analysis]) -> Callable[[Checkpoint], Result]:
         """Extend a job with the slow work that showing its analysis would need."""
         earlier = self.suggestions
 
-        def ready_to_show(checkpoint: Checkpoint) -> "Result":
+        def ready_to_show(checkpoint: Checkpoint) -> Result:
             from engine.workflow.suggestions import suggest
 
             load_libraries()
@@ -324,13 +330,13 @@ class State(QObject):
 
         self.runner.run(work, done, refused)
 
-    def _adopt_result(self, result: "Result") -> "Analysis":
+    def _adopt_result(self, result: Result) -> Analysis:
         self.analysis, self.suggestions = result
         self._wanted = _step_of(self.analysis)
         self._shown_history = (self._undo, self._redo)
         return self.analysis
 
-    def _computed(self, result: "Result") -> None:
+    def _computed(self, result: Result) -> None:
         """Show a finished result, and run the callbacks that `when_computed` put off."""
         self._adopt_result(result)
         self.changed.emit()
@@ -350,7 +356,7 @@ class State(QObject):
             self.changed.emit()
 
 
-def _in_remembered_field(analysis: "Analysis") -> "Analysis":
+def _in_remembered_field(analysis: Analysis) -> Analysis:
     """Give the last chosen field of use, such as credit, to an analysis and an evaluation that name none."""
     evaluation = analysis.evaluation
     if evaluation and evaluation.settings.field is None:
@@ -358,5 +364,5 @@ def _in_remembered_field(analysis: "Analysis") -> "Analysis":
     return replace(analysis, settings=preferences.with_field(analysis.settings), evaluation=evaluation)
 
 
-def _step_of(analysis: "Analysis | None") -> "Step | None":
+def _step_of(analysis: Analysis | None) -> Step | None:
     return (analysis.inputs, analysis.settings) if analysis else None

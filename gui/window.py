@@ -8,6 +8,8 @@ analysis, or the page about a file that could not be read.
 the laboratory's "sensitivity" for "recall". Dialogs are imported where they are used, so that the window opens fast.
 """
 
+from __future__ import annotations
+
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,8 +19,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEve
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from engine.base.text import Text, shorten
-from engine.base.vocabulary import switch_currency, switch_wording
-from engine.settings import TypedMatrices
+from engine.base.vocabulary import Vocabulary, switch_currency, switch_wording
 from gui import preferences
 from gui.commands import Commands
 from gui.files import Files
@@ -37,6 +38,7 @@ from gui.widgets.basics import column, framed, scrolling
 from gui.widgets.pending_edit import commit_pending_edit
 
 if TYPE_CHECKING:
+    from engine.settings import TypedMatrices
     from gui.workspace import Workspace
 
 _PREFERRED_SIZE = (1366, 768)
@@ -55,7 +57,7 @@ class Window(QMainWindow):
         self._library_loader = Runner(self)
         self._unseen: UnseenWorkspace | None = None  # what `prepare` has built so far
         self._theme = theme()
-        self._vocabulary = preferences.with_field(self.state.settings).vocabulary
+        self._vocabulary: Vocabulary = preferences.last_field()
         switch_wording(vocabulary=self._vocabulary)
         self._may_close = False
         use_chosen_text_size()
@@ -81,6 +83,8 @@ class Window(QMainWindow):
 
     def prepare(self) -> None:
         """Load the libraries on a worker and then build the workspace unseen, while the user looks for a file."""
+        import engine.settings  # noqa: F401 (on this thread, which may want it while the worker is half way through)
+
         Runner(self).run(lambda _: load_libraries(), self._build_unseen, lambda _: None)
 
     def switch_start_page(self) -> None:

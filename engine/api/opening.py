@@ -27,6 +27,7 @@ from engine.storage.migrations import decode_settings
 from engine.storage.recovery_note import LeftWork
 from engine.storage.saved_analysis import is_saved_analysis, load_analysis
 from engine.workflow.editing import keeping_cutoffs
+from engine.workflow.example_settings import EXAMPLE_SETTINGS
 from engine.workflow.examples import Example, example_path
 from engine.workflow.next_file import asking_about_costs, open_next
 from engine.workflow.second_file import SecondFile, fits
@@ -72,13 +73,14 @@ def open_afresh(inputs: Inputs, checkpoint: Checkpoint = unwatched, reading: Rea
 
 def open_example(example: Example, checkpoint: Checkpoint = unwatched) -> Analysis:
     """Open one of the examples that come with the program, with its own settings."""
+    settings = EXAMPLE_SETTINGS.get(example.key, Settings())
     if example.file is None:
-        return analyse(Inputs(), example.settings, checkpoint=checkpoint)
+        return analyse(Inputs(), settings, checkpoint=checkpoint)
     source = open_source(example_path(example.file))
     inputs = Inputs(source, open_source(example_path(example.test_file)) if example.test_file else None)
-    if example.settings.tree is None:
-        return analyse_table(inputs, read_table(source, checkpoint=checkpoint), example.settings, checkpoint)
-    return analyse(inputs, Settings(tree=named(example.settings.tree)), checkpoint=checkpoint)
+    if settings.tree is None:
+        return analyse_table(inputs, read_table(source, checkpoint=checkpoint), settings, checkpoint)
+    return analyse(inputs, Settings(tree=named(settings.tree)), checkpoint=checkpoint)
 
 
 def open_pasted(text: str, checkpoint: Checkpoint = unwatched, earlier: Analysis | None = None) -> Analysis:

@@ -1,13 +1,18 @@
 """What Gabarito says about an analysis: findings beside its figures, and doubts that it asks in place of them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import TYPE_CHECKING
 
 from engine.base.finding_codes import FindingCode
 from engine.base.problems import Place, Question
 from engine.base.text import Text
-from engine.settings import Settings
+
+if TYPE_CHECKING:
+    from engine.settings import Settings
 
 
 class Severity(IntEnum):

@@ -1,4 +1,4 @@
-"""The example data sets that the welcome page offers, each with the settings that it opens with.
+"""The example data sets that the welcome page offers. `example_settings` has what some open with.
 
 Several are exercises from a Portuguese-language course on model evaluation, whose column names they keep.
 """
@@ -8,26 +8,23 @@ from pathlib import Path
 
 import resources
 from engine.base.text import Text
-from engine.settings import Costs, ModelColumns, Settings, Setup, TreeSettings, TypedMatrices
-from engine.settings.tree import Attempt, Edit, Step
 
 
 @dataclass(frozen=True)
 class Example:
-    """An example's files and settings, and what the welcome page says of it."""
+    """An example's files, and what the welcome page says of it."""
 
     key: str
     title: Text
     about: Text
     credit: Text
-    file: Text | str | None  # a Text where each language has a file of its own
-    settings: Settings = Settings()
+    file: Text | str | None  # a Text where each language has a file of its own; None for typed matrices
     test_file: str | None = None
     for_tree: bool = False  # it is for growing a decision tree
 
     @property
     def is_exercise(self) -> bool:
-        return self.for_tree or self.settings.typed is not None
+        return self.for_tree or self.file is None
 
 
 def example_path(file: Text | str) -> Path:
@@ -39,20 +36,6 @@ _SLIDES = Text("From the slides on model evaluation by André Salvaro Furtado an
 # The information gains that the course prints, and the note that is shown where Gabarito's differ from them.
 ROUNDED_GAINS = Text("The course prints each gain 0.001 lower, from rounding.")
 COURSE_GAINS = {"montante": 0.246, "idade": 0.049, "salário": 0.151, "conta": 0.047}  # at the root of the loans' tree
-_M1_AND_M2 = TypedMatrices(("Sim", "Não"), (("M1", ((150, 40), (60, 250))), ("M2", ((250, 45), (5, 200)))))
-
-
-def _exercise(target: str, *edits: tuple[tuple[Step, ...], str | None]) -> Settings:
-    """Return the settings for the tree that an exercise gives, unsolved, with the tree that ID3 grows for comparison.
-
-    Each edit is (the path to a node as (column, value) steps, the column to split on there or None for a leaf).
-    """
-    given_tree = TreeSettings(target, edits=tuple(Edit(*edit) for edit in edits), attempt=Attempt())
-    return Settings(tree=given_tree.keeping_other(TreeSettings(target)))
-
-
-_RENTS = (("casa_própria", "não"),)  # the path to those who own no home
-_TEARS = (("lágrimas", "normal"),)  # the path to those with normal tear production
 
 EXAMPLES = (
     Example(
@@ -82,7 +65,6 @@ EXAMPLES = (
         Text("Laboratory: markers, a rapid test and a risk model"),
         Text("These patients and tests are invented. Press F1, and follow “How to: the laboratory”."),
         Text("invented_sepsis.csv"),
-        Settings(field="laboratory"),
     ),
     Example(
         "credit",
@@ -90,7 +72,6 @@ EXAMPLES = (
         Text("Credit: six months of loans, and a vendor's score"),
         Text("These loans are invented, and a higher score is a better payer. Press F1, and follow “How to: credit”."),
         Text("invented_credit.csv"),
-        Settings(setup=Setup(models=(ModelColumns(score="score", lower_is_positive=True),)), field="credit"),
     ),
     Example(
         "m1_m2",
@@ -98,11 +79,6 @@ EXAMPLES = (
         Text("Two typed matrices: the more accurate costs more"),
         _SLIDES,
         None,
-        Settings(
-            typed=_M1_AND_M2,
-            setup=Setup(positive="Sim"),
-            costs=Costs((("Sim", "Sim", -1.0), ("Sim", "Não", 100.0), ("Não", "Sim", 1.0))),
-        ),
     ),
     Example(
         "loans",
@@ -110,7 +86,6 @@ EXAMPLES = (
         Text("14 loans to grow a tree on, with a test file of 7"),
         _SLIDES,
         "emprestimo.csv",
-        Settings(tree=TreeSettings("empréstimo", validation="test")),
         test_file="emprestimo_teste.csv",
         for_tree=True,
     ),
@@ -120,12 +95,6 @@ EXAMPLES = (
         Text("A tree exercise with two classes"),
         _SLIDES,
         "mau_pagador.csv",
-        _exercise(
-            "mau_pagador",
-            ((), "casa_própria"),
-            (_RENTS, "estado_civil"),
-            ((*_RENTS, ("estado_civil", "solteiro")), None),
-        ),
         for_tree=True,
     ),
     Example(
@@ -134,13 +103,6 @@ EXAMPLES = (
         Text("A tree exercise with three classes"),
         _SLIDES,
         "lentes.csv",
-        _exercise(
-            "LENTES",
-            ((), "lágrimas"),
-            (_TEARS, "astigmatismo"),
-            ((*_TEARS, ("astigmatismo", "sim")), None),
-            ((*_TEARS, ("astigmatismo", "não")), "prescrição"),
-        ),
         for_tree=True,
     ),
     Example(
@@ -149,7 +111,6 @@ EXAMPLES = (
         Text("Points on a plane, and the regions that a tree cuts"),
         Text("These points are invented. See the tree's cuts under Regions."),
         "invented_plane.csv",
-        Settings(tree=TreeSettings("class")),
         for_tree=True,
     ),
 )
