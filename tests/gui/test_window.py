@@ -20,7 +20,9 @@ from tests.gui.user import BIOPSIES, User, cells, metrics
 
 
 def test_the_empty_window_loads_no_heavy_library():
-    script = "import sys, main, gui.application; print(*{'numpy', 'pyarrow', 'matplotlib'} & set(sys.modules))"
+    script = (
+        "import sys, main, gui.application; print(*{'numpy', 'pyarrow', 'matplotlib', 'msgspec'} & set(sys.modules))"
+    )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.strip() == b""
 
 
