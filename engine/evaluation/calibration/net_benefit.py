@@ -36,14 +36,33 @@ class NetBenefit:
         It beats the first if the flagged cases are positive more often than `break_even`, and the second if the other
         cases are so less often.
         """
-        from scipy.special import betainc
-
         tp, fn, fp, tn = self.counts
         if not (tp and tn):
             return False
-        against_no_one = betainc(tp, fp + 1, self.break_even)
-        against_everyone = betainc(tn, fn + 1, 1 - self.break_even)
-        return bool(max(against_no_one, against_everyone) < _CLEAR)
+        return _clearly_above(tp, fp, self.break_even) and _clearly_above(tn, fn, 1 - self.break_even)
+
+
+def _clearly_above(hits: float, misses: float, chance: float) -> bool:
+    """Tell whether P(X ≥ hits) < `_CLEAR`, where X is Binomial(hits + misses, chance). The counts need not be whole.
+
+    That tail is the incomplete beta function I(chance; hits, misses + 1), whose power series is summed here until the
+    answer is sure. SciPy has the function, but its import would add a tenth to the time of a small report.
+    """
+    size = hits + misses + 1
+    if not 0 < chance < hits / size:  # from there up, the tail is over a third
+        return chance <= 0
+    log_ways = math.lgamma(size) - math.lgamma(hits + 1) - math.lgamma(misses + 1)
+    term = math.exp(log_ways + hits * math.log(chance) + (misses + 1) * math.log1p(-chance))
+    tail = 0.0
+    terms = 0
+    while tail < _CLEAR:
+        ratio = chance * (size + terms) / (hits + 1 + terms)  # of the next term to this one
+        if tail + term / (1 - ratio) < _CLEAR:  # the ratios never rise, so a geometric series bounds the rest
+            return True
+        tail += term
+        term *= ratio
+        terms += 1
+    return False
 
 
 def net_benefits(sweep: Sweep, refit_effect: float | None = 1) -> list[NetBenefit]:

@@ -15,6 +15,7 @@ The search for weak spots and the comparison of groups use these tests. A design
 clustering in subjects inflates a variance, and is 1 for independent cases.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,6 +24,7 @@ import numpy as np
 from engine.base.array_types import Floats
 
 _LEAST_SKEW = 0.2  # the Poisson curve needs some, and more of it only makes a p-value larger
+_FAR_OUT = 30.0  # the z from which six terms of the normal tail's series are as exact as a float
 _NEXT_TO_NOTHING = 1e-12  # keeps divisors above 0
 _MOST_ODDS = 1000.0  # the common odds ratio is clipped to this and its inverse, so that no fitted cell is empty
 _LEAST_SPREAD = 1e-4  # strata whose log odds have a smaller standard deviation show no trend to test
@@ -154,10 +156,20 @@ def _log_tail(excess: Floats, variance: Floats, third_moment: Floats, design_eff
 
     V is the variance of the excess, s its third moment over V, and x = s × excess / V after a continuity correction.
     """
-    from scipy.special import log_ndtr
-
     variance = np.maximum(variance, _NEXT_TO_NOTHING)
     skew = np.maximum(third_moment / variance, _LEAST_SKEW)
     x = skew * np.maximum(excess - 0.5 * design_effect, 0) / variance
     deviance = 2 * variance / skew**2 * ((1 + x) * np.log1p(x) - x) / design_effect
-    return np.asarray(log_ndtr(-np.sqrt(np.maximum(deviance, 0))))
+    return _log_normal_tail(np.sqrt(np.maximum(deviance, 0)))
+
+
+def _log_normal_tail(z: Floats) -> Floats:
+    """Return ln Φ(−z), for z ≥ 0. SciPy has this, but takes longer to import than a small report takes to compute.
+
+    Far out, where Φ(−z) would round to 0, it is φ(z) / z × (1 − 1/z² + 1·3/z⁴ − 1·3·5/z⁶ + …), an asymptotic series.
+    """
+    erfc = np.vectorize(math.erfc, otypes=[float])
+    near = np.log(erfc(np.minimum(z, _FAR_OUT) / math.sqrt(2)) / 2)
+    far = np.maximum(z, _FAR_OUT)
+    series = np.polyval((-945, 105, -15, 3, -1, 1), far**-2)
+    return np.asarray(np.where(z < _FAR_OUT, near, np.log(series / far) - (far**2 + math.log(math.tau)) / 2))

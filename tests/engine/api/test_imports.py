@@ -26,3 +26,14 @@ assert not {"numpy", "pyarrow", "scipy", "pandas", "matplotlib", "PySide6"} & se
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (0, "")
     assert "--truth COL" in run.stdout
+
+
+def test_a_plain_export_loads_neither_scipy_nor_the_writers_of_other_formats(tmp_path):
+    script = """
+import sys, main
+assert main.main(sys.argv[1:]) == 0
+assert not {"scipy", "pandas", "reportlab", "pypdf", "xlsxwriter"} & set(sys.modules)
+"""
+    command = [sys.executable, "-c", script, "evaluate", BIOPSIES, "--json", "--out", tmp_path]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")
