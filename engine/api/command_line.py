@@ -17,6 +17,7 @@ from engine.base.files import check_replaceable, destination, is_among, protect_
 from engine.base.problems import Problem, in_field
 from engine.base.progress import Checkpoint
 from engine.base.text import Text
+from engine.features.charts.user_configuration import skip_matplotlib_docstrings
 from engine.report.json_result import json_text
 from engine.storage.saved_analysis import save_analysis
 
@@ -53,6 +54,8 @@ def _deliver(analysis: Analysis, file: Path, options: Options) -> str:
             text = Text("{path} already exists. Choose another name, or add --overwrite.", path=str(options.save))
             raise Problem(text)
     as_json = json_text(analysis) if options.json else None
+    if options.out or not options.json:
+        skip_matplotlib_docstrings()
     if options.out or options.save or not options.json:
         analysis = with_models_named(analysis)
     printed = as_json or _summary(analysis)

@@ -10,7 +10,9 @@ matplotlib is not thread-safe, so call these functions on the one thread that dr
 from dataclasses import dataclass, replace
 from typing import cast
 
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
+from matplotlib.text import Text as DrawnText
 
 from engine.base.text import Text, shorten, withholding
 from engine.features.blocks import Chart
@@ -138,7 +140,7 @@ def write_lines(
     across, down = figure.get_size_inches()
     for place, line in enumerate(lines):
         baseline = top + size * (0.9 + place * LINE_SPACING) / 72
-        figure.text(
+        text = _PlacedLine(
             left / across,
             1 - baseline / down,
             literal(line),
@@ -147,4 +149,24 @@ def write_lines(
             weight="bold" if bold else "normal",
             family=font_families(),
             in_layout=False,
+            transform=figure.transSubfigure,
         )
+        figure.add_artist(text)
+
+
+class _PlacedLine(DrawnText):
+    """This line of plain text starts at its position. matplotlib would measure it to align it, which is slow."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        words = self.get_text().replace(r"\$", "$")  # undoes the escaping of `literal`
+        if not words:
+            return
+        x, y = self.get_transform().transform(self.get_position())
+        if renderer.flipy():
+            y = renderer.get_canvas_width_height()[1] - y
+        pen = renderer.new_gc()
+        pen.set_foreground(self.get_color())
+        renderer.open_group("text")
+        renderer.draw_text(pen, x, y, words, self.get_fontproperties(), 0, mtext=self)
+        renderer.close_group("text")
+        pen.restore()

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from matplotlib import rc_context
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text as DrawnText
 from PIL import Image, PngImagePlugin
@@ -16,6 +15,7 @@ from PIL import Image, PngImagePlugin
 from engine.base.version import VERSION
 from engine.features.charts.drawing import printable
 from engine.report.fonts import missing_letters
+from engine.report.quick_canvas import QuickCanvas
 from engine.settings.report import PictureKind
 
 PRINT_DPI = 300
@@ -55,7 +55,7 @@ def render(
     if kind in ("png", "tiff"):
         dpi = dots_an_inch(figure, dpi, scale)
         figure.set_dpi(dpi * scale)
-    canvas = FigureCanvasAgg(figure)
+    canvas = QuickCanvas(figure)
     # Laid out here, since savefig would go through a whole drawing just for that.
     if (layout := figure.get_layout_engine()) is not None:
         layout.execute(figure)
@@ -68,8 +68,7 @@ def render(
         with rc_context({"pdf.fonttype": 42 if truetype and max(shown, default="") < "\u2e80" else 3}):
             encode = partial(_scaled_pdf, _saved(figure, kind, Title=title, Subject=about), scale)
     else:
-        canvas.draw()
-        encode = partial(_raster, canvas.buffer_rgba(), kind, dpi, title, about)
+        encode = partial(_raster, canvas.take_pixels(), kind, dpi, title, about)
     return Picture(encode, frozenset(missing_letters(shown)))
 
 
@@ -106,7 +105,8 @@ def _scaled_pdf(content: bytes, scale: float) -> bytes:
 def _raster(pixels: memoryview, kind: PictureKind, dpi: int, title: str, about: str) -> bytes:
     """Compress drawn pixels. This is done apart, so that it does not hold up the thread that draws."""
     assert pixels.shape
-    image = Image.frombytes("RGB", pixels.shape[1::-1], pixels, "raw", "RGBX")  # type: ignore[arg-type]
+    # Unlike `frombytes`, `convert` lets other threads run while it copies.
+    image = Image.frombuffer("RGBX", pixels.shape[1::-1], pixels).convert("RGB")  # type: ignore[arg-type]
     content = io.BytesIO()
     if kind == "tiff":
         description = about.replace("·", "-")  # the tag holds only ASCII

@@ -1,8 +1,8 @@
 """This dialog exports the report. It shows the choices beside page one, and then where the report went.
 
 The report is a folder of files: a PDF, charts and tables. Its first page is a summary, which is previewed as the
-choices change. Two Runners work in the background, one for the preview and one for the export. Their jobs call a
-`checkpoint`, which reports progress and raises if the job was cancelled.
+choices change. Runners work in the background, on the preview, on loading libraries and on the export. Their jobs call
+a `checkpoint`, which reports progress and raises if the job was cancelled.
 """
 
 from collections.abc import Callable
@@ -58,6 +58,11 @@ def _preview(analysis: Analysis, checkpoint: Checkpoint, *, localised: bool) -> 
         return page.content, names_by_part(document, localised=localised)
 
 
+def _load_pdf_libraries(_: Checkpoint) -> None:
+    """Load what writes the PDF, a quarter of an export's work, while the user is still reading the form."""
+    import engine.report.pdf.assembly  # noqa: F401
+
+
 class ExportDialog(Dialog):
     """With the defaults, Enter writes the report to a new folder."""
 
@@ -69,6 +74,7 @@ class ExportDialog(Dialog):
         self.exported: Exported | None = None
         self.runner = Runner(self)
         self.previewer = Runner(self)
+        self._loader = Runner(self)
         self.form = ExportForm(self._analysis)
         self.preview = Preview(Text("Preview of page one"), Text("Drawing page one…"))
         self.inline_error = SignedLine()
@@ -120,6 +126,7 @@ class ExportDialog(Dialog):
         page, names = previewed
         self.preview.show_picture(page)
         self.form.parts.show_files(names)
+        self._loader.run(_load_pdf_libraries, lambda _: None, lambda _: None)  # the export would report any failure
 
     def _export(self, *, overwrite: bool = False) -> None:
         """Store the form's choices in the analysis if they were changed, and write the report in the background."""

@@ -9,6 +9,7 @@ A test that reads pixels is marked `pixels`, and then everything is rendered as 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from engine.report import rendering
+from engine.report.quick_canvas import QuickCanvas
 from gui.runner import DRAWING
 from gui.widgets import canvas
 
@@ -31,6 +32,11 @@ class _LateAgg(FigureCanvasAgg):
                 super().draw()
 
 
+class _BlankQuickCanvas(QuickCanvas):
+    def draw(self):
+        self.get_renderer()
+
+
 def _rendered_figure(widget):
     figure = _figure_of(widget)
     if figure:
@@ -40,5 +46,5 @@ def _rendered_figure(widget):
 
 def render_charts_late(monkeypatch):
     monkeypatch.setattr(canvas, "FigureCanvasAgg", _LateAgg)
-    monkeypatch.setattr(rendering, "FigureCanvasAgg", _LateAgg)
+    monkeypatch.setattr(rendering, "QuickCanvas", _BlankQuickCanvas)
     monkeypatch.setattr(canvas.Canvas, "figure", property(_rendered_figure))

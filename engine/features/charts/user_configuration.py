@@ -1,4 +1,4 @@
-"""A user's own matplotlib settings could restyle or break the charts, so the program keeps them out."""
+"""How the program sets matplotlib up: without a user's own settings, which could break the charts, and quickly."""
 
 import contextlib
 import importlib
@@ -17,3 +17,14 @@ def ignore_matplotlib_configuration() -> None:
         if Path("matplotlibrc").exists():
             with contextlib.chdir(resources.FOLDER / "icons"):  # any folder with nothing to import
                 importlib.import_module("matplotlib")
+
+
+def skip_matplotlib_docstrings() -> None:
+    """Keep matplotlib from listing each class's properties for `help()`, which is a third of the time it takes to load.
+
+    Call before a chart's module is imported. A caller of the Python API keeps the docstrings.
+    """
+    from matplotlib import artist
+
+    artist.kwdoc = lambda artist: ""
+    artist.Artist._update_set_signature_and_docstring = lambda: None  # type: ignore[attr-defined]

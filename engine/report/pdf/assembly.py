@@ -10,6 +10,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import matplotlib.backends.backend_pdf  # noqa: F401  (so that to load this module is to load all that a PDF needs)
 from pypdf import PageObject, PdfReader, PdfWriter, Transformation
 
 from engine.base.progress import Checkpoint
