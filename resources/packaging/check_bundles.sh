@@ -89,6 +89,7 @@ for system in $systems; do
 done
 chmod -R a-w "$stick"
 [[ $systems != *windows* ]] || cp --archive "$WINEPREFIX/." "$lab/wine"
+mkdir -p "$lab/wine/drive_c/users/nobody/Desktop" # without it, Wine's own Open dialog crashes
 chown -R --no-dereference nobody:nogroup "$out" "$lab/home" "$lab/wine"
 chmod 755 "$lab"
 Xvfb "$display" -screen 0 1366x768x24 -nolisten tcp -noreset &
