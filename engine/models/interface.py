@@ -5,7 +5,6 @@ A class's code is its place in `classes`. A sample is the rows that one model is
 rows. A sweep holds the true and false positives at every cut-off of a score, and serves to choose a cut-off.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
@@ -141,31 +140,3 @@ def sweep_on(data: LabelledRows, sample: Sample, model: Model, positive: int) ->
     scored = np.flatnonzero(~np.isnan(score))
     rows = Rows(data.truth[sample.rows], design).take(scored)
     return rows.sweep(score[scored], positive, lower_is_positive=answers.lower_is_positive)
-
-
-@dataclass(frozen=True, eq=False)
-class PlainLearner(ABC):
-    """A `Learner` that needs only `fit`, since it is tested by fitting and predicting one fold at a time.
-
-    Its models must number the classes as `data` does.
-    """
-
-    data: LabelledRows
-
-    @abstractmethod
-    def fit(self, sample: Sample) -> Model: ...
-
-    def test_folds(
-        self, samples: Sequence[Sample], tested: Sequence[Ints], check_cancelled: Callable[[], None]
-    ) -> PlainFoldAnswers:
-        models = []
-        folds = []
-        for sample, rows in zip(samples, tested, strict=True):
-            check_cancelled()
-            models.append(self.fit(sample))
-            folds.append(models[-1].predict(self.data.table.take(rows)))
-        return PlainFoldAnswers(self.data, tuple(models), tuple(folds))
-
-    def test_final(self, other: LabelledRows) -> PlainFoldAnswers:
-        model = self.fit(self.data.whole_sample)
-        return PlainFoldAnswers(self.data, (model,), (model.predict(other.table.take(other.rows)),))

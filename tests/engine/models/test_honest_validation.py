@@ -21,7 +21,7 @@ from engine.models.tree.learner import TreeLearner, growth_rules
 from engine.models.validation import validate
 from engine.models.validation_result import ValidationResult
 from engine.settings import Goal
-from tests.engine.models.cutoff_learner import CutoffLearner
+from tests.engine.models.plain_learners import CutoffLearner
 
 
 def table(rows, signal=1.2, seed=0):

@@ -12,7 +12,7 @@ from engine.evaluation.cutoffs.cross_validation import cross_validated_cutoff
 from engine.evaluation.folds import FoldAssignment, assign_by_score
 from engine.models.as_judged import model_as_judged
 from engine.models.columns import ColumnModel
-from engine.models.interface import UNDECIDED, PlainLearner
+from engine.models.interface import UNDECIDED
 from engine.models.labelled_rows import read_training_rows
 from engine.models.separation import Separation, separate
 from engine.models.training_data import read_training_data
@@ -21,7 +21,7 @@ from engine.models.validation import cross_validate, validate
 from engine.models.validation_result import ValidationResult
 from engine.settings import Decision, Goal, ModelColumns, Setup, TreeSettings
 from engine.settings.learning import ValidationPlan
-from tests.engine.models.cutoff_learner import CutoffLearner
+from tests.engine.models.plain_learners import CutoffLearner, PlainLearner
 
 
 def scored(rows=200):
