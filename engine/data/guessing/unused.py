@@ -114,9 +114,11 @@ def _has_few_values(sample: RowSample, column: SampledColumn, most: int) -> bool
     return values > 1 or len(column.labels) > 1
 
 
-def other_markers(table: Table, setup: Setup) -> tuple[ModelColumns, ...]:
+def other_markers(table: Table, setup: Setup, *, in_every_column: bool = False) -> tuple[ModelColumns, ...]:
     """Return a model for each unused column of measurements or grades, or none if no class is looked for."""
     sample = RowSample(table, setup.labels)
+    if in_every_column:  # and not only at the ends of a very wide table
+        sample.considered = [column for column in sample.columns if not column.full_column.is_hidden]
     if setup.truth is None or (len(sample.column(setup.truth).labels) > 2 and setup.positive is None):
         return ()
     used = {table.column(name).name for name in setup.columns}

@@ -28,7 +28,7 @@ def markers(bench):
         files = [bench.file("many_markers", count) for count in (20, 200)]
         commands = [bench.gabarito("evaluate", file, "--truth", "truth", "--all-markers", *options) for file in files]
         few, many = bench.in_turns(commands, 3)
-        assert len(many.answer["comparisons"]) == 19_900 if options else "marker_199" in many.output
+        assert len(many.answer["comparisons"]) == 19_900 if options else "19,900" in many.output
         yield Ratio(work, many.seconds, few.seconds, _LIMIT)
 
 
