@@ -22,7 +22,8 @@ from engine.features.charts.user_configuration import ignore_matplotlib_configur
 
 _REFUSED = 2
 _INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Python's own 700 has it look for garbage hundreds of times as libraries load
+# Loading the libraries makes a few hundred thousand objects and no garbage. Python would search them every 700.
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -17,6 +17,7 @@ from engine.base.files import check_replaceable, destination, is_among, protect_
 from engine.base.problems import Problem, in_field
 from engine.base.progress import Checkpoint
 from engine.base.text import Text
+from engine.data.formats.text.encoding import skip_naming_languages
 from engine.features.charts.user_configuration import skip_matplotlib_docstrings
 from engine.report.json_result import json_text
 from engine.storage.saved_analysis import save_analysis
@@ -28,6 +29,7 @@ def run_command(command: Command, file: Path | None, options: Options) -> str:
         return _plan(options)
     assert file
     _check_outputs(options)
+    skip_naming_languages()
     learning = command == "learn"
     writes_files = bool(options.out or options.save)
     with _progress_line(shown=learning and sys.stderr.isatty()) as checkpoint:

@@ -64,6 +64,8 @@ def decimal_mark() -> str:
 @cache
 def _marks(language: str) -> dict[int, str]:
     """Return the table that turns English decimal and thousands marks into a language's own."""
+    if language == "en":
+        return {}
     from babel.numbers import get_decimal_symbol, get_group_symbol
 
     return {ord("."): get_decimal_symbol(language), ord(","): get_group_symbol(language)}

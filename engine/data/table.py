@@ -23,6 +23,8 @@ from engine.base.vocabulary import worded
 from engine.data.arrays import from_numpy, from_texts, to_numpy
 from engine.settings import ReadOptions
 
+_FEW_CODES = 8  # up to so many, a pass for each code is quicker than one `bincount`
+
 
 @dataclass(frozen=True)
 class Spellings:
@@ -111,11 +113,7 @@ class Column:
             places = np.zeros(len(dictionary), code_type(len(seen)))
             places[to_numpy(seen)] = np.arange(len(seen))
             codes = places[codes]
-        counts = np.zeros(len(seen), np.int64)
-        step = max(2**16, len(seen))  # bincount widens what it is given to eight bytes a row
-        for start in range(0, len(codes), step):
-            counts += np.bincount(codes[start : start + step], minlength=len(seen))
-        return Spellings(dictionary.take(seen).to_pylist(), codes, counts)
+        return Spellings(dictionary.take(seen).to_pylist(), codes, count_codes(codes, len(seen)))
 
 
 @dataclass(frozen=True)
@@ -215,3 +213,14 @@ def name_key(name: str) -> str:
 def code_type(values: int) -> np.dtype[Any]:
     """Return the smallest integer type that holds -1 and a code for each of so many values."""
     return np.min_scalar_type(-max(values, 1) - 1)
+
+
+def count_codes(codes: Ints, values: int) -> Ints:
+    """Return how often each code occurs, from 0 to one below `values`."""
+    if values <= _FEW_CODES:
+        return np.array([np.count_nonzero(codes == code) for code in range(values)], np.int64)
+    counts = np.zeros(values, np.int64)
+    step = max(2**16, values)  # bincount widens what it is given to eight bytes a row
+    for start in range(0, len(codes), step):
+        counts += np.bincount(codes[start : start + step], minlength=values)
+    return counts

@@ -12,6 +12,7 @@ from functools import partial
 import numpy as np
 
 from engine.base.findings import Finding, Remedy, Severity
+from engine.base.remembered import remembered
 from engine.base.text import Joined, Text
 from engine.data.case_columns import subject_codes
 from engine.data.guessing.case_roles import (
@@ -25,7 +26,7 @@ from engine.data.guessing.case_roles import (
 )
 from engine.data.guessing.row_sample import RowSample, SampledColumn
 from engine.data.table import Table
-from engine.settings import Settings, Setup
+from engine.settings import LabelRules, Settings, Setup
 
 _ROWS_SEARCHED = 10_000  # for a repeated id: so many from the top, and as many at random
 _FEWEST_IDS = 8  # with fewer values, a column called `patient` or `client` holds a kind of them
@@ -75,8 +76,14 @@ def repeated_id(table: Table, setup: Setup) -> RepeatedId | None:
     """Return the likeliest subject, unless one is chosen: a person's id comes before a sample's."""
     if setup.subject is not None or not (named := named_for(table, setup, "subject")):
         return None
-    sample = _sample_for_repeats(table, setup)
-    repeats = filter(None, (_repeats(sample, sample.column(column.name)) for column in named))
+    return _most_repeated(table, setup.labels, *(column.name for column in named))
+
+
+@remembered
+def _most_repeated(table: Table, rules: LabelRules, *names: str) -> RepeatedId | None:
+    """Return the column, of those named like ids, whose repeats are the surest sign of subjects."""
+    sample = _sample_for_repeats(table, rules)
+    repeats = filter(None, (_repeats(sample, sample.column(name)) for name in names))
     return max(repeats, key=lambda one: (one.is_sure, one.is_common, names_a_person(one.column)), default=None)
 
 
@@ -120,15 +127,14 @@ def _unused_weight_finding(table: Table, column: SampledColumn, setup: Setup) ->
     return Finding("weights_unused", severity, text, Remedy(Text("Use it as the count"), using(count=column.name)))
 
 
-def _sample_for_repeats(table: Table, setup: Setup) -> RowSample:
+def _sample_for_repeats(table: Table, rules: LabelRules) -> RowSample:
     """Return the first rows and some random ones, in which to look for repeated ids.
 
     The first rows catch repeats that are adjacent, and the random ones catch those that are far apart. Hashing ten
     million ids would take longer than the whole evaluation.
     """
     drawn = np.random.default_rng(0).integers(len(table), size=_ROWS_SEARCHED)
-    rows = np.union1d(np.arange(min(len(table), _ROWS_SEARCHED)), drawn)
-    return RowSample(table, setup.labels, rows)
+    return RowSample(table, rules, np.concatenate([np.arange(min(len(table), _ROWS_SEARCHED)), drawn]))
 
 
 def _repeats(sample: RowSample, column: SampledColumn) -> RepeatedId | None:

@@ -13,7 +13,7 @@ import numpy as np
 from engine.base.array_types import Floats, Ints
 from engine.data.class_weights import ClassWeights
 from engine.data.sample_design import SampleDesign
-from engine.data.table import code_type
+from engine.data.table import code_type, count_codes
 from engine.evaluation.counts.sweep import SortedRows, Sweep
 
 _MOST_CELLS = 1 << 20  # of a table with room for every combination, which grows with the cube of the classes
@@ -60,7 +60,7 @@ class Rows:
 
     def confusion(self, decided: Ints, classes: int) -> Ints:
         """Return the confusion matrix of one answer a row."""
-        return self.design.tally(self._cells(classes, decided), classes**2).reshape(classes, classes)
+        return self._cases_in(self._cells(classes, decided), classes**2).reshape(classes, classes)
 
     def cell_sums(self, decided: Ints, classes: int, values: Floats) -> Floats:
         """Return the sum, in each cell of the confusion matrix, of a value that each of a row's cases has."""
@@ -82,11 +82,7 @@ class Rows:
             occurring, places = np.unique(cells, return_inverse=True)
             cases = self.design.tally(places)
         else:
-            counts: Ints
-            if classes == 2 and not self.design.is_counted:  # eight passes over bytes are quicker than one tally
-                counts = np.array([np.count_nonzero(cells == cell) for cell in range(classes**3)], np.int64)
-            else:
-                counts = self.design.tally(cells)
+            counts = self._cases_in(cells, classes**3)
             occurring = np.flatnonzero(counts)
             cases = counts[occurring]
         truth, answers = np.divmod(occurring, classes**2)
@@ -109,6 +105,10 @@ class Rows:
         scores = score[order]
         ends = np.flatnonzero(np.concatenate([[True], scores[1:] != scores[:-1], [True]]))
         return Sweep.of_sorted(scores, SortedRows(rows.truth == positive, ends, rows.design), sign)
+
+    def _cases_in(self, cells: Ints, size: int) -> Ints:
+        """Return the number of cases in each of so many cells, given each row's cell."""
+        return self.design.tally(cells, size) if self.design.is_counted else count_codes(cells, size)
 
     def _cells(self, classes: int, *answers: Ints) -> Ints:
         """Return one code a row for its true class and answers together, in the smallest type that holds it.

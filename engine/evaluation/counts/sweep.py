@@ -30,7 +30,7 @@ from engine.data.threads import in_parallel
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.hull import convex_hull
 
-_WORTH_THREADS = 500_000  # rows or steps, beyond which a second core saves more than it costs to start
+_WORTH_THREADS = 2_000_000  # rows or steps, beyond which a second core saves more than it costs to start
 _BLOCK = 1 << 16  # small enough for a block's temporaries to stay in the processor's cache
 _DRAWN_LEVELS = 500  # evenly spaced levels on each axis of the ROC chart at which a step is kept for drawing
 
@@ -116,23 +116,22 @@ class Sweep:
     def of(cls, score: Floats, is_positive: Flags, *, lower_is_positive: bool = False) -> "Sweep":
         """Return the sweep of rows that are one independent case each.
 
-        Each run of equal sorted scores gives a threshold, which flags the rows from the run's start to the end. Each
-        positive is tallied at the step of its score, and a running sum of those gives TP. FP is the flagged less TP.
+        Each positive is tallied at the step of its score, and a running sum of those gives TP. FP is the rest of the
+        flagged rows.
         """
         # Sorting values is twice as fast as argsort, so the positives are sorted apart.
         sign = -1 if lower_is_positive else 1
         ordered = score * sign
         positives = ordered.compress(is_positive)
         list(_each(np.ndarray.sort, (ordered, positives), size=len(score)))
-        starts_a_run = np.ones(len(ordered), np.bool_)
-        np.not_equal(ordered[1:], ordered[:-1], out=starts_a_run[1:])
-        thresholds = ordered[starts_a_run]
-        del ordered
+        thresholds, flagged = _runs(ordered)
 
-        flagged = np.zeros(len(thresholds) + 1, np.int32)
-        flagged[:0:-1] = np.arange(len(score), 0, -1, dtype=np.int32)[starts_a_run]
-        tp = np.zeros(len(thresholds) + 1, np.int32)
-        np.add.at(tp, len(thresholds) - np.searchsorted(thresholds, positives), np.int32(1))
+        def steps_of_positives(start: int) -> Ints:
+            return len(thresholds) - np.searchsorted(thresholds, positives[start : start + _BLOCK])
+
+        tp = np.zeros_like(flagged)
+        for steps in _each(steps_of_positives, range(0, len(positives), _BLOCK), size=len(score)):
+            np.add.at(tp, steps, np.int32(1))
         np.cumsum(tp, out=tp)
         flagged -= tp
         return cls(thresholds, tp, flagged, sign)
@@ -248,6 +247,27 @@ class Sweep:
         """Return the drawn step that lies nearest to a point of the ROC chart."""
         x, y = self.roc(self.drawn_steps)
         return int(self.drawn_steps[np.argmin(np.hypot(x - false_positive_rate, y - sensitivity))])
+
+
+def _runs(ordered: Floats) -> tuple[Floats, Ints]:
+    """Return the different values of sorted scores, and the rows that each step flags. `ordered` is used up.
+
+    A run of equal scores gives a threshold, which flags the rows from the run's start to the end. The thresholds are
+    moved to the front of `ordered` a block at a time, since new memory for them would take longer than finding them.
+    """
+    rows = len(ordered)
+    starts_a_run = np.ones(rows, np.bool_)
+    np.not_equal(ordered[1:], ordered[:-1], out=starts_a_run[1:])
+    flagged = np.zeros(np.count_nonzero(starts_a_run) + 1, np.int32)
+    by_threshold = flagged[::-1]
+    found = 0
+    for block in range(0, rows, _BLOCK):
+        starts = block + np.flatnonzero(starts_a_run[block : block + _BLOCK])
+        ordered[found : found + len(starts)] = ordered[starts]
+        by_threshold[found : found + len(starts)] = rows - starts
+        found += len(starts)
+    thresholds = ordered[:found]
+    return (thresholds if 2 * found > rows else thresholds.copy()), flagged  # a few should not keep all alive
 
 
 def _each(work: Callable[[Any], Any], parts: Iterable[Any], *, size: int) -> Iterator[Any]:

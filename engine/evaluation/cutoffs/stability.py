@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.base.array_types import Floats
+from engine.base.array_types import Floats, Ints
 from engine.evaluation.costs.cost_matrix import BinaryCosts
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.cutoffs.cheapest import cheapest_step, cost_at, weighted_costs
@@ -38,12 +38,8 @@ def cutoff_stability(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability
         return _by_amounts(sweep, binary_costs)
     if not (sweep.has_both_classes and binary_costs.mistakes_cost_more):
         return None
-    weighted = weighted_costs(sweep, binary_costs)
-    miss = weighted.extra_for_miss
-    false_alarm = weighted.extra_for_false_alarm
-    step = cheapest_step(sweep, binary_costs)
-    extra = (sweep.positives - sweep.tp) * miss + sweep.fp * false_alarm
-    near = _near_steps(extra, step, cost_at(sweep, binary_costs, step))
+    corner = int(np.searchsorted(sweep.hull, cheapest_step(sweep, binary_costs)))
+    near = _near_corner(sweep, binary_costs, corner)
 
     # Along an edge of the hull, both ends cost the same when a miss is worth run / rise false alarms.
     rises, runs = (np.diff(flagged).tolist() for flagged in sweep.weighted(sweep.hull))
@@ -52,9 +48,29 @@ def cutoff_stability(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability
         *(run / rise if rise else math.inf for rise, run in zip(rises, runs, strict=True)),
         math.inf,
     ]
-    corner = int(np.searchsorted(sweep.hull, step))
     ratio = binary_costs.extra_for_miss / binary_costs.extra_for_false_alarm
     return CutoffStability(near, ratio, (break_even_ratios[corner], break_even_ratios[corner + 1]))
+
+
+def _near_corner(sweep: Sweep, binary_costs: BinaryCosts, corner: int) -> tuple[int, int]:
+    """Return the ends of the nearly cheapest run of steps around the hull's cheapest corner.
+
+    The run cannot pass a corner that is too dear, so only the steps between the nearest two of those are priced.
+    """
+    weighted = weighted_costs(sweep, binary_costs)
+    hull = sweep.hull
+    cheapest = int(hull[corner])
+    total = cost_at(sweep, binary_costs, cheapest)
+
+    def extra(steps: Ints | slice) -> Floats:
+        misses = sweep.positives - sweep.tp[steps]
+        return np.asarray(misses * weighted.extra_for_miss + sweep.fp[steps] * weighted.extra_for_false_alarm)
+
+    first_corner, last_corner = _near_steps(extra(hull), corner, total)
+    start = int(hull[max(first_corner - 1, 0)])
+    end = int(hull[min(last_corner + 1, len(hull) - 1)])
+    first, last = _near_steps(extra(slice(start, end + 1)), cheapest - start, total)
+    return start + first, start + last
 
 
 def _by_amounts(sweep: Sweep, binary_costs: BinaryCosts) -> CutoffStability | None:

@@ -82,6 +82,16 @@ def _detect(source: Source) -> str:
     return found["encoding"] or "utf-8"
 
 
+def skip_naming_languages() -> None:
+    """Keep chardet from naming each file's language, for which it unpacks all its models even when the text is ASCII.
+
+    The encoding is settled before that step, and stays the same. A caller of the Python API keeps chardet as it is.
+    """
+    from chardet.pipeline import language
+
+    language._LANG_SCORE_MAX_BYTES = 0
+
+
 def utf8_pieces(file: str, stream: BinaryIO, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:
     """Yield whole lines in UTF-8, about `size` bytes at a time, with the share of the file read so far."""
     rest = b""
