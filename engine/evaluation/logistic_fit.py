@@ -31,7 +31,8 @@ def maximise(
 
     def log_likelihood(coefficients: Floats) -> tuple[float, Floats]:
         linear = np.einsum("a,ar->r", coefficients, x) + offset
-        return float((positives * linear - cases * np.logaddexp(0, linear)).sum()), expit(linear)
+        log_of_one_plus_odds = np.maximum(linear, 0) + np.log1p(np.exp(-np.abs(linear)))  # `logaddexp` is slower
+        return float((positives * linear - cases * log_of_one_plus_odds).sum()), expit(linear)
 
     coefficients = np.zeros(len(x)) if start is None else start
     best, fitted = log_likelihood(coefficients)

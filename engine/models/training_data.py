@@ -117,7 +117,6 @@ def column_kinds(
         rules = setup.labels if column is target.columns[0] else rules_for(column, settings, target)
         coded, why_unfit = _encode_and_check(table, column, rules, rows, counts)
         is_number = coded.attribute.categories is None
-        # Dates are told from other codes only here, since reading them loads pandas, which learning does without.
         if why_unfit == "identifier" and ColumnValues(table, column, month_first=False).kind == "date":
             why_unfit = "dates"
         unfit = "role" if has_a_role(column, setup) else why_unfit

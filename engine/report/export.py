@@ -176,7 +176,7 @@ class _FileWriters:
 
     def _picture(self, drawing: DrawJob, path: Path, checkpoint: Checkpoint) -> None:
         drawn = self._drawn(checkpoint, drawing)
-        self.finish(most_pending=1)
+        self.finish(most_pending=2)
         try:
             self._encoding.append(self.encoder.submit(lambda: path.write_bytes(drawn.content)))
         except RuntimeError as error:  # no room for the thread's stack

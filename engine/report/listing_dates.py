@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
+from engine.data.preparing.dates import read_dates
 from engine.data.table import Column
 
 _GLANCE = 200  # the first cells of a column, over half of whose filled ones must be dates
@@ -26,8 +27,6 @@ def dates_in(column: Column) -> dict[str, datetime]:
     head = [cell for cell in map(str, column.cells.slice(0, _GLANCE).to_pylist()) if cell.strip()]
     if 2 * sum(bool(_DATE.fullmatch(cell.strip())) for cell in head) <= len(head):
         return {}
-    from engine.data.preparing.dates import read_dates  # which loads pandas
-
     matches = {cell: parts for cell in column.spellings.values if (parts := _DATE.fullmatch(cell.strip()))}
     # `taken_from` is the column before rows were filtered out, whose other cells may tell the day from the month.
     dates = read_dates(replace(Column.of(column.name, list(matches)), taken_from=column.taken_from))

@@ -28,6 +28,7 @@ from engine.data.missing import is_missing
 from engine.data.numbers import read_numbers
 from engine.data.personal import value_of
 from engine.data.preparing.date_serials import are_serials, is_named_as_dates
+from engine.data.preparing.dates import read_dates
 from engine.data.scale import Scale, Scores, read_grades, read_scores, with_limits
 from engine.data.score_columns import chosen_order
 from engine.data.table import Column, Table
@@ -42,7 +43,6 @@ _MOST_LISTED = {"text": 2000, "number": 20, "date": 0}
 _ROWS_INSPECTED = 200  # cells enough to tell a column's kind
 _DIGITS_OF_A_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
 _MONTH = re.compile(r"[0-9]{4}-(0[1-9]|1[0-2])")
-_MAY_BE_A_DATE = re.compile(r"\d[-/.]\d|\d{8}|[^\W\d_]{3}")
 _CODE = re.compile(r"0\d+|\d{16,}")  # as numbers, 007 and long identifiers would lose digits
 
 
@@ -81,9 +81,7 @@ class ColumnValues:
         non_numbers = with_limits(self._table, sampled, read_numbers(self._table, sampled)).words
         if 2 * non_numbers < len(filled):
             return "number"
-        if not any(map(_MAY_BE_A_DATE.search, filled)):  # which spares an id such as B001 the loading of pandas
-            return "text"
-        days = _read_dates(sampled, month_first=False).days
+        days = read_dates(sampled, month_first=False).days
         return "date" if 2 * np.isnat(days).sum() < len(filled) else "text"
 
     @cached_property
@@ -114,7 +112,7 @@ class ColumnValues:
     @cached_property
     def days(self) -> NDArray[Any]:
         """Each row's date, or NaT. Reading them adds any doubt to `findings`."""
-        read = _read_dates(self._column, month_first=self._month_first)
+        read = read_dates(self._column, month_first=self._month_first)
         self.findings += read.findings
         return np.asarray(read.days)
 
@@ -241,7 +239,3 @@ def format_value(value: object) -> str:
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
-def _read_dates(column: Column, *, month_first: bool) -> Any:
-    from engine.data.preparing.dates import read_dates  # which loads pandas
-
-    return read_dates(column, month_first=month_first)

@@ -21,6 +21,7 @@ from engine.data.arrays import from_numpy, from_texts, to_bytes
 from engine.data.labels import label_key
 from engine.data.missing_codes import likely_codes
 from engine.data.numbers import decimal_mark, read_numbers, settle_mark
+from engine.data.preparing.dates import read_dates
 from engine.data.preparing.results import taking_as_written
 from engine.data.table import Column, Table, name_key
 from engine.settings import AddedFile
@@ -120,8 +121,6 @@ def _is_month_first(column: Column) -> bool | None:
 
 def _with_year_first(column: Column) -> Column:
     """Rewrite dates such as 13/02/2025 as 2025-02-13, keeping any time of day."""
-    from engine.data.preparing.dates import read_dates  # which loads pandas
-
     cells = column.cells.cast(pa.string())
     days = pa.array(read_dates(column).days, from_pandas=True).cast(pa.string())
     times = pc.struct_field(pc.extract_regex(cells, _DAY_AND_MONTH_AS_NUMBERS), "time")

@@ -5,18 +5,20 @@ names are read too, and so are *serials*, a spreadsheet's day numbers such as 45
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from engine.base.findings import Finding, Remedy, Severity
 from engine.base.text import Text
+from engine.data.arrays import to_numpy
 from engine.data.calendar_names import MONTHS
 from engine.data.preparing.date_serials import SERIAL, are_serials, serial_day, serials_note
 from engine.data.table import Column
@@ -67,19 +69,27 @@ def read_dates(column: Column, *, month_first: bool = False) -> Dates:
     parts = _parts(texts)
     whole = column.taken_from  # the column before any rows were filtered out, which has more evidence
     evidence = _parts(_distinct_dates(whole)[0]) if whole else parts
-    month_first, doubt = _settle_order(column.name, evidence[evidence["either_way"]], month_first=month_first)
-    # Bare numbers were parsed day first. Swap them where that is impossible, or the month comes first and can.
-    swapped = parts["either_way"] & ((parts["month"] > 12) | (month_first & (parts["day"] <= 12)))
-    month = parts["month"].mask(swapped, parts["day"])
-    day = parts["day"].mask(swapped, parts["month"])
-    days = pd.to_datetime(pd.DataFrame({"year": parts["year"], "month": month, "day": day}), errors="coerce")
-    read = days.to_numpy("datetime64[D]")
+    month_first, doubt = _settle_order(column.name, evidence, month_first=month_first)
+    days = [_day(parts[text], month_first=month_first) for text in texts]
     findings = [] if doubt is None else [doubt]
-    if are_serials([text for text in evidence.index if SERIAL.fullmatch(text)]):
-        pairs = zip(texts, read, strict=True)
-        read = np.array([serial_day(text) if SERIAL.fullmatch(text) else day for text, day in pairs])
-        findings.append(serials_note(column.name, next(filter(SERIAL.fullmatch, evidence.index))))
-    return Dates(read.astype("datetime64[D]")[codes], tuple(findings))
+    serials = list(filter(SERIAL.fullmatch, evidence))
+    if are_serials(serials):
+        days = [serial_day(text) if SERIAL.fullmatch(text) else day for text, day in zip(texts, days, strict=True)]
+        findings.append(serials_note(column.name, serials[0]))
+    return Dates(np.array(days, "datetime64[D]")[codes], tuple(findings))
+
+
+def _day(parts: _DateParts, *, month_first: bool) -> np.datetime64:
+    """Return the day that these numbers name, or NaT if the calendar has none."""
+    year, month, day, either_way = parts
+    # Bare numbers were parsed day first. Swap them where that is impossible, or the month comes first and can.
+    if either_way and (month > 12 or (month_first and day <= 12)):
+        month = parts.day
+        day = parts.month
+    try:
+        return np.datetime64(date(year, month, day))
+    except ValueError:
+        return np.datetime64("NaT", "D")
 
 
 def _distinct_dates(column: Column) -> tuple[list[str], NDArray[np.int32]]:
@@ -87,12 +97,12 @@ def _distinct_dates(column: Column) -> tuple[list[str], NDArray[np.int32]]:
     encoded = pc.dictionary_encode(column.cells).unify_dictionaries().combine_chunks()
     cells = pc.utf8_trim_whitespace(encoded.dictionary.cast(pa.string()))
     dates = pc.replace_substring_regex(cells, rf"{_TIME}|^(\d{{5}})[.,]\d+$", r"\1").dictionary_encode()
-    return dates.dictionary.to_pylist(), dates.indices.to_numpy()[encoded.indices.to_numpy()]
+    return dates.dictionary.to_pylist(), to_numpy(dates.indices)[to_numpy(encoded.indices)]
 
 
-def _parts(texts: list[str]) -> pd.DataFrame:
-    """Return a frame of each text's year, month and day, indexed by the text."""
-    return pd.DataFrame([_parse(text.lower()) for text in texts], index=texts, columns=list(_DateParts._fields))
+def _parts(texts: list[str]) -> dict[str, _DateParts]:
+    """Return each text's year, month and day."""
+    return {text: _parse(text.lower()) for text in texts}
 
 
 def _parse(text: str) -> _DateParts:
@@ -110,22 +120,21 @@ def _parse(text: str) -> _DateParts:
     return _DateParts(year, int(month) if month.isdigit() else MONTHS.get(month, 0), day, "first" in named)
 
 
-def _settle_order(column: str, dates: pd.DataFrame, *, month_first: bool) -> tuple[bool, Finding | None]:
+def _settle_order(column: str, dates: Mapping[str, _DateParts], *, month_first: bool) -> tuple[bool, Finding | None]:
     """Return whether the month comes first, and a warning if the dates do not settle it.
 
     `dates` were parsed day first, so a "day" over 12 proves that order and a "month" over 12 proves the other. If some
     dates could be either, and both orders or neither are proved, the given `month_first` decides.
     """
-    late_day = dates["day"] > 12
-    late_month = dates["month"] > 12
-    day_first_dates = dates.index[late_day & ~late_month]
-    month_first_dates = dates.index[late_month & ~late_day]
-    doubtful = dates.index[~late_day & ~late_month & (dates["day"] != dates["month"])]
-    proves_one_order = day_first_dates.empty != month_first_dates.empty
-    if doubtful.empty or proves_one_order:
-        return not month_first_dates.empty, None
+    bare = [(cell, parts.day, parts.month) for cell, parts in dates.items() if parts.either_way]
+    day_first_dates = [cell for cell, day, month in bare if day > 12 >= month]
+    month_first_dates = [cell for cell, day, month in bare if month > 12 >= day]
+    doubtful = [cell for cell, day, month in bare if max(day, month) <= 12 and day != month]
+    proves_one_order = bool(day_first_dates) != bool(month_first_dates)
+    if not doubtful or proves_one_order:
+        return bool(month_first_dates), None
     order = Text("month first") if month_first else Text("day first")
-    if day_first_dates.empty:
+    if not day_first_dates:
         text = Text(
             "In column {column:q}, no date tells the day from the month. Those such as {cell:q} were read {order}.",
             column=column,

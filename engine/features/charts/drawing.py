@@ -108,6 +108,7 @@ def style_axes(axes: Axes, theme: Theme, x: Text | str = "", y: Text | str = "")
     axes.set_axisbelow(True)
     for side, spine in axes.spines.items():
         spine.set(color=theme.rule, visible=side in ("left", "bottom"))
+        spine.axis = None  # or measuring it would place every tick again, though their labels reach further
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value)))
     return axes

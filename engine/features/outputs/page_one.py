@@ -24,8 +24,6 @@ from engine.features.overview.matrix_chart import matrix_chart
 from engine.features.overview.metrics import MetricLine, metric_lines
 from engine.features.overview.roc import models_roc_chart, roc_chart
 from engine.features.registry import Features
-from engine.features.tree.decision import decided
-from engine.features.tree.tree_chart import summary_chart
 
 _MOST_FINDINGS = 4
 # The codes of notes that page one omits, since its list of facts says the same.
@@ -84,7 +82,7 @@ def page_one(analysis: Analysis, features: Features) -> PageOne:
         lead.chart if lead else matrix_chart(shown),
         lead is not None,
         None if time_line else models_roc_chart(results, analysis.settings.curves) if scored > 1 else roc_chart(shown),
-        summary_chart(decided(analysis)) if analysis.tree and shown is results[0] else None,
+        _tree_chart(analysis) if analysis.tree and shown is results[0] else None,
         time_line,
         metrics,
         caveat(shown),
@@ -98,3 +96,11 @@ def _is_news(finding: Finding, said: set[str], answers: Sequence[PageOneLine]) -
     if any(str(finding.text) in str(answer.text) for answer in answers):
         return False
     return finding.severity != Severity.NOTE or finding.code not in said
+
+
+def _tree_chart(analysis: Analysis) -> Chart | None:
+    """Return the tree's small chart. Only a report of a tree loads what draws it."""
+    from engine.features.tree.decision import decided
+    from engine.features.tree.tree_chart import summary_chart
+
+    return summary_chart(decided(analysis))
