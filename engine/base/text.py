@@ -136,6 +136,8 @@ def _formatted(value: Any, style: str) -> str:
         return str(value)  # a stand-in is no quotation
     if style == "q":
         return f"“{shorten(str(value))}”"
+    if isinstance(value, str | Text):  # which is quicker to tell than whether it is a number
+        return str(value)
     if value is None or isinstance(value, numbers.Real):
         default = "count" if isinstance(value, numbers.Integral) else "amount"
         return str(Number(cast("float | None", value), cast("Style", style or default)))

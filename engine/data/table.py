@@ -23,7 +23,7 @@ from engine.base.vocabulary import worded
 from engine.data.arrays import from_numpy, from_texts, to_numpy
 from engine.settings import ReadOptions
 
-_FEW_CODES = 8  # up to so many, a pass for each code is quicker than one `bincount`
+_FEW_CODES = 8  # up to so many, a pass over a long column for each code is quicker than one `bincount`
 
 
 @dataclass(frozen=True)
@@ -217,10 +217,10 @@ def code_type(values: int) -> np.dtype[Any]:
 
 def count_codes(codes: Ints, values: int) -> Ints:
     """Return how often each code occurs, from 0 to one below `values`."""
-    if values <= _FEW_CODES:
+    step = max(2**16, values)  # bincount widens what it is given to eight bytes a row
+    if values <= _FEW_CODES and len(codes) > step:
         return np.array([np.count_nonzero(codes == code) for code in range(values)], np.int64)
     counts = np.zeros(values, np.int64)
-    step = max(2**16, values)  # bincount widens what it is given to eight bytes a row
     for start in range(0, len(codes), step):
         counts += np.bincount(codes[start : start + step], minlength=values)
     return counts

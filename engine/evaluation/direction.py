@@ -33,6 +33,7 @@ def number_of_scores(model_result: ModelResult) -> int:
     return sum(bool(model.ranking or model.class_rankings) for model in model_result.sample.models)
 
 
+@remembered  # it is asked for each of a model's pairs
 def differs_from_chance(model_result: ModelResult) -> bool:
     """Tell whether an AUC is clearly not 0.5, with Bonferroni's allowance for the number of scores.
 

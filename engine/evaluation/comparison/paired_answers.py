@@ -14,6 +14,7 @@ from typing import NamedTuple
 from engine.base.progress import Checkpoint, unwatched
 from engine.base.remembered import remembered
 from engine.base.text import Text
+from engine.data.threads import in_parallel
 from engine.evaluation.comparison import proportions
 from engine.evaluation.comparison.paired_costs import PairedCosts, paired_costs
 from engine.evaluation.comparison.proportions import Flagged, McNemar
@@ -21,6 +22,7 @@ from engine.evaluation.comparison.shared_rows import Counted, SharedRows, family
 from engine.evaluation.uncertainty.significance import holm_in_families
 
 COMPARING = Text("Comparing the models")
+_PAIRS_A_BATCH = 500  # so that up to 32 models need no thread
 
 
 class PairedAnswers(NamedTuple):
@@ -51,6 +53,15 @@ class AnswerTests:
             shares = [_corrected(kind, self._pairs) for kind in (accuracy, sensitivity, specificity)]
             self._made = list(map(PairedAnswers._make, zip(*shares, swaps, costs, strict=True)))
         return self._made
+
+    def draw_cost_intervals(self) -> None:
+        """Work out every pair's costs now, on all the cores, for a caller that will read them all.
+
+        The random draws let other threads run, but only while no thread is busy with long work in Python.
+        """
+        tests = self.of_each_pair()
+        batches = (tests[start : start + _PAIRS_A_BATCH] for start in range(0, len(tests), _PAIRS_A_BATCH))
+        list(in_parallel(lambda batch: [pair.costs() for pair in batch], batches))
 
 
 def _corrected(tests: Sequence[McNemar | None], pairs: Sequence[SharedRows]) -> list[McNemar | None]:

@@ -76,12 +76,10 @@ def swaps(joint: JointCounts, positive: int | None) -> tuple[Flagged, Flagged] |
     """Return the cases that only the first model flags and those that only the second does, given a class to flag."""
     if positive is None:
         return None
-
-    def only(answers: Ints, rival_answers: Ints) -> Flagged:
-        cases = joint.cases * ((answers == positive) & (rival_answers != positive))
-        return Flagged(int(cases.sum()), int(cases[joint.truth == positive].sum()))
-
-    return only(joint.first, joint.second), only(joint.second, joint.first)
+    who_flags = 2 * (joint.first == positive) + (joint.second == positive)  # 1 is only the second, 2 only the first
+    cases = np.bincount(who_flags, joint.cases, minlength=3).tolist()
+    positives = np.bincount(who_flags, joint.cases * (joint.truth == positive), minlength=3).tolist()
+    return Flagged(int(cases[2]), int(positives[2])), Flagged(int(cases[1]), int(positives[1]))
 
 
 def newcombe_interval(both: float, only_first: float, only_second: float, neither: float) -> Interval:

@@ -14,7 +14,6 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from engine.base.text import Text
-from engine.data.threads import in_parallel
 from engine.evaluation.direction import auc_of, number_of_scores
 from engine.evaluation.model_result import ModelResult, rows_differ
 from engine.evaluation.statistic import Estimate
@@ -26,8 +25,6 @@ if TYPE_CHECKING:
     from engine.evaluation.comparison.winner import Verdict
     from engine.features.blocks import Blocks, TerminalBlocks
     from engine.features.compare.side_by_side import SideBySide
-
-_PAIRS_A_BATCH = 500  # so that up to 32 models need no thread
 
 
 class CompareFeature(Feature):
@@ -115,7 +112,9 @@ class CompareFeature(Feature):
 
     def json(self) -> Json:
         keys = _numbered_apart([f"{verdict.pair.first.name}|{verdict.pair.second.name}" for verdict in self.verdicts])
-        return {"comparisons": dict(zip(keys, _verdicts_json(self.verdicts), strict=True))}
+        if self.verdicts:
+            self.verdicts[0].pair.answer_tests.draw_cost_intervals()
+        return {"comparisons": dict(zip(keys, map(_verdict_json, self.verdicts), strict=True))}
 
 
 def _numbered_apart(keys: Sequence[str]) -> list[str]:
@@ -135,15 +134,6 @@ def _difference_json(test: DeLong | McNemar | None) -> Json:
     """Return a paired test's p-values, difference and interval, which are all null if there is no test."""
     low, high = test.interval if test and test.interval else (None, None)
     return fields(test, "p", "p_holm", "difference") | {"low": low, "high": high}
-
-
-def _verdicts_json(verdicts: Sequence[Verdict]) -> Iterator[Json]:
-    """Yield each pair's part. Many pairs share the cores, since most of their time goes on the costs' random draws."""
-    if verdicts:
-        verdicts[0].pair.answer_tests.of_each_pair()  # fills a shared cache, or every thread would repeat the work
-    batches = (verdicts[start : start + _PAIRS_A_BATCH] for start in range(0, len(verdicts), _PAIRS_A_BATCH))
-    for parts in in_parallel(lambda batch: list(map(_verdict_json, batch)), batches):
-        yield from parts
 
 
 def _verdict_json(verdict: Verdict) -> Json:

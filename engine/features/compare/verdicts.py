@@ -260,7 +260,7 @@ def _tested(lead: Lead) -> Text:
     """Give a lead's p-value, which is called Holm's only where the correction changes the printed number."""
     if lead.p_holm is None:
         return Text("which cannot be tested here")
-    if str(p_value(lead.p)) == str(p_value(lead.p_holm)):
+    if str(Number(lead.p, "p")) == str(Number(lead.p_holm, "p")):
         return p_value(lead.p)
     return Text("Holm's {p}", p=p_value(lead.p_holm))
 
