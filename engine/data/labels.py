@@ -97,7 +97,9 @@ class LabelFinder:
         among labels that are just a yes and a no, any word for yes or no finds its like.
         """
         key = label_key(spelling, exact=self._exact)
-        candidates = [key, label_key(self._renames.get(key, spelling or EMPTY_LABEL), exact=self._exact)]
+        if key in self._places:
+            return self._places[key]
+        candidates = [label_key(self._renames.get(key, spelling or EMPTY_LABEL), exact=self._exact)]
         if not self._exact:
             digit = _BOOLEANS.get(key, key)
             candidates += [digit, *(word for word, value in _BOOLEANS.items() if value == digit)]

@@ -24,6 +24,7 @@ from engine.base.text import Text
 from engine.data.arrays import text_scalar, to_bytes
 from engine.data.formula_guard import FORMULA, GUARD, SIGNED_NUMBER, guarded
 from engine.data.notation import Mark
+from engine.data.threads import in_parallel
 from engine.features.blocks import Cell, Grid, Listing
 from engine.report.listing_cells import batches_of, number_marks, with_mark
 
@@ -85,14 +86,18 @@ def _lines(block: Grid | Listing, style: _Style) -> Iterator[tuple[bytes, float]
         return
     yield _line(block.header, style), 0.0
     marks = number_marks(block)
-    written = 0
-    for batch in batches_of(block):
+
+    def as_lines(batch: list[pa.Array]) -> tuple[bytes, int]:
         *cells, last = (_column(cells, mark, style) for cells, mark in zip(batch, marks, strict=True))
         # The last argument of a join is its separator, so this puts the line's end after each last cell.
         ended = pc.binary_join_element_wise(last, _NOTHING, text_scalar(style.line_end))
-        written += len(last)
         lines = pc.binary_join_element_wise(*cells, ended, text_scalar(style.separator))
-        yield to_bytes(lines)[1], written / block.length
+        return to_bytes(lines)[1], len(lines)
+
+    written = 0
+    for content, count in in_parallel(as_lines, batches_of(block)):
+        written += count
+        yield content, written / block.length
 
 
 def _line(cells: Sequence[Cell], style: _Style) -> bytes:

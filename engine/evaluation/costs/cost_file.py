@@ -92,7 +92,7 @@ def read_costs(
 
 def _may_hold_shares(column: Column) -> bool:
     """Tell whether any cell may have a percent sign. Text that is not ASCII could hold a variant of that sign."""
-    content = b"".join(to_bytes(chunk)[1] for chunk in column.cells.cast(pa.string()).chunks)
+    _, content = to_bytes(column.cells.cast(pa.string()).combine_chunks())
     return b"%" in content or not content.isascii()
 
 
@@ -108,10 +108,11 @@ def _lacking(
 ) -> list[str]:
     """Return the `needed` classes that no label stands for, or raise a Problem if two stand for the same class."""
     matched = [names[place] for place in map(find, labels) if place is not None]
-    if len(set(matched)) < len(matched):
+    different = set(matched)
+    if len(different) < len(matched):
         twice = next(name for name in matched if matched.count(name) > 1)
         raise Problem(Text("{file} gives costs for {name:q} twice. Keep one.", file=table.name, name=twice))
-    return [name for name in needed if name not in matched]
+    return [name for name in needed if name not in different]
 
 
 def _ambiguous(table: Table, column: str) -> Text:

@@ -59,7 +59,7 @@ class SortedRows:
         """Return, at each step, the sum of a value over the rows flagged."""
         sums = np.zeros(len(values) + 1, np.result_type(values, np.int64))
         np.cumsum(values, out=sums[1:])
-        return sums if len(sums) == len(self.ends) else sums[self.ends]
+        return sums if len(sums) == len(self.ends) else sums.take(self.ends)
 
     def running_by_class(self, values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         """Return, at each step, the sum of a value over the positive cases flagged, and over the negative ones."""
@@ -139,9 +139,10 @@ class Sweep:
     @classmethod
     def of_sorted(cls, scores: Floats, rows: SortedRows, sign: int) -> "Sweep":
         """Return the sweep of sorted rows, given their scores in the same order."""
-        tp, fp = rows.running_by_class(np.ones(len(scores), np.int8))
+        tp = rows.running(rows.design.weighted(rows.positive))
+        flagged = rows.ends if rows.design.counts is None else rows.running(rows.design.counts)
         amounts = rows.running_by_class(rows.design.amounts) if rows.design.has_amounts else None
-        return cls(scores[rows.ends[:0:-1] - 1] * sign, tp, fp, sign, amounts, rows)
+        return cls(scores[rows.ends[:0:-1] - 1] * sign, tp, flagged - tp, sign, amounts, rows)
 
     @property
     def positives(self) -> int:
