@@ -27,7 +27,6 @@ from engine.data.source import Source
 from engine.data.table import Table
 from engine.evaluation.counts.counting import count_matrices
 from engine.evaluation.cutoffs.goals import QUICK_GOALS
-from engine.evaluation.groups.breakdown import split_of
 from engine.evaluation.result import evaluate
 from engine.settings import Decision, Preparation, Settings, Setup, Stage
 
@@ -137,12 +136,14 @@ def analyse(
         analysis = with_fitted_model(analysis, previous, checkpoint)
         analysis = at_real_prevalence(analysis, previous, checkpoint)
         sample = reusable_counts(analysis, previous) or counts_of(analysis, checkpoint)
-        if sample.cases:
+        if sample.cases and settings.groupings:
+            from engine.evaluation.groups.breakdown import split_of  # a plain file never pays for this import
+
             for column in settings.groupings:
                 split_of(sample.cases, column, settings)  # so that a column that cannot be grouped is refused now
         evaluation = evaluate(sample, settings, checkpoint)
         if settings.derived_models:
-            from engine.analysis.derived_models import with_derived_models  # a plain file never pays for this import
+            from engine.analysis.derived_models import with_derived_models  # nor for this one
 
             evaluation = with_derived_models(evaluation, previous.evaluation, checkpoint)
         return replace(analysis, evaluation=evaluation)

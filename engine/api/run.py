@@ -22,7 +22,6 @@ from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.evaluation.costs.cost_input import costs_from_source
 from engine.evaluation.costs.cost_matrix import AmountNeeded
-from engine.evaluation.groups.breakdown import split_of
 from engine.settings import DerivedModel, Settings, TreeSettings
 from engine.storage.saved_analysis import is_saved_analysis, load_analysis
 
@@ -108,6 +107,8 @@ def _with_later_options(analysis: Analysis, options: Options) -> Analysis:
     analysis = apply_model_options(analysis, options)
     evaluation = require_evaluation(analysis)
     if options.baseline is not None and evaluation.cases:
+        from engine.evaluation.groups.breakdown import split_of
+
         split = split_of(evaluation.cases, str(analysis.settings.group_by), analysis.settings)
         split.check_period(options.baseline)
     if options.costs is not None:

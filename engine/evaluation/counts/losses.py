@@ -76,9 +76,12 @@ def _scored_class_first(sweep: Sweep, at: Steps) -> tuple[Floats, Floats]:
 
     Where lower means positive, the score is the probability of the negative class.
     """
-    positive, negative = sweep.class_weights
-    positives = at.positives * positive
-    negatives = at.negatives * negative
+    positives = at.positives
+    negatives = at.negatives
+    if sweep.weights:
+        positive, negative = sweep.weights.pair
+        positives = positives * positive
+        negatives = negatives * negative
     return (positives, negatives) if sweep.sign > 0 else (negatives, positives)
 
 

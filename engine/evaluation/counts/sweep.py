@@ -77,21 +77,21 @@ class SortedRows:
 
 @dataclass(frozen=True, eq=False)
 class Steps:
-    """A run of a sweep's steps, from step 1 on. Its counts have 64 bits, so a product of two needs floats."""
+    """A run of a sweep's steps, from step 1 on. Its counts are floats, which are quicker in sums with the scores."""
 
     scores: Floats
-    tp: Ints
-    fp: Ints
-    tp_before: Ints
-    fp_before: Ints
+    tp: Floats
+    fp: Floats
+    tp_before: Floats
+    fp_before: Floats
 
     @property
-    def positives(self) -> Ints:
+    def positives(self) -> Floats:
         """The number of positive cases that have each step's score."""
         return self.tp - self.tp_before
 
     @property
-    def negatives(self) -> Ints:
+    def negatives(self) -> Floats:
         """The number of negative cases that have each step's score."""
         return self.fp - self.fp_before
 
@@ -208,11 +208,11 @@ class Sweep:
     def steps(self, after: int = 0, most: int | None = None) -> Steps:
         """Return the steps that follow step `after`, up to `most` of them."""
         last = min(after + (most or self.last_step), self.last_step)
-        tp = self.tp[after : last + 1].astype(np.int64)
-        fp = self.fp[after : last + 1].astype(np.int64)
+        tp = self.tp[after : last + 1].astype(np.float64)
+        fp = self.fp[after : last + 1].astype(np.float64)
         return Steps(self.thresholds[::-1][after:last] * self.sign, tp[1:], fp[1:], tp[:-1], fp[:-1])
 
-    def total(self, term: Callable[[Steps], Floats | Ints]) -> float:
+    def total(self, term: Callable[[Steps], Floats]) -> float:
         """Return the sum of a term over the steps, a block at a time so that it takes almost no memory."""
         starts = range(0, self.last_step, _BLOCK)
         return float(sum(_each(lambda after: term(self.steps(after, _BLOCK)).sum(), starts, size=self.last_step)))

@@ -73,7 +73,7 @@ class GroupCases:
         if model and model.sweep:
             steps = model.sweep.steps()
             scores.append(steps.scores)
-            counts.append(steps.positives + steps.negatives)
+            counts.append((steps.positives + steps.negatives).astype(np.int64))
         score = np.concatenate(scores)
         # Only the number of cases at each score matters, so they are all given the same dummy class.
         rows = Rows(np.zeros(len(score), np.int8), SampleDesign(len(score), np.concatenate(counts)))

@@ -15,11 +15,11 @@ from typing import TYPE_CHECKING
 from engine.base.text import Joined, Text
 from engine.evaluation.conclusions.conclusion import Verdict
 from engine.evaluation.criteria import Judgement, in_the_worst_case, judge, overall_verdict
-from engine.evaluation.groups.criteria import GroupJudgements, judge_groups
 from engine.evaluation.model_result import ModelResult
 from engine.features.feature import Feature, Json, PageOneLine, fields
 
 if TYPE_CHECKING:
+    from engine.evaluation.groups.criteria import GroupJudgements
     from engine.features.blocks import Blocks, TerminalBlocks
 
 _JSON_VERDICTS = {
@@ -62,7 +62,14 @@ class CriteriaFeature(Feature):
     @cached_property
     def groups(self) -> list[GroupJudgements]:
         """Judge the shown model within each group. Unlike the rest, this passes over the rows."""
-        return judge_groups(self.shown, self.settings, self.checkpoint)
+        return self._groups_of(self.shown)
+
+    def _groups_of(self, model: ModelResult) -> list[GroupJudgements]:
+        if self.settings.group_by is None:
+            return []
+        from engine.evaluation.groups.criteria import judge_groups
+
+        return judge_groups(model, self.settings, self.checkpoint)
 
     def groups_sentence(self) -> Text | None:
         """Give each group's verdict, or None without groups."""
@@ -91,7 +98,7 @@ class CriteriaFeature(Feature):
         yield Joined(*self.sentences, self.groups_sentence(), between="\n")
 
     def model_json(self, model: ModelResult) -> Json:
-        groups = judge_groups(model, self.settings)
+        groups = self._groups_of(model)
         return {"criteria": [_judgement_json(model, judged, groups) for judged in judge(model, self.settings.criteria)]}
 
 

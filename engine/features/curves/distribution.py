@@ -116,7 +116,7 @@ def _dots(
     by_score = sweep.steps()
     edges = scale.edges(_STACKS)
     classes = [
-        np.sort(np.repeat(by_score.scores, cases)).clip(scale.low, scale.high)
+        np.sort(np.repeat(by_score.scores, cases.astype(np.int64))).clip(scale.low, scale.high)
         for cases in (by_score.positives, by_score.negatives)
     ]
     offsets = [_stacked(scores, edges) for scores in classes]

@@ -10,12 +10,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from engine.base.text import Text
-from engine.evaluation.comparison.swap_set import SwapSet, challenger_of, swap_set
 from engine.evaluation.model_result import ModelResult
 from engine.evaluation.policy import todays_policy
 from engine.features.feature import Feature, PageOneLine
 
 if TYPE_CHECKING:
+    from engine.evaluation.comparison.swap_set import SwapSet
     from engine.features.blocks import Blocks, Grid, TerminalBlocks
 
 
@@ -42,6 +42,8 @@ class PolicyFeature(Feature):
 
     @cached_property
     def _models(self) -> tuple[ModelResult, ModelResult] | None:
+        from engine.evaluation.comparison.swap_set import challenger_of
+
         today = todays_policy(self.evaluation.model_results)
         challenger = challenger_of(self.evaluation, today) if today else None
         return (today, challenger) if today and challenger else None
@@ -49,6 +51,8 @@ class PolicyFeature(Feature):
     @cached_property
     def swaps(self) -> SwapSet | None:
         """Part the cases by the two answers. It is None where the two have no case in common."""
+        from engine.evaluation.comparison.swap_set import swap_set
+
         return swap_set(*self._models) if self._models else None
 
     def sentence(self) -> Text:
