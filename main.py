@@ -65,12 +65,15 @@ def _dispatch(arguments: Sequence[str], language: str | None) -> int:
 
     command = arguments[0] if arguments else None
     if command in COMMANDS:
+        from engine.data.loading import reading_ahead
+
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         atexit.register(gc.freeze)  # which spares the search at exit too
         file, options = parse_command(command, arguments[1:])
-        from engine.api.command_line import run_command
+        with reading_ahead(file):
+            from engine.api.command_line import run_command
 
-        _print(f"{run_command(command, file, options)}\n")
+            _print(f"{run_command(command, file, options)}\n")
         return 0
     parsed = window_parser().parse_args(arguments)
     from gui.launch import launch

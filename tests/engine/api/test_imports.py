@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -37,3 +38,20 @@ assert not {"scipy", "pandas", "reportlab", "pypdf", "xlsxwriter"} & set(sys.mod
     command = [sys.executable, "-c", script, "evaluate", BIOPSIES, "--json", "--out", tmp_path]
     run = subprocess.run(command, capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (0, "")
+
+
+def test_a_filter_by_date_loads_no_pandas_and_chardet_unpacks_no_model(saved_as_csv):
+    rows = [f"{'yes' if row % 3 else 'no'},{'yes' if row % 2 else 'no'},{row}/01/2025" for row in range(1, 31)]
+    file = saved_as_csv("|".join(["true,predicted,date", *rows]))
+    script = """
+import sys, main
+opened = []
+sys.addaudithook(lambda event, values: event == "open" and opened.append(str(values[0])))
+assert main.main(sys.argv[1:]) == 0
+assert "pandas" not in sys.modules
+assert not [path for path in opened if path.endswith("models.bin")]
+"""
+    command = [sys.executable, "-c", script, "evaluate", file, "--json", "--where", "date>=2025-01-11"]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert json.loads(run.stdout)["rows"]["used"] == 20
