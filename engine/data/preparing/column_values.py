@@ -237,5 +237,3 @@ def format_value(value: object) -> str:
     A measuring limit, which ranks a hair beyond its bound, is written as the bound.
     """
     return f"{value:.15g}" if isinstance(value, float) else str(value)
-
-

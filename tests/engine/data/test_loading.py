@@ -71,3 +71,18 @@ def test_a_long_line_of_short_cells_is_within_the_limits(tmp_path, monkeypatch):
     (tmp_path / "a.csv").write_bytes(content)
     monkeypatch.setattr(loading, "_CHECKED_FIRST", 0)
     assert open_source(tmp_path / "a.csv").content == content
+
+
+def test_a_file_read_ahead_is_read_once_and_a_fault_waits_until_it_is_opened(tmp_path, monkeypatch):
+    monkeypatch.setattr(loading, "_WORTH_READING_AHEAD", 0)
+    path = tmp_path / "cases.csv"
+    path.write_bytes(b"a,b\n1,2\n")
+    read, real = [], loading._content
+    monkeypatch.setattr(loading, "_content", lambda *file: read.append(file) or real(*file))
+    with loading.reading_ahead(path):
+        assert (open_source(path).content, len(read)) == (b"a,b\n1,2\n", 1)
+        path.write_bytes(b"c\n3\n")
+        assert open_source(path).content == b"c\n3\n"
+    monkeypatch.setattr(loading, "_content", lambda *_: (tmp_path / "gone.csv").read_bytes())
+    with loading.reading_ahead(path), pytest.raises(Problem, match="was not found"):
+        open_source(path)
