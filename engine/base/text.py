@@ -16,6 +16,8 @@ from engine.base.vocabulary import current_wording
 LONGEST_QUOTE = 60
 LONGEST_LIST = 8
 _COMMA_IN_NUMBER = re.compile(r"\d,\d")
+# The proper names that open a message in some language, and so keep their capital after a colon.
+_PROPER_NAMES = {"Brier", "Clopper", "Cohen", "Excel", "Gabarito", "Gini", "Kolmogorov", "Matthews", "Wilson", "Youden"}
 _withheld = ContextVar("withheld", default=False)
 
 
@@ -23,7 +25,8 @@ class Text:
     """A message and its values. `str()` gives it in the current language, and in the current field's words.
 
     The message must be a literal, so that it can be extracted. A placeholder may name a style:
-    any of `Number`'s (`{share:percent}`), or `q` to quote the user's own text (`{label:q}`).
+    any of `Number`'s (`{share:percent}`), `q` to quote the user's own text (`{label:q}`), or `clause` for a whole
+    sentence that follows a colon, and so loses its capital (`{finding:clause}`).
     Whole numbers are counts by default, and a list or tuple reads "a, b and c".
     """
 
@@ -136,12 +139,25 @@ def _formatted(value: Any, style: str) -> str:
         return str(value)  # a stand-in is no quotation
     if style == "q":
         return f"“{shorten(str(value))}”"
+    if style == "clause":
+        words = str(value)
+        return words[0].lower() + words[1:] if _opens_with_a_common_word(value) else words
     if isinstance(value, str | Text):  # which is quicker to tell than whether it is a number
         return str(value)
     if value is None or isinstance(value, numbers.Real):
         default = "count" if isinstance(value, numbers.Integral) else "amount"
         return str(Number(cast("float | None", value), cast("Style", style or default)))
     return str(value)
+
+
+def _opens_with_a_common_word(text: object) -> bool:
+    """Tell whether a text's first capital only marks a sentence: it is not a name's, an acronym's or the user's."""
+    if isinstance(text, Joined):
+        return bool(text.parts) and _opens_with_a_common_word(text.parts[0])
+    if not isinstance(text, Text) or isinstance(text, Private):
+        return False
+    word = re.split(r"\W", text._translated(), maxsplit=1)[0]  # empty if a placeholder comes first
+    return word.isalpha() and word.istitle() and word not in _PROPER_NAMES
 
 
 def _listed(values: list[Any] | tuple[Any, ...], style: str) -> str:

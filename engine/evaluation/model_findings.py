@@ -68,7 +68,7 @@ def _said_once(named: Sequence[tuple[str, Finding]], models: int) -> Finding:
     others = [name for name, _ in named if name not in same]
     is_named = len(same) == 1 and f"“{shorten(same[0])}”" in str(finding.text)
     is_named &= finding.code != "rows_skipped"  # it names the column at fault, and not who loses the rows
-    text = finding.text if is_named else Text("{model:q}: {finding}", model=same, finding=finding.text)
+    text = finding.text if is_named else Text("{model:q}: {finding:clause}", model=same, finding=finding.text)
     return replace(finding, text=Joined(text, Text("Likewise for {names:q}.", names=others) if others else None))
 
 

@@ -27,13 +27,13 @@ _MESSAGE_ARGUMENTS = {"Text": 1, "Plural": 2}  # how many leading arguments are 
 # The terms that each field has its own word for. They only find the messages to list, and never change one.
 GENERAL_TERMS = {
     Wording("en", "laboratory"): "precision|recall",
-    Wording("en", "agreement"): "sensitivity|specificity|accuracy|error rate|true class",
-    Wording("en", "credit"): "flag(s|ged|ging)?|markers|(left|leaves) alone",
-    Wording("en", "campaign"): "flag(s|ged|ging)?",
-    Wording("pt_BR", "campaign"): r"escores?|sinaliz\w+",
+    Wording("en", "agreement"): "sensitivity|specificity|accuracy|error rate|true class|the reference(?! period)",
+    Wording("en", "credit"): "flag(s|ged|ging)?|markers?|(left|leaves) alone",
+    Wording("en", "campaign"): "flag(s|ged|ging)?|markers?",
+    Wording("pt_BR", "campaign"): r"escores?|sinaliz\w+|marcador(es)?",
     Wording("pt_BR", "laboratory"): "precisão|revocação",
-    Wording("pt_BR", "agreement"): "sensibilidade|especificidade|acurácia|taxa de erro|classe real",
-    Wording("pt_BR", "credit"): r"escores?|sinaliz\w+|casos? não detectados?|alarmes? falsos?|marcadores",
+    Wording("pt_BR", "agreement"): "sensibilidade|especificidade|acurácia|taxa de erro|classe real|d?a referência",
+    Wording("pt_BR", "credit"): r"escores?|sinaliz\w+|casos? não detectados?|alarmes? falsos?|marcador(es)?",
 }
 
 MessageId = str | tuple[str, ...]

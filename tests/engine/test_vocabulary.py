@@ -10,7 +10,7 @@ import engine
 from engine.api import calls
 from engine.base.language import FALLBACKS, LANGUAGES, catalogue_path
 from engine.base.number_format import Number
-from engine.base.text import Plural, Text
+from engine.base.text import Joined, Plural, Text
 from engine.base.vocabulary import Field, Vocabulary, Wording, current_wording, worded
 from engine.data.threads import in_parallel
 from engine.features.help.guide import guide_pages, matches
@@ -173,3 +173,29 @@ def test_the_guide_finds_every_fields_terms(language, vocabulary):
     with worded(language, vocabulary):
         (page,) = [page.markdown for page in guide_pages() if page.topic == "fields"]
     assert [term for term in TERMS[language].split(", ") if not matches(term, page)] == []
+
+
+@pytest.mark.parametrize(
+    ("language", "sentence", "said"),
+    [
+        ("en", Joined(Text("It approves no one."), Text("Notes")), "Cross-validated: it approves no one. Notes"),
+        ("pt_BR", Text("Kappa is {kappa}.", kappa=1), "Com validação cruzada: o kappa é 1."),
+        ("en", Text("{name}: {score}.", name="North", score=1), "Cross-validated: North: 1."),
+        ("en", Text("AUC"), "Cross-validated: AUC"),
+        ("en", Text("Gini"), "Cross-validated: Gini"),
+    ],
+)
+def test_a_sentence_after_a_colon_loses_its_capital_but_a_name_does_not(language, sentence, said):
+    with worded(language):
+        assert str(Text("Cross-validated: {sentence:clause}", sentence=sentence)) == said
+
+
+@pytest.mark.parametrize(
+    "classes", [("neg", "+", "++"), ("cyst", "polyp", "scar"), ("positive", "negative", "negative")]
+)
+def test_neither_of_two_readers_is_called_the_truth(classes, saved_as_csv):
+    first = [*classes] * 10
+    file = saved_as_csv({"a": first, "b": [classes[1], *first[1:]]})
+    sentences = " ".join(engine.tables(file, truth="a", predicted="b", no_gold_standard=True)["findings"]["Text"])
+    assert "The comparator was the column “a”" in sentences
+    assert not [word for word in ("the reference", "cases right", "mistake", "always answering") if word in sentences]

@@ -226,7 +226,7 @@ def _of_added_file(finding: Finding, file: str, place: int) -> Finding:
         if remedy and callable(remedy.does)
         else None
     )
-    return replace(finding, text=Text("{file}: {finding}", file=file, finding=finding.text), remedy=redirected)
+    return replace(finding, text=Text("{file}: {finding:clause}", file=file, finding=finding.text), remedy=redirected)
 
 
 def _change_added_reading(change: Callable[[Settings], Settings], place: int, settings: Settings) -> Settings:

@@ -91,11 +91,13 @@ class CalibrationFeature(_RiskFeature):
         shown = self.shown
         if not self.leads:
             return None
-        name = Text("{name:q}:", name=shown.name) if len(self.evaluation.model_results) > 1 else None
+        verdict = self._of_risks[0]
+        if len(self.evaluation.model_results) > 1:
+            verdict = Text("{name:q}: {sentence:clause}", name=shown.name, sentence=verdict)
         ranking = Text(
             "They rank the cases with an AUC of {auc}.", auc=metric_cell(METRICS["auc"], shown.metric("auc"))
         )
-        text = Joined(Joined(name, self._of_risks[0]), ranking, between="\n")
+        text = Joined(verdict, ranking, between="\n")
         line = PageOneLine(Text("Result"), text, replaces=("cutoff_is_default",))
         chart = next(block for block in self._of_risks if isinstance(block, Chart))
         return PageOneLead(line, chart, self.leading_metrics)

@@ -206,9 +206,9 @@ def _said_once(footnote_of: Callable[[ModelResult], Text | None], models: Sequen
         if not others:
             yield footnote
         elif len(names) > max(_MOST_NAMED, len(others)):
-            yield Text("All but {names:q}: {caveat}", names=others, caveat=footnote)
+            yield Text("All but {names:q}: {caveat:clause}", names=others, caveat=footnote)
         else:
-            yield Text("{names:q}: {caveat}", names=names, caveat=footnote)
+            yield Text("{names:q}: {caveat:clause}", names=names, caveat=footnote)
 
 
 def _own_caveat(model: ModelResult) -> Text | None:

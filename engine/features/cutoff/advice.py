@@ -101,7 +101,9 @@ def _without_costs(model_result: ModelResult) -> Text:
     if current_vocabulary() == "campaign":
         validated = held_out(model_result)
         decision = Text("Deciding by {rule}.", rule=rule)
-        return Joined(decision, validated and Text("Cross-validated:"), reach(validated or model_result))
+        if validated:
+            return Joined(decision, Text("Cross-validated: {sentence:clause}", sentence=reach(validated)))
+        return Joined(decision, reach(model_result))
     if validated := held_out(model_result):
         return Text(
             "Cross-validated, deciding by {rule} misses {fn} of {positives} {positive:q}, and flags {fp} of "

@@ -112,7 +112,9 @@ class CombinedTestsFeature(Feature):
     def cautions(self) -> list[Finding]:
         """Return the findings on derived models that could not be made, and on cases that lack one test's result."""
         of_gaps = (
-            replace(finding, text=Text("{model:q}: {finding}", model=result.name, finding=finding.text), remedy=None)
+            replace(
+                finding, text=Text("{model:q}: {finding:clause}", model=result.name, finding=finding.text), remedy=None
+            )
             for result in self.combined
             for finding in (result.model.predictions.findings if result.model.predictions else ())
             if finding.code in ("result_missing_unevenly", "settled_by_one_test")

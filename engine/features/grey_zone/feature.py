@@ -88,7 +88,7 @@ class GreyZoneFeature(Feature):
             if len(scores) == len(self.evaluation.model_results):
                 yield sentences[words]
             else:
-                yield Text("{names:q}: {caveat}", names=scores, caveat=sentences[words])
+                yield Text("{names:q}: {caveat:clause}", names=scores, caveat=sentences[words])
 
     def model_json(self, model: ModelResult) -> Json:
         zone = grey_zone(model)

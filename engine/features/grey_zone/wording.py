@@ -81,7 +81,7 @@ def _cross_validated(zone: GreyZone) -> Text | None:
     sweep = zone.grey.sweep
     return Text(
         "Cross-validated, the two cut-offs rule out {out} of {total} cases, missing {missed} of {positives} {label:q}, "
-        "and rule in {ruled_in}, {wrong} of them wrongly. On the rows that chose them:",
+        "and rule in {ruled_in}, {wrong} of them wrongly. What follows is on the rows that chose them.",
         out=validated.ruled_out,
         total=sweep.positives + sweep.negatives,
         missed=validated.missed,

@@ -62,8 +62,10 @@ class GroupsFeature(Feature):
         telling_first = sorted(self.described, key=lambda grouping: not grouping.groups.differ)
         for grouping in telling_first[:_MOST_ON_PAGE_ONE]:
             label = OVER_TIME if grouping.groups.periods else self.title
-            column = Text("By {column:q}:", column=grouping.groups.column) if len(self.described) > 1 else None
-            yield PageOneLine(label, Joined(column, grouping.sentence))
+            sentence = grouping.sentence
+            if len(self.described) > 1:
+                sentence = Text("By {column:q}: {sentence:clause}", column=grouping.groups.column, sentence=sentence)
+            yield PageOneLine(label, sentence)
 
     @property
     def time_line(self) -> Chart | None:

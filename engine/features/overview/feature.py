@@ -41,14 +41,20 @@ class SummaryFeature(Feature):
         return True
 
     def on_page_one(self) -> Iterator[PageOneLine]:
-        name = Text("{name:q}:", name=self.shown.name) if self._has_rivals else None
-        yield PageOneLine(Text("Result"), Joined(name, *self._sentences), replaces=("no_result",))
+        from engine.features.methods.facts import judged_name
+
+        result: Text = Joined(*self._sentences)
+        if self._has_rivals:
+            result = Text("{name:q}: {sentence:clause}", name=judged_name(self.shown), sentence=result)
+        yield PageOneLine(Text("Result"), result, replaces=("no_result",))
 
     def blocks(self) -> Blocks:
+        from engine.features.methods.facts import judged_name
         from engine.features.overview.findings import findings_to_show
 
         if self._has_rivals:
-            yield Text("Except where another model is named, the results are those of {name:q}.", name=self.shown.name)
+            name = judged_name(self.shown)
+            yield Text("Except where another model is named, the results are those of {name:q}.", name=name)
         yield from self._sentences
         yield from findings_to_show(self.evaluation)
 

@@ -43,7 +43,7 @@ def summary(model_result: ModelResult) -> Text:
     opening, *following = _opening(validated or model_result)
     return Joined(
         _over_repeats(model_result),
-        validated and Text("Cross-validated, since these rows chose the cut-off:"),
+        validated and Text("The figures are cross-validated, since these rows chose the cut-off."),
         opening,
         _prevalence(model_result),
         *following,
@@ -63,7 +63,8 @@ def one_sentence(model_result: ModelResult) -> Text:
     opening, following = _opening(counted)
     opening_suffices = model_result.sample.classes.two_way or model_result.matrix.is_of_grades
     plain = opening if opening_suffices else following or opening  # among many classes, name the weakest
-    return Joined(validated and Text("Cross-validated:"), _what_it_saves(model_result, counted) or plain)
+    sentence = _what_it_saves(model_result, counted) or plain
+    return Text("Cross-validated: {sentence:clause}", sentence=sentence) if validated else Joined(sentence)
 
 
 def _backwards(model_result: ModelResult) -> Text | None:
@@ -200,6 +201,8 @@ def _over_classes(model_result: ModelResult) -> tuple[Text, Text | None]:
         rows=matrix.cases,
         classes=int(matrix.margins.occurs.sum()),
     )
+    if current_vocabulary() == "agreement":
+        overall = Joined(overall, _kappa(model_result))
     if matrix.right == matrix.cases:
         return overall, None
     weakest = int(np.nanargmin(matrix.margins.sensitivities()))
@@ -214,17 +217,23 @@ def _over_classes(model_result: ModelResult) -> tuple[Text, Text | None]:
     )
 
 
+def _kappa(model_result: ModelResult) -> Text | None:
+    kappa = model_result.metric("kappa")
+    return None if kappa.value is None else Text("Kappa is {kappa}.", kappa=metric_cell(METRICS["kappa"], kappa))
+
+
 def _judgement(model_result: ModelResult, counted: ModelResult) -> Iterator[Text | None]:
     """Judge by the user's costs; at a cut-off that nobody chose, by the ranking; and else by accuracy.
 
-    `counted` has the counts that the summary opened with. Only some fields read accuracy.
+    `counted` has the counts that the summary opened with. Only some fields read accuracy. Two readers' agreement is
+    set against chance by kappa, and not against a fixed answer, which would take one of them for the truth.
     """
     matrix = model_result.matrix
     if matrix.has_own_costs:
         yield from _by_costs(model_result, counted)
     if model_result.rule.is_default:
         yield _over_all_cutoffs(model_result)
-    elif not matrix.has_own_costs and not model_result.model.repeated:
+    elif not matrix.has_own_costs and not model_result.model.repeated and current_vocabulary() != "agreement":
         reads_accuracy = current_vocabulary() == "general" or not model_result.sample.classes.two_way
         yield _against_a_fixed_answer(counted) if reads_accuracy else None
 

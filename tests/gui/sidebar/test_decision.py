@@ -32,7 +32,7 @@ def test_the_slider_and_the_two_best_cut_offs(biopsies):
     user.type_cell(user.work.costs.table, 0, 1, "10")
     user.click("Use it")
     assert float(decision.cutoff.text()) == cutoffs[(1000 * (1 - caught) + 400 * false_alarms).argmin()]
-    assert "Optimistic" in user.words() and "Cross-validated: The model costs" in user.words()
+    assert "Optimistic" in user.words() and "Cross-validated: the model costs" in user.words()
 
 
 def test_a_cut_off_that_is_no_number_changes_nothing_and_a_typed_one_is_undone(biopsies):

@@ -65,7 +65,7 @@ def test_a_tuned_cutoff_has_its_cross_validated_rates_first_and_a_given_one_its_
     assert tuned["Sensitivity"].interval is None and given["Sensitivity, apparent"] == ""
     caught = (columns["m1"][SICK] >= 20.5).sum()
     assert given["Sensitivity"].interval == approx(proportion_confint(caught, 40, method="wilson"))
-    assert "“m1”: Cut-off set by the analyst." in str(grid.note)
+    assert "“m1”: cut-off set by the analyst." in str(grid.note)
     assert "Cut-off chosen on these rows (highest Youden's index)." in str(grid.note)
 
 
@@ -98,7 +98,7 @@ def test_the_report_has_the_zone_of_a_marker_that_is_not_on_show(ranked, zoned, 
     assert {grid.key: grid.header[1] for grid in document.blocks(Grid) if "grey" in grid.key} == tables
     files = [f"{key}.{kind}" for key in tables for kind in ("png", "csv")]
     assert names_by_part(document, localised=False)["grey_zone"] == files
-    assert f"“{zoned[0]}”: The limits of the grey zone" in " ".join(map(str, document.blocks(Text)))
+    assert f"“{zoned[0]}”: the limits of the grey zone" in " ".join(map(str, document.blocks(Text)))
 
 
 @pytest.mark.parametrize("prevalence", [None, 0.05])
@@ -146,8 +146,8 @@ def test_the_table_and_the_methods_say_how_a_combination_and_its_markers_were_ju
     analysis = with_combination(ranked(4)[1])
     grid = CompareFeature(analysis).described.models
     assert str(by_title(grid, "Combination")["Decided by"]) == "probability ≥ 0.5"
-    assert "“Combination”: Judged on cases left out of its fit" in str(grid.note)
-    assert "All but “Combination”: Cut-off chosen on these rows" in str(grid.note)
+    assert "“Combination”: judged on cases left out of its fit" in str(grid.note)
+    assert "All but “Combination”: cut-off chosen on these rows" in str(grid.note)
     assert "Each of those cut-offs maximised Youden's index." in map(str, common_methods(analysis))
 
 
