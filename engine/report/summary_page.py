@@ -11,10 +11,9 @@ It is laid out in matplotlib and not in ReportLab, which needs a further library
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property, partial
-from itertools import product
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.patches import Rectangle
@@ -25,13 +24,13 @@ from engine.features.blocks import Chart, Grid
 from engine.features.charts.drawing import printable, unbroken
 from engine.features.charts.theme import LIGHT, blend
 from engine.features.outputs.document import LONGEST_NOTES, SEVERITIES, SIGNING, Document
-from engine.features.outputs.page_one import PageOne
+from engine.features.outputs.page_one import OptionalPart, PageOne
 from engine.report.fonts import wrap_to_inches
 from engine.report.pictures import LINE_SPACING, inset, paint_chosen, worded_title, write_lines
 from engine.report.rendering import PRINT_DPI, Picture, render
 from engine.settings.report import PictureKind
 
-# In inches. The page is A4, and grows longer if its contents do not fit.
+# In inches. The page is A4. It grows longer only if the answers, warnings, metrics and facts alone overflow it.
 _WIDTH = 8.27
 _HEIGHT = 11.69
 _MARGIN = 0.58
@@ -46,9 +45,11 @@ _LONGEST_TITLE = 140
 _LONGEST_FACT = 240
 # Pairs of (text scale, inches taken off the charts' heights), tried in turn until everything fits on the page.
 _FITTINGS = ((1.1, 0), (1, 0), (0.94, 0), (0.94, 0.4), (0.88, 0.6))
+_LAST_RESORT = (0.8, 0.6)  # tried only once no optional part is left, since its findings are in 6.4-point type
 _SQUEEZE_FOR_A_TREE = 0.9  # taken off the other charts when the page has a tree or a time line
 _SQUEEZE_FOR_A_TABLE = 0.8  # the same, when it has a table and no tree
 _LOW_CHART = 2.6  # a square chart lower than this has its legend beside it
+_CRAMPED_ROC = 0.7  # a ROC chart that is lowered by more than this has room for only three labels across
 _TIME_LINE = 1.75  # the height of the strip of results over time
 _LOW_MATRIX = 1.9  # the least height that holds a matrix of two classes with its titles
 _TONES = {"plain": LIGHT.ink, "good": LIGHT.right, "bad": LIGHT.wrong}
@@ -61,7 +62,13 @@ class _Page:
         self.document = document
         self.zoom = zoom  # a factor on every text size
         self.top = 0.5  # where the next item goes
+        self.footer_height = 0.55 + 0.13 * len(str(document.origin).splitlines()) + 0.65 * document.choices.sign
         self.marks: list[Callable[[Figure], object]] = []
+
+    @property
+    def height(self) -> float:
+        """Return the height of all that was added, with the footer."""
+        return self.top + self.footer_height
 
     def text(
         self,
@@ -110,6 +117,8 @@ class _Page:
             _trim_legends(frame)
             if chart.shape == "square" and height < _LOW_CHART:
                 _legend_beside(frame)
+            elif chart.key.startswith("roc") and height < chart.height_at(width) - _CRAMPED_ROC:
+                frame.axes[0].set_xticks([0, 0.5, 1])
 
         self.marks.append(mark)
         self.top += height + 0.04
@@ -136,23 +145,36 @@ class SummaryPage:
         return render(self._figure, kind, self.document.title, self.document.origin, dpi)
 
     @cached_property
+    def shown(self) -> PageOne:
+        """Return the content that fits an A4 page. Each optional part stays if there is still room in its turn."""
+        whole = self.document.page_one
+        assert whole
+
+        def fits(one: PageOne) -> bool:
+            return _laid_out(self.document, one, *_FITTINGS[-1]).height <= _HEIGHT
+
+        if fits(whole):
+            return whole
+        moved: list[OptionalPart] = whole.optional_parts
+        for part in whole.optional_parts:
+            others = [other for other in moved if other is not part]
+            if fits(whole.without(others)):
+                moved = others
+        return whole.without(moved)
+
+    @cached_property
     def _figure(self) -> Figure:
-        return _fitted_figure(self.document)
+        return _fitted_figure(self.document, self.shown)
 
 
-def _fitted_figure(document: Document) -> Figure:
+def _fitted_figure(document: Document, one: PageOne) -> Figure:
     """Return page one, with the largest text and charts that fit an A4 page."""
-    assert document.page_one
-    footer_height = 0.55 + 0.13 * len(str(document.origin).splitlines()) + (0.65 if document.choices.sign else 0)
-    one = document.page_one
-    # A tree that leaves the rest no room is still in the report's own section.
-    with_then_without_tree = (one, replace(one, tree=None)) if one.tree else (one,)
-    for shown, (zoom, squeeze) in product(with_then_without_tree, _FITTINGS):
-        page = _laid_out(document, shown, zoom, squeeze)
-        if page.top + footer_height <= _HEIGHT:
+    for zoom, squeeze in (*_FITTINGS, _LAST_RESORT):
+        page = _laid_out(document, one, zoom, squeeze)
+        if page.height <= _HEIGHT:
             break
-    height = max(_HEIGHT, page.top + footer_height)
-    page.top = height - footer_height
+    height = max(_HEIGHT, page.height)
+    page.top = height - page.footer_height
     page.zoom = 1
     if document.choices.sign:
         page.top += 0.45
@@ -166,6 +188,8 @@ def _fitted_figure(document: Document) -> Figure:
     figure = Figure((_WIDTH, height), layout="constrained", facecolor=LIGHT.paper)
     for mark in page.marks:
         mark(figure)
+    if not figure.findobj(Axes):  # matplotlib warns if it has no chart to lay out
+        figure.set_layout_engine(None)
     return figure
 
 
@@ -174,6 +198,7 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
     page = _Page(document, zoom)
     _opening(page, document, one)
     _findings(page, one)
+    _pointer(page, one)
     page.top += 0.14
     for table in one.tables:
         _table(page, table)
@@ -195,11 +220,11 @@ def _laid_out(document: Document, one: PageOne, zoom: float, squeeze: float) -> 
     lead = one.lead
     roc = one.roc
     column_charts = []  # each is called with the left edge of its column
-    title = _with_model_name(one, worded_title(lead, document.figure(lead)) or lead.title)
-    if lead.shape == "fixed":  # many classes need the page's width
+    title = lead and _with_model_name(one, worded_title(lead, document.figure(lead)) or lead.title)
+    if lead and lead.shape == "fixed":  # many classes need the page's width
         page.heading(title, _MARGIN, _ROOM)
         page.across(lead, lead.inches[0] + 0.8, min(3.3 if roc else 4.6, lead.inches[1] + 0.4) - squeeze / 2)
-    else:
+    elif lead:
         column_charts.append(partial(page.chart, lead, title, _HALF, _lead_height(one, squeeze)))
     if roc:
         title = worded_title(roc, document.figure(roc)) or roc.title
@@ -216,6 +241,8 @@ def _lead_height(one: PageOne, squeeze: float) -> float:
         return 1.6
     if one.roc is not None and one.roc.height_at(_HALF) > _HALF:
         return 2.4  # beside a ROC chart with a long legend, this leaves room for the metrics underneath
+    if one.moved and not one.is_led:  # on a crowded page, a small matrix is better than none
+        return max(_LOW_MATRIX, _HALF - 0.1 - 2.5 * squeeze)
     return _HALF - 0.1 - squeeze
 
 
@@ -274,7 +301,7 @@ def _opening(page: _Page, document: Document, one: PageOne) -> None:
 
 
 def _findings(page: _Page, one: PageOne) -> None:
-    """Add each finding in a tinted box, and say how many more the full report has."""
+    """Add each finding in a tinted box."""
     for finding in one.findings:
         colour = LIGHT.right if finding.severity == Severity.NOTE else LIGHT.wrong
         top = page.top
@@ -284,9 +311,22 @@ def _findings(page: _Page, one: PageOne) -> None:
         page.box(_MARGIN, top, _ROOM, page.top - top, blend(LIGHT.paper, colour, 0.08))
         page.box(_MARGIN, top, 0.04, page.top - top, colour)
         page.top += 0.04
+
+
+def _pointer(page: _Page, one: PageOne) -> None:
+    """Say what this page had no room for, in the warning colour if that includes a warning."""
+    sentences: list[Text] = []
     if more := len(one.more_findings):
-        text = Plural("The full report has {n} more finding.", "The full report has {n} more findings.", more)
-        page.top += page.text(text, 8, colour=LIGHT.faint)
+        sentences.append(
+            Plural("The full report has {n} more finding.", "The full report has {n} more findings.", more)
+        )
+    titles = [part.title for part in one.moved]
+    if titles and page.document.choices.short:
+        sentences.append(Text("For {titles:q}, see the full report.", titles=titles))
+    elif titles:
+        sentences.append(Text("For {titles:q}, see the later pages of the PDF report.", titles=titles))
+    has_warning = any(finding.severity != Severity.NOTE for finding in one.more_findings)
+    page.top += page.text(Joined(*sentences), 8, colour=LIGHT.wrong if has_warning else LIGHT.faint)
 
 
 def _table(page: _Page, grid: Grid) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from engine.base.text import Joined, Text
+from engine.base.text import Text
 from engine.evaluation.model_result import ModelResult
 from engine.features.feature import Feature, Json, PageOneLine, estimate_json, fields
 

@@ -102,7 +102,7 @@ def setup_facts(analysis: Analysis) -> Iterator[Fact]:
     if evaluation.positive:
         yield Text("Positive class"), evaluation.positive
     if len(evaluation.model_results) > 1 or not cases:
-        yield Text("Model"), shown.name
+        yield Text("Model"), judged_name(shown)
     yield from _columns(shown)
     yield Text("Decided by"), describe_rule(shown)
     if warning := caveat(shown):

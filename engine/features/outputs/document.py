@@ -107,18 +107,19 @@ class Document:
     def _not_on_page_one(self, section: Section, page: PageOne) -> Iterator[Block]:
         """Yield a section's blocks, less the sentences and charts that page one has.
 
-        Of the summary, only what overflowed that page is left: long notes and further findings.
+        Of the summary, only what overflowed that page is left: long notes, further findings, and the charts and
+        tables that had no room there and are in no other section.
         """
         blocks = list(section.blocks)
         if section.key == "summary":
             blocks = [Joined(self.notes)] if len(self.notes) > LONGEST_NOTES else []
             blocks += page.more_findings
+            elsewhere = {block.key for block in (*self.blocks(Chart), *self.blocks(Grid)) if _is_printed(block)}
+            blocks += [block for block in page.moved if block.key not in elsewhere]
         said = {line for answer in page.answers for line in str(answer.text).splitlines()}
         charts = filter(None, (page.lead, page.roc))
         drawn = {chart.key for chart in charts if chart.shape != "fixed" or chart.inches[0] < _LARGE}
-        if self.is_brief and (
-            (section.key == "roc" and not page.time_line) or (section.key == "matrix" and page.is_led)
-        ):
+        if self.is_brief and ((section.key == "roc" and page.roc) or (section.key == "matrix" and page.is_led)):
             return  # page one has this curve among its rivals', and a risk model's matrix is at a default cut-off
         for block in blocks:
             is_said = isinstance(block, Text) and str(block) in said

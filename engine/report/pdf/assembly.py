@@ -7,6 +7,7 @@ too large for a page is appended on a page of its own size.
 
 import io
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -41,11 +42,14 @@ def write_pdf(
     def drawn(drawing: Callable[[], Picture], done: float) -> PageObject:
         return PdfReader(io.BytesIO(draw(drawing, done).content)).pages[0]
 
+    first = None
+    if document.page_one:  # it is drawn first, since the later pages take what it has no room for
+        first = drawn(partial(page_one.picture, "pdf"), 0)
+        document = replace(document, page_one=page_one.shown)
     pages = _best_layout(document, checkpoint)
     writer = PdfWriter(clone_from=pages.content)
-    if document.page_one:
+    if first is not None:
         sheet = writer.pages[0]
-        first = drawn(partial(page_one.picture, "pdf"), 0)
         scale = min(1, sheet.mediabox.height / first.mediabox.height)
         indent = (sheet.mediabox.width - scale * first.mediabox.width) / 2
         sheet.merge_transformed_page(first, Transformation().scale(scale).translate(indent, 0))

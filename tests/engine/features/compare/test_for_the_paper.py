@@ -66,7 +66,7 @@ def test_a_tuned_cutoff_has_its_cross_validated_rates_first_and_a_given_one_its_
     caught = (columns["m1"][SICK] >= 20.5).sum()
     assert given["Sensitivity"].interval == approx(proportion_confint(caught, 40, method="wilson"))
     assert "“m1”: cut-off set by the analyst." in str(grid.note)
-    assert "Cut-off chosen on these rows (highest Youden's index)." in str(grid.note)
+    assert "cut-off chosen on these rows (highest Youden's index)." in str(grid.note)
 
 
 @pytest.mark.parametrize(("language", "mark"), [("en", "."), ("pt_BR", ",")])
