@@ -5,6 +5,8 @@ is the one selected in the sidebar. Consecutive changes with the same `gesture` 
 refusal to show to the user, and a Doubt is one that the user can settle by answering a question.
 """
 
+from functools import partial
+
 from engine.base.findings import Doubt
 from engine.base.problems import Problem
 from engine.base.text import Text
@@ -47,14 +49,34 @@ def add_and_compare(state: State, *models: ModelColumns) -> None:
 def ranking_offer(state: State) -> Action | None:
     """Return the title and callback of a link that compares all markers, or None if fewer than two are unused.
 
-    A marker is a numeric column, such as a laboratory measurement, that is judged as a score by itself.
+    A marker is a numeric column, such as a laboratory measurement, that is judged as a score by itself. Those of a very
+    wide table are not all known before the click, so its link gives no count, and stays until some are compared.
     """
     suggestions = state.suggestions
-    if suggestions is None or len(suggestions.to_rank) < 2:
+    if suggestions is None:
         return None
-    count = len(suggestions.to_rank) + len(suggestions.setup.models)
-    title = Text("Rank both markers") if count == 2 else Text("Rank all {n} markers", n=count)
-    return title, lambda: add_and_compare(state, *suggestions.to_rank_in_order())
+    unused = len(suggestions.to_rank)
+    in_use = len(suggestions.setup.models)
+    rank = partial(state.when_computed, partial(_rank_markers, state))
+    if suggestions.may_have_more_markers:
+        return (Text("Rank all the markers"), rank) if unused > 1 or in_use < 2 else None
+    if unused < 2:
+        return None
+    count = unused + in_use
+    return Text("Rank both markers") if count == 2 else Text("Rank all {n} markers", n=count), rank
+
+
+def _rank_markers(state: State) -> None:
+    """Find all the markers in the background, and then compare them."""
+    assert state.suggestions
+
+    def found(markers: list[ModelColumns]) -> None:
+        if markers:
+            add_and_compare(state, *markers)
+        else:
+            state.tell(Text("The table has no other markers."))
+
+    state.read(state.suggestions.all_to_rank_in_order, found)
 
 
 def decide(state: State, decision: Decision, gesture: object = None) -> None:

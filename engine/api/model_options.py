@@ -12,7 +12,6 @@ off.
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from engine.analysis import Analysis, analyse
 from engine.api.declaration import several
@@ -23,7 +22,6 @@ from engine.api.syntax import parse_goal
 from engine.base.problems import Problem
 from engine.base.text import Text
 from engine.data.censored_risks import as_percentage
-from engine.data.guessing import other_markers
 from engine.data.table import name_key
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.curves.bands import checked_edges
@@ -34,8 +32,6 @@ from engine.workflow.editing import keeping_positive
 from engine.workflow.suggestions import suggest
 
 _NEEDS_A_SCORE = Text("A cut-off needs a score column and a positive class. Use --score and --positive.")
-
-_MOST_MARKERS = 1000  # every pair is tested, and these already make half a million
 
 
 def check_model_options(options: Options) -> None:
@@ -122,17 +118,7 @@ def _two_cutoffs(options: Options) -> TwoCutoffs | None:
 def _with_all_markers(analysis: Analysis) -> Analysis:
     """Add the table's markers as models, to rank them by. If there are none, add the other suggested models."""
     suggestions = suggest(analysis)
-    if suggestions.table is not None and suggestions.markers:
-        every_marker = other_markers(suggestions.table, suggestions.setup, in_every_column=True)
-        if len(every_marker) > _MOST_MARKERS:
-            text = Text(
-                "The table has {n} markers, and --all-markers ranks at most {most}. Name some with --score.",
-                n=len(every_marker),
-                most=_MOST_MARKERS,
-            )
-            raise Problem(text)
-        suggestions = replace(suggestions, markers=every_marker)
-    markers = suggestions.to_rank or suggestions.models
+    markers = suggestions.all_to_rank() or suggestions.models
     return _with_models(analysis, [*analysis.settings.setup.models, *markers])
 
 

@@ -5,14 +5,22 @@ A marker is a numeric column, such as a laboratory measurement, that could be ju
 The window calls `suggest` after each computation, and fills its drop-down lists and links from the result. The set-up
 says which columns hold the true class and each model's predictions or scores. A fitted model is one that Gabarito
 trained itself, such as a decision tree.
+
+So that a very wide table opens quickly, only the columns at its ends are suggested. `all_to_rank` searches the rest,
+once the user asks to rank all the markers, whether in the window or on the command line.
 """
 
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from engine.analysis import Analysis
+from engine.base.problems import Problem
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.data.classes import natural_order
 from engine.data.guessing import group_columns, other_markers, other_models, truth_candidates
 from engine.data.guessing.profiles import ColumnProfiles
+from engine.data.guessing.row_sample import is_very_wide
 from engine.data.guessing.unused import strongest_first
 from engine.data.labels import code_classes
 from engine.data.roles import MOST_CLASSES
@@ -23,6 +31,7 @@ from engine.settings import ModelColumns, Setup
 
 # Well above the most classes that can be judged. A column with more distinct values is not searched for classes.
 _MOST_TRUTH_VALUES = 10 * MOST_CLASSES
+_MOST_MARKERS = 1000  # to rank: every pair is tested, and these already make half a million
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,21 +44,36 @@ class Suggestions:
     models: tuple[ModelColumns, ...] = ()  # unused columns that look like predictions or scores, the likeliest first
     groups: tuple[str, ...] = ()  # columns by which the results could be split, such as a site
     likeliest: tuple[str, ...] = ()  # the columns, by their chance of holding the true class, while none is chosen
-    markers: tuple[ModelColumns, ...] = ()  # every unused measurement, even beside a model's own score
+    markers: tuple[ModelColumns, ...] = ()  # the unused measurements, even beside a model's own score
+    may_have_more_markers: bool = False  # in the middle of a very wide table, which was not searched
     profiles: ColumnProfiles | None = None  # a summary of each column's values, for the lists of columns
 
     @property
     def to_rank(self) -> tuple[ModelColumns, ...]:
-        """The unused models and markers, each once; none unless there is a marker among them."""
+        """The unused models and markers found so far, each once; none unless there is a marker among them."""
         if not self.markers:
             return ()
         offered = {name for model in self.models for name in model.columns}
         return (*self.models, *(marker for marker in self.markers if marker.score not in offered))
 
-    def to_rank_in_order(self) -> list[ModelColumns]:
-        """Return `to_rank` with the strongest first, since the first model is the one that is shown and reported."""
-        assert self.table is not None
-        return strongest_first(self.table, self.setup, self.to_rank)
+    def all_to_rank(self, checkpoint: Checkpoint = unwatched) -> tuple[ModelColumns, ...]:
+        """Return `to_rank` with the markers of every column, or raise a Problem if they are too many."""
+        if self.table is None or not self.may_have_more_markers:
+            return self.to_rank
+        search = other_markers(self.table, self.setup, in_every_column=True, checkpoint=checkpoint)
+        markers = tuple(islice(search, _MOST_MARKERS + 1))
+        if len(markers) > _MOST_MARKERS:
+            text = Text(
+                "The table has over {most} markers, which are too many to rank. Choose some of them as scores.",
+                most=_MOST_MARKERS,
+            )
+            raise Problem(text)
+        return replace(self, markers=markers).to_rank
+
+    def all_to_rank_in_order(self, checkpoint: Checkpoint = unwatched) -> list[ModelColumns]:
+        """Return `all_to_rank` with the strongest first, since the first model is the one shown and reported."""
+        models = self.all_to_rank(checkpoint)
+        return strongest_first(self.table, self.setup, models) if models and self.table is not None else []
 
     @property
     def only_markers(self) -> bool:
@@ -109,4 +133,13 @@ def _for_table(analysis: Analysis, table: Table, setup: Setup) -> Suggestions:
     # A tree's attributes may look like predictions, but offering them as rivals would only confuse.
     if analysis.fitted and not analysis.settings.setup.models:
         return Suggestions(table, setup, classes, groups=groups)
-    return Suggestions(table, setup, classes, other_models(table, setup), groups, markers=other_markers(table, setup))
+    looks_for_a_class = len(classes) <= 2 or setup.positive is not None
+    return Suggestions(
+        table,
+        setup,
+        classes,
+        other_models(table, setup),
+        groups,
+        markers=tuple(other_markers(table, setup)),
+        may_have_more_markers=looks_for_a_class and is_very_wide(table),
+    )

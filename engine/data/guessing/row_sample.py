@@ -119,6 +119,11 @@ class RowSample:
         return len({*self.label_columns, *self.number_columns})
 
 
+def is_very_wide(table: Table) -> bool:
+    """Tell whether a table has so many columns that a sample may not consider those in its middle."""
+    return len(table.columns) > 2 * _EDGE
+
+
 @lru_cache(maxsize=8)
 def _random_rows(rows: int) -> Ints:
     """Draw at random, since a fixed step would meet only one class of a file whose classes alternate."""

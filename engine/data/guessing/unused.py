@@ -8,10 +8,12 @@ which to break the results down, and the column that a decision tree should lear
 texts (`values`) and each row's index among them (`codes`), and `filled` holds its numbers that are not missing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from engine.base.progress import Checkpoint, unwatched
+from engine.base.text import Text
 from engine.data.guessing.agreement import auc_by_label
 from engine.data.guessing.case_roles import role_by_name
 from engine.data.guessing.direction import class_rising_with_score, positive_place
@@ -114,19 +116,22 @@ def _has_few_values(sample: RowSample, column: SampledColumn, most: int) -> bool
     return values > 1 or len(column.labels) > 1
 
 
-def other_markers(table: Table, setup: Setup, *, in_every_column: bool = False) -> tuple[ModelColumns, ...]:
-    """Return a model for each unused column of measurements or grades, or none if no class is looked for."""
+def other_markers(
+    table: Table, setup: Setup, *, in_every_column: bool = False, checkpoint: Checkpoint = unwatched
+) -> Iterator[ModelColumns]:
+    """Yield a model for each unused column of measurements or grades, or none if no class is looked for.
+
+    The middle of a very wide table is searched only with `in_every_column`, since that can take seconds.
+    """
     sample = RowSample(table, setup.labels)
-    if in_every_column:  # and not only at the ends of a very wide table
-        sample.considered = [column for column in sample.columns if not column.full_column.is_hidden]
     if setup.truth is None or (len(sample.column(setup.truth).labels) > 2 and setup.positive is None):
-        return ()
+        return
     used = {table.column(name).name for name in setup.columns}
-    return tuple(
-        ModelColumns(score=column.name)
-        for column in sample.considered
-        if column.name not in used and _is_measurement(column)
-    )
+    searched = sample.columns if in_every_column else sample.considered
+    for done, column in enumerate(searched):
+        checkpoint(Text("Looking for markers"), done / len(searched))
+        if column.name not in used and not column.full_column.is_hidden and _is_measurement(column):
+            yield ModelColumns(score=column.name)
 
 
 def strongest_first(table: Table, setup: Setup, models: Sequence[ModelColumns]) -> list[ModelColumns]:
