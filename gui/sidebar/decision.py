@@ -29,6 +29,7 @@ class DecisionPanel(Panel):
     """The panel offers the ways to decide that the model allows, and hides if there is no choice.
 
     The slider and the goals appear once a cut-off decides, so that no stray touch replaces the file's predictions.
+    Until costs move it, a logistic regression's own rule is a cut-off of 0.5, and is shown only as that cut-off.
     """
 
     def __init__(self, state: State) -> None:
@@ -76,17 +77,22 @@ class DecisionPanel(Panel):
         source_of_answers = (
             Text("the predicted column") if shown.model.predictions.columns.predicted else Text("the best-scored class")
         )
+        regression = analysis.logistic.model if analysis.logistic and model.is_fitted else None
+        answers_are_a_cutoff = bool(sweep and regression and regression.decides_at_even_odds)
+        decided_by = "cutoff" if answers_are_a_cutoff else rule.by
         self.by_answers.setText(str(model.own_rule or source_of_answers))
-        self.by_answers.setVisible(model.counts is not None)
+        self.by_answers.setVisible(model.counts is not None and not answers_are_a_cutoff)
         self.by_least_cost.setVisible(shown.offers_least_cost)
         self._cutoff_controls.setVisible(sweep is not None)
-        self._tuning.setVisible(rule.by == "cutoff")
+        self._tuning.setVisible(decided_by == "cutoff")
         radios = {"answers": self.by_answers, "cutoff": self.by_cutoff, "least_cost": self.by_least_cost}
-        radios[rule.by].setChecked(True)
+        radios[decided_by].setChecked(True)
         self.inline_error.hide()
         if sweep is None:
             return
-        self.by_cutoff.setText(str(Text("score {sign}", sign="≥" if sweep.sign > 0 else "≤")))
+        sign = "≥" if sweep.sign > 0 else "≤"
+        title = Text("probability {sign}", sign=sign) if regression else Text("score {sign}", sign=sign)
+        self.by_cutoff.setText(str(title))
         cutoff = starting_cutoff(shown)
         self.cutoff.show_text("" if cutoff is None else str(shown_cutoff(shown, cutoff)))
         stops = Stops(sweep)
@@ -102,7 +108,7 @@ class DecisionPanel(Panel):
         """Switch to the clicked way of deciding. Clicking the cut-off when it already decides changes nothing."""
         if radio is not self.by_cutoff:
             decide(self.state, Decision("least_cost") if radio is self.by_least_cost else Decision())
-        elif self.state.shown and self.state.shown.rule.by != "cutoff":
+        elif self.state.shown and self._tuning.isHidden():  # as it is until a cut-off decides
             decide(self.state, Decision.at(starting_cutoff(self.state.shown)))
 
     def _enter(self, typed: str, reading: int | None) -> None:

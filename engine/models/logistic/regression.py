@@ -115,6 +115,11 @@ class Regression:
             gaps=gaps,
         )
 
+    @property
+    def decides_at_even_odds(self) -> bool:
+        """Whether its answers are simply those of a probability of 0.5, which no costs have moved."""
+        return self.cutoff == EVEN_ODDS
+
     def describe(self) -> Description:
         summary = Plural(
             "A logistic regression predicts {target:q} from {n} marker: {names:q}.",
@@ -124,7 +129,7 @@ class Regression:
             names=[marker.name for marker in self.markers],
         )
         from_even_odds = Text("probability ≥ {cutoff:exact}", cutoff=EVEN_ODDS)
-        rule = from_even_odds if self.cutoff == EVEN_ODDS else Text("the least expected cost")
+        rule = from_even_odds if self.decides_at_even_odds else Text("the least expected cost")
         return Description(Text("A logistic regression for {target:q}", target=self.target), summary, rule)
 
     def looking_for(self, positive: int) -> "Regression":
