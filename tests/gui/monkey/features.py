@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QFileDialog, QLineEdit, QTabBar, QTableView
 
+from gui.dialogs.combined_tests import CombinedTestsDialog
 from gui.dialogs.decisions import DecisionsDialog
 from gui.dialogs.figure import FigureDialog
 from gui.widgets.chart_view import ChartView
@@ -171,7 +172,14 @@ class Features:
         self.user.tab(self.draw.choice([work.overview, work.compare]))
         wanted = ("Recalibra", "Two tests", "Dois testes")
         if offers := [button for button in self.usable(QAbstractButton, work) if button.text().startswith(wanted)]:
-            self.use_dialog(lambda: self.user.click(offers[0]), NAMES)
+            self.use_dialog(lambda: self.start_deriving(self.draw.choice(offers)), NAMES)
+
+    def start_deriving(self, offer):
+        """Two tests start in series, and chance alone seldom turns that list to parallel."""
+        self.user.click(offer)
+        if self.user.dialogs() and isinstance(dialog := self.user.dialog(), CombinedTestsDialog):
+            self.user.pick(dialog.kind, self.draw.randrange(dialog.kind.count()))
+            self.log.append(f"  {dialog.kind.value}")
 
     def give_names(self):
         if self.user.window.commands.labels.isEnabled() and (page := self.turn_to_data("labels")):
