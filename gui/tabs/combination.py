@@ -15,7 +15,7 @@ from engine.analysis import Analysis
 from engine.base.text import Joined, Text
 from engine.evaluation.comparison.winner import Verdict
 from engine.features.logistic.formula import formula_lines, how_to_use, regression_in_force
-from engine.features.logistic.odds_ratios import odds_ratios_grid
+from engine.features.logistic.odds_ratios import odds_ratios_grid, without_coefficients
 from engine.features.logistic.standing import summary
 from engine.features.short_names import short_model_names
 from engine.settings import DerivedModel
@@ -102,7 +102,7 @@ class CombinationCard(QWidget):
         self.findings.show_findings(sorted(fitted.findings, key=lambda finding: finding.severity))
         odds = odds_ratios_grid(fitted, regression.positive, analysis.settings.setup.models)
         self.odds.model.short_names = short_model_names([str(name) for name, *_ in odds.rows])
-        self.odds.show_grid(odds)
+        self.odds.show_grid(without_coefficients(odds), on_one_line=True, whole=odds)
         self.odds.fit_height(_MOST_TERMS_IN_VIEW)
         self.formula.setText(str(Joined(*formula_lines(regression), between="\n")))
         self.how.setText(str(how_to_use(fitted, regression)))

@@ -41,7 +41,7 @@ from gui.widgets.reflow import Reflow
 _MOST_OFFERS = 3
 _MOST_MODELS_IN_VIEW = 8
 _MOST_ABOVE_A_COMBINATION = 5  # models, so that its verdict and the curves fit a screen 768 pixels high
-_MOST_ON_TWO_LINES = 3  # with more models, each row of their table takes one line
+_MOST_ON_TWO_LINES = 3  # with more models, each row of their table takes one line, if its intervals fit there
 _MOST_MATRICES = 3
 _MATRIX_WIDTH = 270
 _MOST_PAIRS_IN_VIEW = 10
@@ -77,7 +77,7 @@ class CompareTab(Panel):
         self.pick_curves = button(Text("Choose the curves…"), lambda: CurvesDialog(state, self).open(), "link")
         self.roc.heading.insertWidget(1, self.pick_curves)
         self._roc_card = card(self.roc)
-        pairs_card = card(self.tests, self.details, row(self.disagreements, None), None, gap=6)
+        self._pairs_card = card(self.tests, self.details, row(self.disagreements, None), None, gap=6)
         self.matrices = [self.chart_view() for _ in range(_MOST_MATRICES)]
         self._matrix_cards = [card(view) for view in self.matrices]
         self._typed_matrices = Reflow(*((one, 1) for one in self._matrix_cards), needs=self._width_of_matrices)
@@ -86,12 +86,13 @@ class CompareTab(Panel):
         links = Reflow(self.combine, (row(self.cheapest, self.type_costs, None), 1), gap=0)
         top = card(self.headline, self.notes, self.findings, links, self._offers, gap=2)
         self._curves_side = column((self._roc_card, 1), None)
-        tables_side = column(self.combination, (pairs_card, 1))
-        self._pairs_and_curves = Reflow(tables_side, self._curves_side, needs=partial(scaled, _SIDE_BY_SIDE))
+        self._tables_side = column(self.combination, (self._pairs_card, 1))
+        self._pairs_and_curves = Reflow(self._tables_side, self._curves_side, needs=partial(scaled, _SIDE_BY_SIDE))
         self.policy = PolicyCard(state)
-        self.page = AsyncPage(
-            framed(column(top, self.policy, (self._typed_matrices, 1), card(self.models), (self._pairs_and_curves, 1)))
+        self._cards = column(
+            top, self.policy, (self._typed_matrices, 1), card(self.models), (self._pairs_and_curves, 1)
         )
+        self.page = AsyncPage(framed(self._cards))
         self._lone_combination = CombinationCard(state)  # of a regression that has no other model beside it
         self.page.add(self._lone_combination)
         self.setLayout(column(self.page))
@@ -163,10 +164,17 @@ class CompareTab(Panel):
         names = short_model_names([model.name for model in models])
         self.models.model.short_names = names
         self.tests.model.short_names = names
-        self.models.show_grid(result.models, on_one_line=needs_short_rows)
+        if analysis.logistic:
+            self.models.show_grid(result.models_in_brief, on_one_line=needs_short_rows, whole=result.models)
+        else:
+            self.models.show_grid(result.models, on_one_line=needs_short_rows)
         self.models.fit_height(_MOST_ABOVE_A_COMBINATION if analysis.logistic else _MOST_MODELS_IN_VIEW)
         # Beside a combination's long card, the chart keeps its least height, or its foot would be out of view.
         self._curves_side.setStretch(1, _ALL_THE_ROOM if analysis.logistic else 0)
+        # A combination's card takes the place beside the curves, and the pairs then have the whole width below.
+        place_of_pairs = self._cards if analysis.logistic else self._tables_side
+        if place_of_pairs.indexOf(self._pairs_card) < 0:
+            place_of_pairs.addWidget(self._pairs_card, 1)
         self._show_curves(analysis)
         self._pairs_and_curves.setVisible(result.pairs is not None)
         self._typed_matrices.setVisible(result.pairs is None)
@@ -180,6 +188,8 @@ class CompareTab(Panel):
             share = _TABLE_SHARE if len(result.verdicts) > 1 else _LONE_PAIR_SHARE
             self._pairs_and_curves.box.setStretch(0, share)
             self._pairs_and_curves.box.setStretch(1, 100 - share)
+            # With several pairs the raw p is the last column but one. It gives way to Holm's, which decides.
+            self.tests.dispensable = [len(result.pairs.header) - 2] if len(result.verdicts) > 1 else []
             self.tests.show_grid(result.pairs, on_one_line=True)
             self.tests.fit_height(_MOST_PAIRS_IN_VIEW)
             self.tests.table.selectRow(0)

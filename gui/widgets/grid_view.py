@@ -3,7 +3,7 @@
 A `Grid` is the engine's table of results: a title, a header and rows of texts and numbers, some with intervals.
 
 The intervals are confidence intervals. Usually each stands on a second line under its value. A grid that is shown
-`on_one_line` has them beside the values instead, in as many columns from the left as there is room for.
+`on_one_line` has them beside the values instead, if there is room for them all. None is ever left out.
 
 Each column is measured as a `ColumnNeeds`, which has three widths: `roomy`, `whole_cells` (the title wraps) and `least`
 (the cells wrap too). The columns narrow together through these before the table scrolls. A `place` is a column's index.
@@ -36,17 +36,13 @@ _FEWEST_ROWS = 4
 
 
 class GridModel(CellModel):
-    """This shows a grid's cells.
-
-    While `intervals_beside` is None, each interval stands under its value. Otherwise it lists the columns whose
-    intervals stand beside their values, and the other columns show the values alone.
-    """
+    """This shows a grid's cells, with each interval under its value or, with `intervals_beside`, beside it."""
 
     def __init__(self) -> None:
         super().__init__()
         self.grid: Grid | None = None
         self.titles: list[str] = []  # in lines that fit their columns
-        self.intervals_beside: Collection[int] | None = None
+        self.intervals_beside = False
         self.short_names: Mapping[str, str] = {}  # shown for long ones, which a tooltip and a copy have whole
 
     def set_grid(self, grid: Grid, *, may_stay: bool) -> Collection[int]:
@@ -73,10 +69,10 @@ class GridModel(CellModel):
         cell = self.grid.rows[row][column]
         if not (isinstance(cell, ValueWithInterval) and cell.interval):
             text = shorten(self.short_names.get(str(cell), str(cell)), LONGEST_CELL)
-        elif self.intervals_beside is None:
-            text = f"{Number(cell.value, cell.style)}\n{interval_text(cell.interval, cell.style)}"
+        elif self.intervals_beside:
+            text = str(cell)
         else:
-            text = str(cell if column in self.intervals_beside else Number(cell.value, cell.style))
+            text = f"{Number(cell.value, cell.style)}\n{interval_text(cell.interval, cell.style)}"
         return {Role.DisplayRole: text, Role.TextAlignmentRole: _alignment(cell)}
 
     def describe(self, row: int, column: int, role: int) -> str | None:
@@ -142,7 +138,7 @@ class GridView(QWidget):
     ) -> None:
         super().__init__()
         self.model = GridModel()
-        self.table = TableView(name, self.model, to_copy or (lambda: self.model.grid))
+        self.table = TableView(name, self.model, to_copy or (lambda: self._whole or self.model.grid))
         self.table.as_list()
         self.table.setItemDelegate(_ValueOverInterval(self))
         self.title = heading(name)
@@ -158,7 +154,9 @@ class GridView(QWidget):
         self.dispensable: Collection[int] = ()  # columns that go, all together, before the table scrolls sideways
         self.wraps_cells = True  # before the table scrolls sideways
         self._grid: Grid | None = None
+        self._whole: Grid | None = None
         self._needs: dict[int, ColumnNeeds] = {}
+        self._was_dispensable: Collection[int] = ()  # when the width was last shared, perhaps for another grid
         self._most_rows: int | None = None
         self._on_one_line = False
         self.table.setWordWrap(True)
@@ -168,12 +166,13 @@ class GridView(QWidget):
         header.setSectionsClickable(sortable)
         header.sortIndicatorChanged.connect(self._sort)
 
-    def show_grid(self, grid: Grid, *, on_one_line: bool = False) -> None:
-        """Show a grid.
+    def show_grid(self, grid: Grid, *, on_one_line: bool = False, whole: Grid | None = None) -> None:
+        """Show a grid. With `on_one_line`, the intervals stand beside their values if they all fit there.
 
-        With each row `on_one_line`, the intervals that fit stand beside their values, and the rest in tooltips.
+        If the grid is the brief form of a `whole` one, that is the one that is copied.
         """
         self._grid = grid
+        self._whole = whole
         self._on_one_line = on_one_line
         self.title.setText(str(grid.title))
         self.note.setText(str(grid.note or ""))
@@ -213,25 +212,18 @@ class GridView(QWidget):
             grid = self._grid.sorted_by(header.sortIndicatorSection(), falling=falling)
             changed = self.model.set_grid(grid, may_stay=may_stay)
             self._needs = {place: needs for place, needs in self._needs.items() if place < len(grid.header)}
-            self._keep_intervals_that_fit(changed)
+            self._place_intervals(changed)
             self._share_width()
 
     def _resized(self) -> None:
         if self._grid:
-            self._keep_intervals_that_fit(())
+            self._place_intervals(())
             self._share_width()
 
-    def _keep_intervals_that_fit(self, changed: Collection[int]) -> None:
-        """Measure the changed columns. If rows are on one line, drop intervals from the right until the rest fit.
-
-        With four columns, intervals are tried in columns 0 to 3, then 0 to 2, and last 0 to 1.
-        """
+    def _place_intervals(self, changed: Collection[int]) -> None:
+        """Measure the changed columns, with the intervals beside their values if that is wanted and fits."""
         model = self.model
-        columns = self.model.columnCount()
-        attempts: list[range | None] = [None]  # intervals under their values
-        if self._on_one_line and columns > 1:
-            attempts = [range(count) for count in range(columns, 1, -1)]
-        for beside in attempts:
+        for beside in (True, False) if self._on_one_line else (False,):
             if beside != model.intervals_beside:
                 model.intervals_beside = beside
                 changed = {*changed, *model.update_cells()}
@@ -259,8 +251,9 @@ class GridView(QWidget):
         table = self.table
         columns = [self._needs[at] for at in range(len(self._needs))]
         too_narrow = sum(column.least for column in columns) > table.viewport().width()
-        for place in self.dispensable:
-            table.setColumnHidden(place, too_narrow)
+        for place in {*self.dispensable, *self._was_dispensable}:
+            table.setColumnHidden(place, too_narrow and place in self.dispensable)
+        self._was_dispensable = self.dispensable
         shown = {place: needs for place, needs in enumerate(columns) if not table.isColumnHidden(place)}
         width_choices = [
             (needs.roomy, needs.whole_cells, needs.least if self.wraps_cells else needs.whole_cells)

@@ -47,21 +47,29 @@ class _Column(NamedTuple):
     cells: Sequence[Cell]
 
 
-def models_grid(models: Sequence[ModelResult]) -> Grid:
-    """Return one line for each model, in the order given."""
+def models_grid(models: Sequence[ModelResult], *, with_apparent: bool = True) -> Grid:
+    """Return one line for each model, in the order given.
+
+    Without `with_apparent`, the apparent rates are left out, unless they are the only ones that some model has.
+    """
     metrics = _metrics(models)
     of_answers = [metric for metric in metrics if metric.key not in _OF_THE_RANKING]
     is_validated = any(held_out(model) for model in models)
+    with_apparent = with_apparent or any(model.rule.is_tuned and not held_out(model) for model in models)
+    if is_validated:
+        rates = _validated_columns(of_answers, models, with_apparent=with_apparent)
+    else:
+        rates = (_metric_column(metric, models) for metric in of_answers)
     columns = [
         *_what_is_judged(models),
         *(_metric_column(metric, models) for metric in metrics if metric.key in _OF_THE_RANKING),
         *_how_it_decides(models),
-        *(_validated_columns(of_answers, models) if is_validated else (_metric_column(m, models) for m in of_answers)),
+        *rates,
         *_no_results(models),
     ]
     header, hints, cells = zip(*columns, strict=True)
     rows = list(zip(*cells, strict=True))
-    note = Joined(*_footnotes(models, is_validated=is_validated))
+    note = Joined(*_footnotes(models), _how_it_was_validated(with_apparent=with_apparent) if is_validated else None)
     has_intervals = any(isinstance(cell, ValueWithInterval) and cell.interval for row in rows for cell in row)
     title = Text("Models, with 95% intervals") if has_intervals else Text("Models")
     return Grid("models", title, header, rows, note, hints, is_for_a_paper=True)
@@ -143,7 +151,9 @@ def _cell(metric: Metric, estimate: Estimate, model: ModelResult) -> Cell:
     return metric_cell(metric, shown_estimate(metric, estimate, model))
 
 
-def _validated_columns(metrics: Sequence[Metric], models: Sequence[ModelResult]) -> Iterator[_Column]:
+def _validated_columns(
+    metrics: Sequence[Metric], models: Sequence[ModelResult], *, with_apparent: bool
+) -> Iterator[_Column]:
     """Yield the main rates and any cost as new cases would give them, and then the tuned models' apparent ones."""
     kept = [metric for metric in metrics if metric.is_cost or metric.key in cross_validated_rates()]
     are_all_tuned = all(model.rule.is_tuned for model in models)
@@ -157,6 +167,8 @@ def _validated_columns(metrics: Sequence[Metric], models: Sequence[ModelResult])
         name = metric.short_name or metric.name
         title = Text("{metric}, cross-validated", metric=name) if are_all_tuned else name
         yield _Column(title, hint(metric), [_cell(metric, expected(metric, model), model) for model in models])
+    if not with_apparent:
+        return
     for metric in kept:
         apparent = _metric_column(metric, models)
         cells = [cell if model.rule.is_tuned else "" for cell, model in zip(apparent.cells, models, strict=True)]
@@ -173,7 +185,7 @@ def _no_results(models: Sequence[ModelResult]) -> Iterator[_Column]:
         yield _Column(metric.name, hint(metric), cells)
 
 
-def _footnotes(models: Sequence[ModelResult], *, is_validated: bool) -> Iterator[Text]:
+def _footnotes(models: Sequence[ModelResult]) -> Iterator[Text]:
     """Yield what a reader who has only the table must know."""
     first = models[0]
     if first.sample.apart:
@@ -187,12 +199,18 @@ def _footnotes(models: Sequence[ModelResult], *, is_validated: bool) -> Iterator
         )
     for footnote_of in (_own_caveat, _how_it_was_tested, _verification_caveat, prevalence_note, _how_it_was_chosen):
         yield from _said_once(footnote_of, models)
-    if is_validated:
-        yield Text(
-            "Apparent figures are optimistic, so the cross-validated ones come first (up to {folds} folds, no "
-            "interval).",
+
+
+def _how_it_was_validated(*, with_apparent: bool) -> Text:
+    if not with_apparent:
+        return Text(
+            "At a cut-off chosen on these rows, the rates are cross-validated (up to {folds} folds, no interval).",
             folds=FOLDS,
         )
+    return Text(
+        "Apparent figures are optimistic, so the cross-validated ones come first (up to {folds} folds, no interval).",
+        folds=FOLDS,
+    )
 
 
 def _said_once(footnote_of: Callable[[ModelResult], Text | None], models: Sequence[ModelResult]) -> Iterator[Text]:

@@ -43,6 +43,11 @@ class SideBySide:
     as_given: Sequence[Verdict] = ()  # the same verdicts, in the order of the file
 
     @cached_property
+    def models_in_brief(self) -> Grid:
+        """The table of models without the apparent rates, which are no fair match for a cross-validated model's."""
+        return replace(models_grid(self.order, with_apparent=False), title=self.models.title)
+
+    @cached_property
     def tests(self) -> Grid | None:
         """The table of every test, which only reports show."""
         return tests_grid(self.as_given) if self.as_given else None

@@ -6,6 +6,8 @@ one step, or has a category in place of its reference, and the other markers sta
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from operator import itemgetter
 
 import numpy as np
 
@@ -21,6 +23,7 @@ from engine.settings import ModelColumns
 # run to many digits.
 _DEVIATIONS_THAT_SUIT_ONE_UNIT = (0.2, 200)
 _LARGEST_WITH_DECIMALS = 10
+_ALL_BUT_THE_COEFFICIENT = itemgetter(0, 1, 2, 4)  # of the table's five columns
 
 
 def odds_ratios_grid(fitted: FittedLogistic, positive: int, ranked: Sequence[ModelColumns]) -> Grid:
@@ -50,6 +53,17 @@ def odds_ratios_grid(fitted: FittedLogistic, positive: int, ranked: Sequence[Mod
     )
     title = Text("Odds ratios for {label:q}, with 95% intervals", label=fitted.data.classes[positive])
     return Grid("odds_ratios", title, header, rows, _note(fitted, intercept), hints)
+
+
+def without_coefficients(grid: Grid) -> Grid:
+    """Return the table of odds ratios less the intercept and the coefficients, for a place that shows the formula."""
+    _intercept, *terms = grid.rows
+    return replace(
+        grid,
+        header=_ALL_BUT_THE_COEFFICIENT(grid.header),
+        rows=[_ALL_BUT_THE_COEFFICIENT(row) for row in terms],
+        hints=_ALL_BUT_THE_COEFFICIENT(grid.hints),
+    )
 
 
 def _figures(term: Term, coefficient: Coefficient, deviation: float) -> list[Cell]:

@@ -26,20 +26,27 @@ def test_from_the_ranking_to_new_cases(user, tmp_path):
     user.click("Rank all 3 markers", within=tab)
     ranking = cells(tab.models.table)
     assert user.state.shown.name == ranking[0][0] == MARKERS[0]
+    assert all("–" in apparent for row in ranking for apparent in row[-2:])
 
     user.click(tab.combine.every)
     card = tab.combination
     assert "“Combination”" in card.summary.text()
     for part in (card.summary, tab.roc.canvas):
         assert part.visibleRegion().boundingRect().height() == part.height()
-    assert [row[0] for row in cells(card.odds.table)] == ["Intercept", *MARKERS[::-1]]
+    assert [row[0] for row in cells(card.odds.table)] == MARKERS[::-1]
+    card.odds.table.copy()
+    assert "Intercept" in QGuiApplication.clipboard().text()
+    assert all("–" in rate for rate in cells(tab.models.table)[0][-2:])
+    decision = user.work.decision
+    assert decision.by_cutoff.isChecked() and not decision.by_answers.isVisible()
+    assert (decision.by_cutoff.text(), decision.cutoff.text()) == ("probability ≥", "0.5")
     user.click(card.copy)
     assert "* [<b>CRP</b> & co]" in QGuiApplication.clipboard().text()
 
     user.click(card.change)
     user.click(user.dialog().boxes["albumin"])
     user.click(user.dialog().fit)
-    assert [row[0] for row in cells(card.odds.table)] == ["Intercept", MARKERS[1], MARKERS[0]]
+    assert [row[0] for row in cells(card.odds.table)] == [MARKERS[1], MARKERS[0]]
     assert "each fold picks again" in user.words(card)
 
     user.type(user.data_page("labels").models.fields["Logistic"], "Panel")

@@ -69,6 +69,13 @@ def test_a_tuned_cutoff_has_its_cross_validated_rates_first_and_a_given_one_its_
     assert "cut-off chosen on these rows (highest Youden's index)." in str(grid.note)
 
 
+def test_the_brief_table_lacks_only_the_apparent_rates(ranked):
+    described = CompareFeature(ranked(3)[1]).described
+    brief = described.models_in_brief
+    assert [list(map(str, row)) for row in brief.rows] == [list(map(str, row[:-2])) for row in described.models.rows]
+    assert "are cross-validated" in str(brief.note) and "Apparent" not in str(brief.note)
+
+
 @pytest.mark.parametrize(("language", "mark"), [("en", "."), ("pt_BR", ",")])
 def test_the_table_is_copied_as_it_is_printed(ranked, language, mark):
     with worded(language):
