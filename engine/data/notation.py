@@ -82,6 +82,8 @@ def written_with(texts: pa.Array, mark: Mark) -> Flags:
 
 def values_with(texts: pa.Array, mark: Mark) -> Floats:
     """Return the values of cells that are `written_with` this mark."""
+    if not len(texts):
+        return np.empty(0)
     # Percent becomes an exponent because 57 / 100 and 0.57 need not be the same float.
     for old, new in ((OTHER_MARK[mark], ""), (" ", ""), ("'", ""), (",", "."), ("%", "e-2")):
         texts = pc.replace_substring(texts, old, new)

@@ -30,7 +30,8 @@ _ROWS_INSPECTED = 1000  # rows enough to see how a column writes its numbers
 _SLICE_ROWS = 2**17
 _MOST_COLUMNS_ASKED = 200  # columns inspected for the mark of the whole table
 _MISSING = "(?i)^[\\s\u00a0]*(?:" + "|".join(map(re.escape, sorted(MISSING))) + ")[\\s\u00a0]*$"
-_PLAIN_FRACTION = r"^-?(?:0\.\d+|\d+\.(?:\d\d?|\d{4,}))$"  # its point cannot be a thousands mark
+# A fraction whose point cannot be a thousands mark, a whole number, or an empty cell.
+_PLAIN = r"^-?(?:0\.\d+|\d+\.(?:\d\d?|\d{4,})|\d*)$"
 _USUAL_MARK: dict[str | None, Mark] = {",": ".", ";": ","}  # by the separator between a file's cells
 _STARTS_A_NUMBER = np.isin(np.arange(256), list(b"0123456789-+."))
 
@@ -168,7 +169,7 @@ def _mark_evidence(cells: pa.Array) -> tuple[Mark | None, str | None]:
     _, content = to_bytes(cells)
     if content.isascii() and b"." not in content and b"," not in content:
         return None, None
-    if matches(cells, _PLAIN_FRACTION).all():
+    if matches(cells, _PLAIN).all():  # and some cell has a mark, as was just seen
         return ".", None
     _, texts = normalise_numbers(cells)
     point = written_with(texts, ".")

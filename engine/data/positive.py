@@ -61,6 +61,8 @@ class PositiveGuess:
 def fold_text(text: str) -> str:
     """Return the text without letter case, accents and surrounding spaces."""
     letters = unicodedata.normalize("NFKD", text.strip().casefold())
+    if letters.isascii():
+        return letters
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 

@@ -13,6 +13,7 @@ Reading it the wrong way round would swap sensitivity and precision. Each of the
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from engine.data.guessing.names import Hint, read_name_hints
@@ -115,6 +116,7 @@ def side_readings(labels: Sequence[str], title: Title | None) -> Iterator[Side]:
             yield Side([label.removesuffix(end) for label in labels], shared_title)
 
 
+@lru_cache(256)  # the search for a matrix's corner reads the same few lines many times
 def read_title(text: str) -> Title | None:
     """Return the role that a title names, in the singular or the plural."""
     text = _ACROSS.sub("", _DOWN.sub("", text)).strip()

@@ -6,6 +6,7 @@ Its `weights` are set if the user gave the prevalence of real use, which then re
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 from engine.evaluation.counts.sweep import Sweep
 from engine.evaluation.statistic import Interval
@@ -107,6 +108,11 @@ def _net_benefit(sweep: Sweep, step: int, threshold: float, refit_effect: float 
     )
 
 
+@lru_cache(256)  # neighbouring thresholds often have the same counts
+def _share_interval(part: float, whole: float) -> Interval:
+    return wilson_corrected(part, whole)
+
+
 @dataclass(frozen=True)
 class _Term:
     """The gain or the loss in a net benefit: weight × part / whole."""
@@ -127,7 +133,7 @@ class _Term:
     @property
     def reaches(self) -> tuple[float, float]:
         """How far its interval reaches below the value, and how far above."""
-        low, high = wilson_corrected(self.part, self.whole)
+        low, high = _share_interval(self.part, self.whole)
         return self.value - self.weight * low, self.weight * high - self.value
 
 

@@ -5,6 +5,7 @@ They need only a confusion matrix's diagonal and its totals. For [[8, 2], [1, 9]
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Margins:
         cells = counts.astype(np.float64)
         return cls(cells.diagonal().copy(), cells.sum(axis=1), cells.sum(axis=0), cells.sum(axis=1) > 0)
 
-    @property
+    @cached_property
     def cases(self) -> Floats:
         return _total(self.true)
 

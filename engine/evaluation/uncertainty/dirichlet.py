@@ -24,6 +24,7 @@ _MOST_VALUES_KEPT = 16  # as two classes can give; a mean of more would take muc
 UNSEEN_CASES = 0.5  # the weight of a mean's prior, which for values of 0 and 1 is about that of Jeffreys
 
 
+@lru_cache(256)  # the positive class's F1 is also that of its line in the table of classes
 def f1_interval(right: float, wrong: float) -> Interval:
     """Return the interval of F1 = 2 s / (1 + s), where s is drawn from Beta(right + ½, wrong + ½).
 

@@ -22,7 +22,7 @@ import numpy as np
 
 from engine.base.array_types import Floats
 from engine.base.progress import Checkpoint, unwatched
-from engine.base.remembered import remembered
+from engine.base.remembered import remembered, remembered_up_to
 from engine.base.text import Joined, Text
 from engine.evaluation import statistic as kinds
 from engine.evaluation.calibration.bins import CalibrationBin
@@ -63,9 +63,9 @@ class _AucEvidence(NamedTuple):
         return delong_fails(self.auc, self.variance, min(self.positives, self.negatives))
 
 
-@remembered
-def _draws(matrix: ConfusionMatrix) -> Margins | None:
-    return dirichlet.posterior_draws(matrix.counts)
+@remembered_up_to(1)  # with subjects, each statistic has an effect of its own, and the draws are large
+def _draws(matrix: ConfusionMatrix, effect: float) -> Margins | None:
+    return dirichlet.posterior_draws(matrix.counts / effect)
 
 
 @remembered
@@ -282,11 +282,7 @@ class Uncertainty:
         sizes = one_vs_rest.matrix.margins.true / effect
         if statistic.counts_classes_alike and dirichlet.classes_too_small_to_average(sizes):
             return None
-        draws = (
-            _draws(one_vs_rest.matrix)
-            if effect < 1 + 1e-6
-            else dirichlet.posterior_draws(one_vs_rest.matrix.counts / effect)
-        )
+        draws = _draws(one_vs_rest.matrix, 1 if effect < 1 + 1e-6 else effect)
         return dirichlet.posterior_interval(statistic.measure, draws, value) if draws else None
 
     def _of_grades(self, statistic: kinds.OfGrades, one_vs_rest: OneVsRest, value: float) -> Interval | None:

@@ -18,7 +18,7 @@ from engine.base.text import Joined, Text, shorten
 from engine.features.blocks import Cell, Grid, ValueWithInterval, interval_text
 from engine.features.charts.theme import LIGHT, blend
 from engine.features.text_layout import share_width
-from engine.report.pdf.typesetting import BOLD, CELL, NUMBER, REGULAR, Typesetter
+from engine.report.pdf.typesetting import BOLD, CELL, NUMBER, REGULAR, Typesetter, WrappedOnce
 
 _PADDING = 4
 _SHARE = re.compile(r"-?[\d.,]{1,12}%")  # a cost that is a share of the amount
@@ -133,12 +133,12 @@ def _column(cells: Sequence[Cell], setter: Typesetter, *, stacked: bool = True) 
     name, *body = (shorten(cell, _LONGEST_LABEL) if isinstance(cell, str) else cell for cell in cells)
     numeric = all(map(_is_numeric, body))
     style = NUMBER if numeric else CELL
-    paragraphs = [Paragraph(setter.markup(name, BOLD), style)]
+    paragraphs = [WrappedOnce(setter.markup(name, BOLD), style)]
     least = _widest_word(name, setter, BOLD)
     most = setter.width(str(name), 8, BOLD)
     for cell in body:
         markup, unwrapped = _typeset(cell, setter, stacked=stacked)
-        paragraphs.append(Paragraph(markup, style))
+        paragraphs.append(WrappedOnce(markup, style))
         most = max(most, unwrapped)
         if numeric or unwrapped < _WORD:  # numbers and short texts are never wrapped
             least = max(least, unwrapped)
@@ -191,11 +191,11 @@ def _explained_table(grid: Grid, setter: Typesetter, room: float) -> Flowable:
     Five would be too narrow for prose, so the meaning goes under the metric's name and the counts under the formula.
     """
     name, value, _, formula, _ = (setter.markup(cell, BOLD) for cell in grid.header)
-    rows = [(Paragraph(name, CELL), Paragraph(value, NUMBER), Paragraph(formula, CELL))]
+    rows = [(WrappedOnce(name, CELL), WrappedOnce(value, NUMBER), WrappedOnce(formula, CELL))]
     values = _column([row[1] for row in (grid.header, *grid.rows)], setter)
     for (metric, _, working, how, meaning), number in zip(grid.rows, values.cells[1:], strict=True):
-        about = Paragraph(f"{setter.markup(metric, BOLD)}<br/>{setter.faint(meaning)}", CELL)
-        rows.append((about, number, Paragraph(f"{setter.markup(how)}<br/>{setter.faint(working)}", CELL)))
+        about = WrappedOnce(f"{setter.markup(metric, BOLD)}<br/>{setter.faint(meaning)}", CELL)
+        rows.append((about, number, WrappedOnce(f"{setter.markup(how)}<br/>{setter.faint(working)}", CELL)))
     rest = room - values.most - 12
     table = _table(rows, [0.55 * rest, values.most, 0.45 * rest + 12])
     table.setStyle([("LEFTPADDING", (2, 0), (2, -1), _PADDING + 12)])

@@ -33,6 +33,23 @@ CELL = _style(8)
 NUMBER = _style(8, alignment=2)
 
 
+class WrappedOnce(Paragraph):  # type: ignore[misc]
+    """This paragraph keeps its line breaks, since a table asks for them each time that it is measured or drawn."""
+
+    _wrapped_to: float | None = None  # the width that the kept lines are for
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        if width != self._wrapped_to:
+            self._wrapped_size: tuple[float, float] = super().wrap(width, height)
+            self._wrapped_to = width
+        return self._wrapped_size
+
+    def split(self, width: float, height: float) -> list[Paragraph]:
+        parts: list[Paragraph] = super().split(width, height)
+        self._wrapped_to = None  # splitting alters or drops the lines
+        return parts
+
+
 class Typesetter:
     """A typesetter gives each character to a font that has it, and remembers those that no font has."""
 
@@ -42,7 +59,7 @@ class Typesetter:
         _font(BOLD)
 
     def paragraph(self, text: object, style: ParagraphStyle) -> Paragraph:
-        return Paragraph(self.markup(text, style.fontName), style)
+        return WrappedOnce(self.markup(text, style.fontName), style)
 
     def markup(self, text: object, font: str = REGULAR) -> str:
         """Return the text in ReportLab's markup, escaped."""
