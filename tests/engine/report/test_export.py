@@ -118,6 +118,7 @@ def test_a_pdf_of_many_classes_has_every_class_and_cost(analysed_rows, tmp_path,
     assert {str(7000 + at) for at in range(own_costs)} <= set(text.split())
 
 
+@pytest.mark.usefixtures("one_layout")
 def test_trees_and_typed_matrices_export_too(analysed_rows, rain, tmp_path):
     typed = analyse(Inputs(), Settings(typed=TypedMatrices(("a", "b"), (("M", ((5, 1), (2, 9))),))))
     for name, analysis in (("typed", typed), ("tree", analysed_rows(rain, tree=TreeSettings("true")))):

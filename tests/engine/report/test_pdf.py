@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pypdf
 import pytest
+from reportlab.platypus import Paragraph
 
 import engine
 import main
@@ -16,7 +17,7 @@ from engine.features.outputs.document import build_document
 from engine.report.pdf.assembly import _best_layout
 from engine.report.pdf.pages import _ROOM
 from engine.report.pdf.tables import grid_tables
-from engine.report.pdf.typesetting import Typesetter
+from engine.report.pdf.typesetting import BODY, Typesetter
 from engine.settings import ModelColumns, Setup, TreeSettings, TwoCutoffs
 from engine.workflow.examples import example_path
 from tests.engine.outputs import methods
@@ -33,6 +34,7 @@ def test_the_short_report_is_one_page_that_answers_the_question(tmp_path):
     assert text.count("SHA-256") == 1 and not page.images
 
 
+@pytest.mark.usefixtures("no_pixels")
 @pytest.mark.parametrize("miss", [7, 7_000, 7_000_000, 7_000_000_000])
 def test_no_number_on_page_one_is_broken(tmp_path, miss):
     (costs := tmp_path / "costs.csv").write_text(f"true,sick,healthy\nsick,0,{miss}\nhealthy,1,0\n")
@@ -45,6 +47,7 @@ def test_no_number_on_page_one_is_broken(tmp_path, miss):
     )
 
 
+@pytest.mark.usefixtures("no_pixels")
 def test_a_tree_s_page_one_has_its_leaves_beside_the_matrix_and_the_curve(tmp_path):
     options = ["--target", "outcome", "--method", "pruned", "--short", "--out", str(tmp_path)]
     assert main.main(["learn", str(example_path("invented_credit.csv")), *options]) == 0
@@ -64,6 +67,16 @@ def test_no_page_is_half_empty_and_every_chart_has_its_place(analysed, two_model
     assert drawn == [chart.key for chart in document.blocks(Chart) if chart.key in keys]
     assert all(slot.bottom > 50 and slot.bottom + slot.height < 810 for slot in pages.slots)
     assert len(pypdf.PdfReader(io.BytesIO(pages.content.getvalue())).pages) == pages.page
+
+
+def test_a_paragraph_s_kept_lines_follow_its_width_and_outlast_a_refused_split():
+    text = "Some words that need several lines. " * 6
+    kept = Typesetter().paragraph(text, BODY)
+    for width in (100, 100, 300):
+        assert kept.wrap(width, 800) == Paragraph(text, BODY).wrap(width, 800)
+    assert kept.split(300, 15) == []
+    _, height = kept.wrap(300, 800)
+    assert len(kept.blPara.lines) == round(height / BODY.leading) > 1
 
 
 def test_the_methods_name_what_this_analysis_used_and_nothing_else(analysed_rows, rain):

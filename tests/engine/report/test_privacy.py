@@ -8,7 +8,6 @@ import zipfile
 import numpy as np
 import pypdf
 import pytest
-from matplotlib.text import Text as DrawnText
 from PIL import Image
 
 import engine
@@ -63,23 +62,16 @@ def planted_in(words):
 
 
 @pytest.fixture
-def export(tmp_path, monkeypatch, capsys):
+def export(tmp_path, monkeypatch, capsys, drawn_words, one_layout):
     """Run a command, and give the words of each file that it wrote, and those drawn in any picture."""
     monkeypatch.chdir(tmp_path)
-    drawn = []
-    set_text = DrawnText.set_text
-
-    def noting(self, words):
-        drawn.append(str(words))
-        set_text(self, words)
-
-    monkeypatch.setattr(DrawnText, "set_text", noting)
 
     def run(columns, *arguments, formats="csv,xlsx,pdf", folder="report"):
         write(tmp_path / "cases.csv", columns)
         status = main.main([*arguments, "--out", folder, "--formats", formats])
         assert status == 0, capsys.readouterr().err
-        return {path.name: words_in(path) for path in (tmp_path / folder).iterdir()} | {"drawn": " ".join(drawn)}
+        files = {path.name: words_in(path) for path in (tmp_path / folder).iterdir()}
+        return files | {"drawn": " ".join(drawn_words)}
 
     return run
 
@@ -117,6 +109,7 @@ SITUATIONS = {
 }
 
 
+@pytest.mark.usefixtures("words_only")
 @pytest.mark.parametrize("situation", SITUATIONS)
 def test_no_exported_file_names_a_person_or_an_id(export, situation):
     columns, arguments = SITUATIONS[situation]
@@ -137,6 +130,7 @@ def test_ids_with_no_partner_are_counted_and_not_listed_in_any_format(export, tm
     assert "LB7788999" in with_rows["unmatched_ids.csv"]
 
 
+@pytest.mark.usefixtures("words_only")
 def test_the_rows_when_asked_for_are_in_the_spreadsheets_alone(export):
     files = export(table(), *EVALUATE, "--group", "name", "--rows", "--save", "saved.gabarito")
     assert files["rows.csv"].count("LB7788") == ROWS

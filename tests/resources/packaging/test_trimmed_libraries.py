@@ -20,8 +20,16 @@ assert engine.evaluate(sys.argv[1], append=sys.argv[1], models_in="file", id="id
 """
 
 
+def statements_in(node):
+    """Yield the statements at every depth. Expressions are most of a syntax tree, and hold no import."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield child
+            yield from statements_in(child)
+
+
 def imported_by(path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
+    for node in statements_in(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from sklearn.metrics import roc_auc_score
 
 from engine.analysis import open_analysis
 from engine.data.source import Source
@@ -33,7 +32,8 @@ def invent(rng, shape):
     if shape != "score":
         columns.append((rng.choice(PREDICTED_NAMES), classes[answers]))
     accuracy = None if shape == "score" else np.mean(truth == answers)
-    return columns + scores, roc_auc_score(truth, score), accuracy
+    gaps = score[truth == 1, None] - score[truth == 0]  # of every positive over every negative
+    return columns + scores, np.mean(gaps > 0) + np.mean(gaps == 0) / 2, accuracy
 
 
 def holds_scores(cells):

@@ -40,6 +40,12 @@ def outcome(read):
         return str(problem.text)
 
 
+@pytest.fixture(scope="module")
+def first_month():
+    source = month(0, HEAD_ROWS)
+    return source, read_table(source)
+
+
 @pytest.mark.parametrize("place", [1, 200, -5, 0])
 @pytest.mark.parametrize(
     "line",
@@ -50,11 +56,10 @@ def outcome(read):
         *('"S9\nS10",sick,0.5', '"S9,sick,0.5', "'S,9',sick,0.5", "S9, sick, 0.5", "S8,sick,0.1\rTotal,,3"),
     ],
 )
-def test_a_later_file_with_any_odd_line_is_read_as_it_is_alone(line, place):
-    first = month(0, HEAD_ROWS)
+def test_a_later_file_with_any_odd_line_is_read_as_it_is_alone(first_month, line, place):
     later = month_with(line, place, "cp1252" if place == 200 else "utf-8")
     alone = outcome(lambda: read_table(later, ReadOptions(separator=",", header_line=1)))
-    assert outcome(lambda: read_following([later], first, read_table(first))[0]) == alone
+    assert outcome(lambda: read_following([later], *first_month)[0]) == alone
 
 
 def test_plain_months_are_spared_the_full_reading(monkeypatch):
