@@ -108,8 +108,11 @@ def style_axes(axes: Axes, theme: Theme, x: Text | str = "", y: Text | str = "")
     axes.set_axisbelow(True)
     for side, spine in axes.spines.items():
         spine.set(color=theme.rule, visible=side in ("left", "bottom"))
-        spine.axis = None  # or measuring it would place every tick again, though their labels reach further
-    for axis in (axes.xaxis, axes.yaxis):
+    for side, axis in (("bottom", axes.xaxis), ("left", axes.yaxis)):
+        # To measure a spine, matplotlib places each tick of its axis again. That is needless where the ticks have
+        # labels, which reach further. A panel that shares its neighbour's axis has none.
+        if axis.get_tick_params()[f"label{side}"]:
+            axes.spines[side].axis = None
         axis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value)))
     return axes
 
