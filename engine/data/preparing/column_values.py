@@ -27,7 +27,7 @@ from engine.data.labels import find_label, label_key
 from engine.data.missing import is_missing
 from engine.data.numbers import read_numbers
 from engine.data.personal import value_of
-from engine.data.preparing.date_serials import are_serials, is_named_as_dates
+from engine.data.preparing.date_serials import SERIAL, are_serials, is_named_as_dates
 from engine.data.preparing.dates import read_dates
 from engine.data.scale import Scale, Scores, read_grades, read_scores, with_limits
 from engine.data.score_columns import chosen_order
@@ -81,6 +81,9 @@ class ColumnValues:
         non_numbers = with_limits(self._table, sampled, read_numbers(self._table, sampled)).words
         if 2 * non_numbers < len(filled):
             return "number"
+        # Parsing the rows that were filtered out is slow, and only a spreadsheet's 45688 needs them to prove it a date.
+        if not any(map(SERIAL.match, filled)):
+            sampled = replace(sampled, taken_from=None)
         days = read_dates(sampled, month_first=False).days
         return "date" if 2 * np.isnat(days).sum() < len(filled) else "text"
 

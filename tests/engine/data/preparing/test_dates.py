@@ -1,8 +1,14 @@
+from calendar import monthrange
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
 import pytest
 
 from engine.analysis import analyse
-from engine.data.preparing.dates import read_dates
-from engine.data.table import Column
+from engine.data.preparing.column_values import ColumnValues
+from engine.data.preparing.dates import _DateParts, read_dates
+from engine.data.table import Column, Table
 
 
 def read(*cells, month_first=False):
@@ -54,3 +60,26 @@ def test_rows_filtered_out_still_settle_the_order(prepared):
     analysis = prepared("truth,predicted,site,day|a,a,x,01/02/2025|b,b,x,01/03/2025|a,b,y,01/30/2025", where="site=x")
     dates = read_dates(analysis.table.column("day"))
     assert (list(map(str, dates.days)), dates.findings) == (["2025-01-02", "2025-01-03"], ())
+
+
+@pytest.mark.parametrize("spelling", ["{0:04}-{1:02}-{2:02}", "{2}/{1}/{0:04}", "{1}/{2}/{0:04}"])
+def test_just_the_days_of_the_calendar_are_dates(spelling):
+    numbers = list(product((0, 1, 1900, 2000, 2024, 2025, 9999), range(1, 13), range(33)))
+    expected = [
+        f"{year:04}-{month:02}-{day:02}" if year and 1 <= day <= monthrange(year, month)[1] else "NaT"
+        for year, month, day in numbers
+    ]
+    assert read(*(spelling.format(*date) for date in numbers)) == (expected, [])
+
+
+def test_a_column_of_no_rows_has_no_dates():
+    assert read() == ([], [])
+
+
+def test_telling_ids_from_dates_parses_no_row_that_was_filtered_out(monkeypatch):
+    whole = Column.of("id", [f"B{number}" for number in range(1000)])
+    kept = replace(whole.take(np.arange(10)), taken_from=whole)
+    parsed = []
+    monkeypatch.setattr("engine.data.preparing.dates._parse", lambda text: parsed.append(text) or _DateParts())
+    assert ColumnValues(Table("t", (kept,), range(10)), kept, month_first=False).kind == "text"
+    assert len(parsed) == 10
