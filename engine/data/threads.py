@@ -17,7 +17,10 @@ class ThreadPool(ThreadPoolExecutor):
     """A pool whose work sees the submitter's context variables, such as the language of messages."""
 
     def submit(self, work: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
-        return super().submit(copy_context().run, work, *args, **kwargs)
+        try:
+            return super().submit(copy_context().run, work, *args, **kwargs)
+        except RuntimeError as error:  # no room for the thread's stack
+            raise MemoryError from error
 
 
 def in_parallel(work: Callable[[Item], Result], parts: Iterable[Item]) -> Generator[Result, None, None]:

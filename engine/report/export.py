@@ -177,10 +177,7 @@ class _FileWriters:
     def _picture(self, drawing: DrawJob, path: Path, checkpoint: Checkpoint) -> None:
         drawn = self._drawn(checkpoint, drawing)
         self.finish(most_pending=2)
-        try:
-            self._encoding.append(self.encoder.submit(lambda: path.write_bytes(drawn.content)))
-        except RuntimeError as error:  # no room for the thread's stack
-            raise MemoryError from error
+        self._encoding.append(self.encoder.submit(lambda: path.write_bytes(drawn.content)))
 
     def _csv(self, document: Document, table: Grid | Listing, path: Path, checkpoint: Checkpoint) -> None:
         with path.open("wb") as file, withholding(withheld=not self._rows):

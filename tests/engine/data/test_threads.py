@@ -23,3 +23,12 @@ def test_stopping_early_leaves_the_other_parts_alone_and_no_thread_behind():
 def test_a_failure_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         list(in_parallel(lambda part: 1 / part, [2, 1, 0, 3]))
+
+
+def test_no_room_for_a_thread_is_a_lack_of_memory(monkeypatch):
+    def no_room(_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", no_room)
+    with pytest.raises(MemoryError):
+        list(in_parallel(str, range(3)))
