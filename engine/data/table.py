@@ -216,7 +216,7 @@ def code_type(values: int) -> np.dtype[Any]:
 
 
 def count_codes(codes: Ints, values: int) -> Ints:
-    """Return how often each code occurs, from 0 to one below `values`."""
+    """Return how often each code occurs. All must lie from 0 to one below `values`, so none may be a missing -1."""
     step = max(2**16, values)  # bincount widens what it is given to eight bytes a row
     if values <= _FEW_CODES and len(codes) > step:
         return np.array([np.count_nonzero(codes == code) for code in range(values)], np.int64)

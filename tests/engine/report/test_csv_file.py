@@ -114,3 +114,9 @@ def test_a_cancelled_write_keeps_the_earlier_file(tmp_path):
     with pytest.raises(Cancelled):
         write_csv(tmp_path / "out.csv", listing(a=[1, 2]), ".", cancel)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_many_batches_are_written_in_their_order(tmp_path):
+    table = pa.table({"n": range(500)})
+    batches = Listing("rows", TITLE, ["n"], 500, lambda: (table.slice(start, 7) for start in range(0, 500, 7)))
+    assert written(tmp_path, batches, ".") == [["n"], *([str(number)] for number in range(500))]

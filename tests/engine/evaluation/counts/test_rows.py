@@ -5,6 +5,8 @@ import pytest
 
 from engine.data.classes import Classes
 from engine.data.predictions import Predictions
+from engine.data.sample_design import SampleDesign
+from engine.evaluation.comparison.proportions import Flagged, swaps
 from engine.evaluation.counts.model_counts import count_scores
 from engine.evaluation.counts.rows import Rows
 from engine.evaluation.uncertainty.delong import mean_auc_variance
@@ -30,3 +32,14 @@ def test_a_class_with_no_score_leaves_no_loss_and_no_variance_that_would_skip_it
     assert (partly.losses, mean_auc_variance(partly)) == (None, None)
     assert wholly.losses.logarithmic == pytest.approx(-np.log(np.where(truth % 2, 1 - chance, chance)).sum())
     assert mean_auc_variance(wholly) > 0
+
+
+@pytest.mark.parametrize("positive", [0, 2, 3])
+def test_swaps_are_the_cases_that_only_one_model_flags(positive):
+    random = np.random.default_rng(0)
+    truth, first, second = random.integers(3, size=(3, 90), dtype=np.int8)  # no row has class 3
+    counts = random.integers(1, 10**10, 90)
+    joint = Rows(truth, SampleDesign(90, counts)).joint_counts(first, second, 4)
+    only = [(one == positive) & (other != positive) for one, other in ((first, second), (second, first))]
+    expected = tuple(Flagged(counts[rows].sum(), counts[rows & (truth == positive)].sum()) for rows in only)
+    assert swaps(joint, positive) == expected
