@@ -10,7 +10,7 @@ the least cost. A leak is a column that gives away the true class. Copies are eq
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -26,8 +26,19 @@ from engine.models.learnt_cutoffs import TrainingSweeps, training_sweeps
 from engine.models.prevalence import Prevalence
 from engine.models.validated_table import ValidatedTable, validated_table
 from engine.models.validation_result import ValidationResult
-from engine.settings import ModelColumns
+from engine.settings import Costs, ModelColumns, Setup
 from engine.settings.learning import LearningSettings, ValidationMethod
+
+
+@dataclass(frozen=True, eq=False)
+class LearningTask:
+    """What a model of any kind is fitted to and judged by, apart from the settings of that kind."""
+
+    table: Table
+    setup: Setup = field(default_factory=Setup)  # the roles of its columns, and the rules for its labels
+    costs: Costs = field(default_factory=Costs)
+    test: Table | None = None  # the test file
+    prevalence: Prevalence | None = None  # a class's share in real use, to which the probabilities are adjusted
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

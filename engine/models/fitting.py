@@ -2,7 +2,7 @@
 
 from engine.base.progress import Checkpoint
 from engine.data.table import Table
-from engine.models.fitted import FittedModel
+from engine.models.fitted import FittedModel, LearningTask
 from engine.models.prevalence import Prevalence
 from engine.settings import LogisticSettings, Settings, TreeSettings
 
@@ -21,15 +21,15 @@ def fit_model(
     lets the user cancel. With a `prevalence`, the probabilities are adjusted to that share of a class in real use. Each
     learner is imported only when it is needed.
     """
+    task = LearningTask(table, settings.setup, settings.costs, test, prevalence)
     learning = settings.learning
     match learning:
         case TreeSettings():
             from engine.models.tree.learning import learn_tree
 
-            return learn_tree(table, learning, settings.setup, settings.costs, test, previous, checkpoint, prevalence)
+            return learn_tree(task, learning, previous, checkpoint)
         case LogisticSettings():
             from engine.models.logistic.fitted import learn_logistic
 
-            setup = settings.setup
-            return learn_logistic(table, learning, setup, settings.costs, test, previous, checkpoint, prevalence)
+            return learn_logistic(task, learning, previous, checkpoint)
     raise TypeError(f"no learner takes {type(learning).__name__}")

@@ -9,6 +9,7 @@ from engine.data.formats import read_table
 from engine.data.loading import open_source
 from engine.data.source import Source
 from engine.data.table import Table
+from engine.models.fitted import LearningTask
 from engine.models.tree.learning import learn_tree
 from engine.settings import Costs, LabelRules, ModelColumns, Settings, Setup, TreeSettings
 from resources import FOLDER
@@ -138,6 +139,8 @@ def learn():
     def learn(table, target="y", validation="training", *, test=None, costs=(), rules=None, setup=None, **settings):
         table, test = (Table.of(t) if isinstance(t, dict) else t for t in (table, test))
         chosen = TreeSettings(target, validation=validation, **settings)
-        return learn_tree(table, chosen, (setup or Setup()).but(labels=rules or LabelRules()), Costs(costs), test)
+        return learn_tree(
+            LearningTask(table, (setup or Setup()).but(labels=rules or LabelRules()), Costs(costs), test), chosen
+        )
 
     return learn

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from engine.base.problems import Problem
-from engine.base.progress import Checkpoint, unwatched
+from engine.base.progress import Checkpoint
 from engine.base.text import Text
 from engine.data.missing_codes import check_codes
 from engine.data.sample_design import SampleDesign
@@ -22,7 +22,7 @@ from engine.data.table import Table
 from engine.models.attributes import EncodedTable, encode_like
 from engine.models.costs import AnswerCosts
 from engine.models.findings import sample_findings
-from engine.models.fitted import FittedModel
+from engine.models.fitted import FittedModel, LearningTask
 from engine.models.labelled_rows import learning_setup
 from engine.models.logistic.findings import fold_findings, marker_findings, penalised_folds
 from engine.models.logistic.learner import SCORED_CLASS, LogisticFolds, LogisticLearner
@@ -35,7 +35,7 @@ from engine.models.separation import Separation, require_test_file, separate
 from engine.models.training_data import TrainingData, training_data_findings
 from engine.models.validation import Validation, validate
 from engine.models.validation_result import ValidationResult, validation_findings
-from engine.settings import Costs, LogisticSettings, Setup
+from engine.settings import LogisticSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,30 +132,25 @@ class FittedLogistic(FittedModel):
 
 
 def learn_logistic(
-    table: Table,
-    settings: LogisticSettings,
-    setup: Setup,
-    costs: Costs,
-    test: Table | None,
-    previous: FittedModel | None = None,
-    checkpoint: Checkpoint = unwatched,
-    prevalence: Prevalence | None = None,
+    task: LearningTask, settings: LogisticSettings, previous: FittedModel | None, checkpoint: Checkpoint
 ) -> FittedLogistic:
     """Fit and validate a regression, or take the fits of `previous` if only the costs or the prevalence differ."""
-    require_test_file(settings.plan, test)
-    if isinstance(previous, FittedLogistic) and _fits_alike(previous, table, settings, setup, test):
+    require_test_file(settings.plan, task.test)
+    setup = task.setup
+    prevalence = task.prevalence
+    if isinstance(previous, FittedLogistic) and _fits_alike(previous, task, settings):
         markers = previous.fits.markers
         fits = previous.fits
     else:
-        markers = read_markers(table, settings, learning_setup(setup), checkpoint)
+        markers = read_markers(task.table, settings, learning_setup(setup), checkpoint)
         fits = None
     data = markers.data
     # One 999 that stands for a missing result would bend every coefficient, so it is asked about before any fit.
     numbers = [column for column in data.encoded.columns if column.attribute.categories is None]
     code_findings = check_codes(setup, {column.attribute.name: column.numbers[column.codes] for column in numbers})
-    fits = fits or _fit(markers, settings, test, checkpoint)
+    fits = fits or _fit(markers, settings, task.test, checkpoint)
 
-    answer_costs = AnswerCosts.of(costs, fits.validation.data.classes, setup.labels)
+    answer_costs = AnswerCosts.of(task.costs, fits.validation.data.classes, setup.labels)
     cutoff = (answer_costs.break_even(SCORED_CLASS) if answer_costs else None) or EVEN_ODDS
     shift = _shift_to(prevalence, data)
     final = fits.learner.final
@@ -182,12 +177,10 @@ def learn_logistic(
     )
 
 
-def _fits_alike(
-    previous: FittedLogistic, table: Table, settings: LogisticSettings, setup: Setup, test: Table | None
-) -> bool:
+def _fits_alike(previous: FittedLogistic, task: LearningTask, settings: LogisticSettings) -> bool:
     """Tell whether an earlier regression had the same tables, settings and roles of columns."""
-    same_tables = previous.data.table is table and previous.fits.test is test
-    return same_tables and previous.settings == settings and previous.data.setup == learning_setup(setup)
+    same_tables = previous.data.table is task.table and previous.fits.test is task.test
+    return same_tables and previous.settings == settings and previous.data.setup == learning_setup(task.setup)
 
 
 def _fit(markers: Markers, settings: LogisticSettings, test: Table | None, checkpoint: Checkpoint) -> _Fits:

@@ -15,39 +15,31 @@ from engine.base.progress import Checkpoint, unwatched
 from engine.base.text import Text
 from engine.data.table import Table
 from engine.models.costs import AnswerCosts
-from engine.models.fitted import FittedModel
+from engine.models.fitted import FittedModel, LearningTask
 from engine.models.labelled_rows import learning_setup
-from engine.models.prevalence import Prevalence
 from engine.models.separation import Separation, require_test_file, separate
 from engine.models.training_data import TrainingData, read_training_data
 from engine.models.tree.fitted import FittedTree
 from engine.models.tree.learner import TreeLearner, growth_rules
 from engine.models.validation import estimate_time, validate
-from engine.settings import Costs, Setup, TreeSettings
+from engine.settings import Setup, TreeSettings
 
 _READING = ("target", "ignored", "included", "as_categories", "attribute_rules")  # the settings that shape the data
 
 
 def learn_tree(
-    table: Table,
-    settings: TreeSettings,
-    setup: Setup,
-    costs: Costs,
-    test: Table | None,
-    previous: FittedModel | None = None,
-    checkpoint: Checkpoint = unwatched,
-    prevalence: Prevalence | None = None,
+    task: LearningTask, settings: TreeSettings, previous: FittedModel | None = None, checkpoint: Checkpoint = unwatched
 ) -> FittedTree:
     """Grow and validate a tree and those kept beside it. If all of `previous` still holds, return it."""
-    require_test_file(settings.plan, test)
+    require_test_file(settings.plan, task.test)
     earlier = [previous, *previous.kept] if isinstance(previous, FittedTree) else []
     fitted: list[FittedTree] = []
     for tree_settings in (settings, *settings.kept_trees):
         reusable = [*earlier, *fitted]
-        data = _read(table, tree_settings, learning_setup(setup), reusable, checkpoint)
+        data = _read(task.table, tree_settings, learning_setup(task.setup), reusable, checkpoint)
         # The first tree's attributes say which rows are copies, since all the trees must share their folds.
-        separation = fitted[0].validation.separation if fitted else _separate(data, tree_settings, test, earlier)
-        fitted.append(_fit(data, tree_settings, costs, prevalence, separation, reusable, checkpoint))
+        separation = fitted[0].validation.separation if fitted else _separate(data, tree_settings, task.test, earlier)
+        fitted.append(_fit(data, tree_settings, task, separation, reusable, checkpoint))
     return fitted[0] if fitted == earlier else replace(fitted[0], kept=tuple(fitted[1:]))
 
 
@@ -83,8 +75,7 @@ def _separate(
 def _fit(
     data: TrainingData,
     settings: TreeSettings,
-    costs: Costs,
-    prevalence: Prevalence | None,
+    task: LearningTask,
     separation: Separation,
     earlier: Sequence[FittedTree],
     checkpoint: Checkpoint,
@@ -107,12 +98,12 @@ def _fit(
     else:
         validation = validate(replace(learner, final=grown), settings.plan, separation, checkpoint, seconds_a_tree)
 
-    own_costs = AnswerCosts.of(costs, validation.data.classes, data.setup.labels)
-    wanted = (settings, own_costs, prevalence)
+    own_costs = AnswerCosts.of(task.costs, validation.data.classes, data.setup.labels)
+    wanted = (settings, own_costs, task.prevalence)
     if same := [other for other in validated_alike if (other.settings, other.costs, other.prevalence) == wanted]:
         return same[0]
     checkpoint(Text("Scoring the tree"))
-    return FittedTree.of(settings, data, grown, validation, own_costs, prevalence)
+    return FittedTree.of(settings, data, grown, validation, own_costs, task.prevalence)
 
 
 def _read_alike(earlier: FittedTree, table: Table, settings: TreeSettings, setup: Setup) -> bool:

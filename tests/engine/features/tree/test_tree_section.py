@@ -28,6 +28,7 @@ from engine.features.tree.split_explanation import (
 )
 from engine.features.tree.tree_chart import summary_chart
 from engine.features.tree.verdicts import verdict, why_it_stays
+from engine.models.fitted import LearningTask
 from engine.models.tree.learning import learn_tree
 from engine.models.tree.size_selection import error_by_size
 from engine.models.tree.split_explanation import explain_split
@@ -38,7 +39,7 @@ LOANS = read_table(open_source(FOLDER / "examples" / "emprestimo.csv"))
 
 
 def learn(table=LOANS, target="empréstimo", **settings):
-    return learn_tree(table, TreeSettings(target, **settings), Setup(), Costs(), table)
+    return learn_tree(LearningTask(table, Setup(), Costs(), table), TreeSettings(target, **settings))
 
 
 def bushy():
@@ -158,7 +159,9 @@ def test_a_tree_on_its_side_has_every_name_whole_and_no_words_over_others(room):
 
 def test_a_cheap_answer_that_is_mostly_wrong_says_why():
     table = Table.of({"a": "p" * 39 + "q" * 20, "y": ["bad"] * 7 + ["good"] * 52})
-    fitted = learn_tree(table, TreeSettings("y"), Setup(), Costs((("bad", "good", 5.0),)), None).deciding(0, None)
+    fitted = learn_tree(LearningTask(table, Setup(), Costs((("bad", "good", 5.0),))), TreeSettings("y")).deciding(
+        0, None
+    )
     assert "expected to cost 32 here, and answering “good” 35" in str(verdict(explain_split(fitted, 1)))
     assert "over 16.7%" in str(summary_chart(fitted).note)
     rules = next(block for block in tree_blocks(fitted) if isinstance(block, Grid))

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from engine.data.table import Table
+from engine.models.fitted import LearningTask
 from engine.models.tree import gains
 from engine.models.tree.learning import learn_tree
 from engine.models.tree.split_explanation import explain_split
@@ -88,7 +89,7 @@ def either_way_of_counting(request, monkeypatch):
 def test_the_trees_are_the_same_node_for_node():
     for seed in range(60):
         table, rows, names, settings, costs, cost = random_case(seed)
-        fitted = learn_tree(table, settings.but(validation="training"), Setup(), costs, None)
+        fitted = learn_tree(LearningTask(table, Setup(), costs), settings.but(validation="training"))
         tree = fitted.tree
         pairs = [(0, slow_id3(rows, names, settings, cost))]
         for node, slow in pairs:
@@ -107,7 +108,7 @@ def test_the_trees_are_the_same_node_for_node():
 def test_each_tested_row_gets_the_answer_of_a_tree_grown_without_its_fold(method, seeds):
     for seed in range(seeds):
         table, rows, names, settings, costs, cost = random_case(seed)
-        fitted = learn_tree(table, settings.but(validation=method), Setup(), costs, None)
+        fitted = learn_tree(LearningTask(table, Setup(), costs), settings.but(validation=method))
         folds = fitted.validated.fold.tolist()
         trees = {
             fold: slow_id3([r for r, f in zip(rows, folds, strict=True) if f != fold], names, settings, cost)

@@ -1,14 +1,15 @@
 import pytest
 
 from engine.data.table import Table
+from engine.models.fitted import LearningTask
 from engine.models.tree.learning import learn_tree
-from engine.settings import Costs, LabelRules, Settings, Setup, TreeSettings
+from engine.settings import LabelRules, Settings, Setup, TreeSettings
 
 GRADES = {"a": ["low", "mid", "high"] * 2, "n": [1, 2, 1, 2, 1, 2], "y": ["mid", "high", "low", "1", "high", "low"]}
 
 
 def fit(columns, settings):
-    return learn_tree(Table.of(columns), settings.tree, settings.setup, Costs(), None)
+    return learn_tree(LearningTask(Table.of(columns), settings.setup), settings.tree)
 
 
 def with_rules(rules, **tree):

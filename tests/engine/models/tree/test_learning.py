@@ -5,6 +5,7 @@ from engine.base.problems import Problem
 from engine.base.progress import Cancelled
 from engine.data.table import Table
 from engine.models import validation
+from engine.models.fitted import LearningTask
 from engine.models.tree.learning import learn_tree
 from engine.models.tree.rules import BranchCondition, rules
 from engine.models.tree.split_explanation import explain_split
@@ -95,15 +96,15 @@ def test_added_columns_never_take_a_users_name_and_survive_renaming(learn):
 
 def test_only_what_changed_is_done_again(noisy):
     settings, setup = TreeSettings("y"), Setup()
-    first = learn_tree(noisy, settings, setup, Costs(), None)
-    assert learn_tree(noisy, settings, setup, Costs((("yes", "no", 1.0),)), None, first) is first
+    first = learn_tree(LearningTask(noisy, setup), settings)
+    assert learn_tree(LearningTask(noisy, setup, Costs((("yes", "no", 1.0),))), settings, first) is first
     costs = Costs((("yes", "no", 50.0),))
     for changed in (settings, settings.but(chosen_depth=1), settings.but(seed=2), settings.but(min_leaf=9)):
-        again = learn_tree(noisy, changed, setup, costs, None, first)
-        assert answers(again) == answers(learn_tree(noisy, changed, setup, costs, None))
+        again = learn_tree(LearningTask(noisy, setup, costs), changed, first)
+        assert answers(again) == answers(learn_tree(LearningTask(noisy, setup, costs), changed))
         assert (again.grown is first.grown) == (changed.min_leaf == 1)
         assert (again.validation is first.validation) == (changed.but(chosen_depth=None) == settings)
-        assert learn_tree(noisy, changed, setup, costs, None, again) is again
+        assert learn_tree(LearningTask(noisy, setup, costs), changed, again) is again
 
 
 def test_a_run_reports_progress_and_can_be_cancelled(noisy):
@@ -112,7 +113,7 @@ def test_a_run_reports_progress_and_can_be_cancelled(noisy):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        learn_tree(noisy, TreeSettings("y", validation="loo"), Setup(), Costs(), None, None, checkpoint)
+        learn_tree(LearningTask(noisy), TreeSettings("y", validation="loo"), None, checkpoint)
 
 
 def test_an_edited_tree_is_not_cross_validated_and_says_why(learn, example):
@@ -174,7 +175,5 @@ def test_a_long_validation_says_its_time_before_the_first_fold(noisy, monkeypatc
     monkeypatch.setattr(validation, "SECONDS_WORTH_SAYING", 1e-9)
     monkeypatch.setattr(validation, "_ROWS_AT_ONCE", 1)
     said = []
-    learn_tree(
-        noisy, TreeSettings("y", folds=2), Setup(), Costs(), None, None, lambda doing, _=None: said.append(doing)
-    )
+    learn_tree(LearningTask(noisy), TreeSettings("y", folds=2), None, lambda doing, _=None: said.append(doing))
     assert next(str(text) for text in said if "Validating" in str(text)).startswith("Validating: fold 1 of 2, about")
