@@ -1,15 +1,15 @@
 """The apostrophe that keeps a spreadsheet from running a cell of text as a formula.
 
 This prevents CSV injection: a label such as `=1+1` is exported or copied as `'=1+1`. `FORMULA` matches text that
-starts with a tab or a carriage return or, after any spaces and apostrophes, with = or @, or with + or - and more text
-(full-width signs included). A plain signed number such as `-0.5` needs no guard.
+starts, after any apostrophes, with a tab or a carriage return or, after any spaces too, with = or @, or with + or - and
+more text (full-width signs included). A plain signed number such as `-0.5` needs no guard.
 """
 
 import re
 
 GUARD = "'"
 # Both patterns also run in Arrow. Text that only looks guarded gets a guard too, so removing one is exact.
-FORMULA = r"^(?:[\t\r]|['\s]*(?:[=@＝＠]|[-+－＋][\s\S]))"
+FORMULA = r"^(?:'*[\t\r]|['\s]*(?:[=@＝＠]|[-+－＋][\s\S]))"
 SIGNED_NUMBER = r"^ *[-+][.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+|%)? *$"
 _FORMULA = re.compile(FORMULA)
 _SIGNED_NUMBER = re.compile(SIGNED_NUMBER)
