@@ -86,7 +86,9 @@ def _of_grid(grid: Grid) -> pd.DataFrame:
 
     grid = grid.for_spreadsheets()
     frame = pd.DataFrame([list(map(plain, row)) for row in grid.rows], columns=_column_names(grid.header))
-    return frame.astype({name: float for name, values in frame.items() if values.isna().all()})
+    for name in frame.columns[frame.isna().all()]:
+        frame[name] = frame[name].astype(float)
+    return frame
 
 
 def _of_listing(listing: Listing) -> pd.DataFrame:

@@ -13,9 +13,13 @@ from numpy.typing import NDArray
 
 
 def to_numpy(array: pa.Array) -> NDArray[Any]:
-    """Return a read-only NumPy view of Arrow numbers or booleans, which must have no nulls."""
+    """Return a read-only NumPy view of Arrow numbers, or a copy of Arrow booleans. Neither may have nulls."""
     if pa.types.is_boolean(array.type):
-        return to_numpy(array.cast(pa.uint8())).view(np.bool_)
+        assert not array.null_count
+        # Arrow packs eight to a byte, lowest bit first, and a slice starts at its offset among them.
+        first_byte, first_bit = divmod(array.offset, 8)
+        packed = np.frombuffer(array.buffers()[1] or b"", np.uint8)[first_byte:]
+        return np.unpackbits(packed, count=first_bit + len(array), bitorder="little")[first_bit:].view(np.bool_)
     return np.from_dlpack(array)
 
 
