@@ -1,11 +1,10 @@
 import codecs
 import csv
 import io
+import random
 
 import pyarrow as pa
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from engine.base.number_format import Number
 from engine.base.progress import Cancelled
@@ -50,9 +49,15 @@ def test_a_formula_stays_text_in_grids_and_listings(tmp_path, text):
     assert written(tmp_path, listing(a=[text, "-2.5"]), ".")[1:] == [["'" + text], ["-2.5"]]
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.lists(st.text("=+-@'\",;\t\n 1.eé", max_size=5), min_size=1, max_size=6))
-def test_grids_and_listings_guard_alike_and_lose_nothing(texts):
+@pytest.mark.parametrize("seed", range(6))
+def test_grids_and_listings_guard_alike_and_lose_nothing(seed):
+    rng = random.Random(seed)
+    for _ in range(10):
+        lengths = rng.choices(range(6), k=rng.randint(1, 6))
+        check_guarding(["".join(rng.choices("=+-@'\",;\t\n 1.eé", k=length)) for length in lengths])
+
+
+def check_guarding(texts):
     expected = [["a", "b"], *([guarded(text), "x"] for text in texts)]
     for block in (Grid("g", TITLE, "ab", [(t, "x") for t in texts]), listing(a=texts, b=["x"] * len(texts))):
         assert list(csv.reader(io.StringIO(as_clipboard_text(block, ".")), delimiter="\t")) == expected

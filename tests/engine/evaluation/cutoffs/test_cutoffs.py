@@ -2,6 +2,7 @@
 
 from dataclasses import astuple
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 import pytest
@@ -57,11 +58,16 @@ def invent(seed):
 
 def counts_at(score, positive, cutoff):
     flagged = np.zeros(len(score), bool) if cutoff is None else score >= cutoff
-    return [int(np.sum(truly & said)) for truly in (positive, ~positive) for said in (flagged, ~flagged)]
+    return [int(np.count_nonzero(truly & said)) for truly in (positive, ~positive) for said in (flagged, ~flagged)]
+
+
+@cache
+def as_fractions(binary_costs):
+    return [Fraction(str(cost)) for cost in astuple(binary_costs)[:4]]
 
 
 def cost_of(counts, binary_costs):
-    return sum(count * Fraction(str(cost)) for count, cost in zip(counts, astuple(binary_costs)[:4], strict=True))
+    return sum(count * cost for count, cost in zip(counts, as_fractions(binary_costs), strict=True))
 
 
 def every_cutoff(score):
@@ -71,19 +77,19 @@ def every_cutoff(score):
 def slow_best(score, positive, goal, binary_costs):
     """The best cut-off in exact arithmetic, the first of equals. Raises LookupError when the goal is out of reach."""
     target, merits = Fraction(str(goal.target)), {}
+    judge = {
+        "cheapest": lambda *counts: (True, -cost_of(counts, binary_costs)),
+        "youden": lambda tp, fn, fp, tn: (True, Fraction(tp, tp + fn) + Fraction(tn, tn + fp)),
+        "f1": lambda tp, fn, fp, tn: (True, Fraction(2 * tp, 2 * tp + fp + fn)),
+        "sensitivity": lambda tp, fn, fp, tn: (tp >= target * (tp + fn), (tn, tp)),
+        "specificity": lambda tp, fn, fp, tn: (tp and tn >= target * (tn + fp), tp),
+        "precision": lambda tp, fn, fp, tn: (tp and tp >= target * (tp + fp), tp),
+        "flag_at_most": lambda tp, fn, fp, tn: (tp and tp + fp <= target, tp),
+        "flag_share": lambda tp, fn, fp, tn: (tp and tp + fp <= target * (tp + fn + fp + tn), tp),
+        "npv": lambda tp, fn, fp, tn: (tn + fn and tn >= target * (tn + fn), -tp - fp),
+    }[goal.kind]
     for cutoff in every_cutoff(score):
-        tp, fn, fp, tn = counts = counts_at(score, positive, cutoff)
-        allowed, merit = {
-            "cheapest": (True, -cost_of(counts, binary_costs)),
-            "youden": (True, Fraction(tp, tp + fn) + Fraction(tn, tn + fp)),
-            "f1": (True, Fraction(2 * tp, 2 * tp + fp + fn)),
-            "sensitivity": (tp >= target * (tp + fn), (tn, tp)),
-            "specificity": (tp and tn >= target * (tn + fp), tp),
-            "precision": (tp and tp >= target * (tp + fp), tp),
-            "flag_at_most": (tp and tp + fp <= target, tp),
-            "flag_share": (tp and tp + fp <= target * sum(counts), tp),
-            "npv": (tn + fn and tn >= target * (tn + fn), -tp - fp),
-        }[goal.kind]
+        allowed, merit = judge(*counts_at(score, positive, cutoff))
         if allowed:
             merits[cutoff] = merit
     if not merits:
