@@ -322,9 +322,9 @@ def _pointer(page: _Page, one: PageOne) -> None:
         )
     titles = [part.title for part in one.moved]
     if titles and page.document.choices.short:
-        sentences.append(Text("For {titles:q}, see the full report.", titles=titles))
+        sentences.append(Text("In the full report: {titles}.", titles=titles))
     elif titles:
-        sentences.append(Text("For {titles:q}, see the later pages of the PDF report.", titles=titles))
+        sentences.append(Text("On the PDF report's later pages: {titles}.", titles=titles))
     has_warning = any(finding.severity != Severity.NOTE for finding in one.more_findings)
     page.top += page.text(Joined(*sentences), 8, colour=LIGHT.wrong if has_warning else LIGHT.faint)
 
@@ -349,7 +349,8 @@ def _metrics(page: _Page, one: PageOne, left: float) -> None:
 
     The interval or reason stands beside the value where it fits, and otherwise on a line beneath.
     """
-    page.heading(Text("Metrics, with 95% intervals"), left, _HALF)
+    has_intervals = any(line.estimate.interval for line in one.metrics)
+    page.heading(Text("Metrics, with 95% intervals") if has_intervals else Text("Metrics"), left, _HALF)
     for line in one.metrics:
         colour = LIGHT.wrong if line.misleading else LIGHT.ink
         beside = line.estimate.working if line.estimate.value is None else line.interval

@@ -123,7 +123,7 @@ def groups_sentence(column: str, groups: Sequence[GroupJudgements]) -> Text:
         if group_names
     ]
     if len(groups) > 2 and len(clauses) == 1:
-        clauses = [Text("{verdict} in every group", verdict=_IN_GROUPS[overall_verdict(groups[0].judgements)])]
+        clauses = [Text("in every group, {verdict}", verdict=_IN_GROUPS[overall_verdict(groups[0].judgements)])]
     return Text("By {column:q}: {verdicts}.", column=column, verdicts=Joined(*clauses, between="; "))
 
 

@@ -70,6 +70,9 @@ def judged(analysis: Analysis) -> Text:
         count = Text("{cases}, {n} of them {label:q}", cases=count, n=positives, label=label)
     else:
         count = Text("{cases} in {n} classes", cases=count, n=sum(map(bool, matrix.true_totals)))
+    if cases is None and len(names) > 1:  # whose totals may differ
+        name = evaluation.shown.name
+        return Text("The confusion matrices of {models:q}. {name:q} has {cases}.", models=names, name=name, cases=count)
     if cases is None:
         return Text("The confusion matrix of {models:q}, with {cases}.", models=names, cases=count)
     if analysis.fitted and len(names) == 1:

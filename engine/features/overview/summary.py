@@ -43,7 +43,7 @@ def summary(model_result: ModelResult) -> Text:
     opening, *following = _opening(validated or model_result)
     return Joined(
         _over_repeats(model_result),
-        validated and Text("The figures are cross-validated, since these rows chose the cut-off."),
+        validated and Text("The counts are cross-validated, since these rows chose the cut-off."),
         opening,
         _prevalence(model_result),
         *following,

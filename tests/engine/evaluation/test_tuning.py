@@ -116,7 +116,7 @@ def test_the_summary_and_the_metrics_lead_with_the_cross_validated_figures():
     caught = round(validated.sensitivity * shown.cutoff_sweep.positives)
     assert caught != shown.one_vs_rest.tp
     words = str(summary(shown))
-    assert words.startswith(f"The figures are cross-validated, since these rows chose the cut-off. Catches {caught} of")
+    assert words.startswith(f"The counts are cross-validated, since these rows chose the cut-off. Catches {caught} of")
     assert "default" not in words
     first = metric_lines(shown)[0]
     assert (str(first.name).endswith("cross-validated"), first.estimate.value) == (True, validated.sensitivity)
