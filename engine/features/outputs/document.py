@@ -114,7 +114,8 @@ class Document:
         if section.key == "summary":
             blocks = [Joined(self.notes)] if len(self.notes) > LONGEST_NOTES else []
             blocks += page.more_findings
-            elsewhere = {block.key for block in (*self.blocks(Chart), *self.blocks(Grid)) if _is_printed(block)}
+            elsewhere = {chart.key for chart in self.blocks(Chart)}
+            elsewhere |= {grid.key for grid in self.blocks(Grid) if grid.printed}
             blocks += [block for block in page.moved if block.key not in elsewhere]
         said = {line for answer in page.answers for line in str(answer.text).splitlines()}
         charts = filter(None, (page.lead, page.roc))
