@@ -190,12 +190,13 @@ class Canvas(QWidget):
 
     def _region(self, boxes: list[Bbox]) -> QRegion:
         """Return the part of the widget that these boxes of the figure cover, or all of it if one is not finite."""
-        assert self.figure
-        x_scale = self.width() / self.figure.bbox.width
-        y_scale = self.height() / self.figure.bbox.height
+        assert self._picture
+        figure = self._picture.figure
+        x_scale = self.width() / figure.bbox.width
+        y_scale = self.height() / figure.bbox.height
         region = QRegion()
         for marked in boxes:
-            left, bottom, width, height = marked.padded(self.figure.dpi * _MARK_EDGE).bounds
+            left, bottom, width, height = marked.padded(figure.dpi * _MARK_EDGE).bounds
             if not math.isfinite(width + height):
                 return QRegion(self.rect())
             box = QRectF(left * x_scale, self.height() - (bottom + height) * y_scale, width * x_scale, height * y_scale)

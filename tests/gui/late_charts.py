@@ -12,6 +12,7 @@ from engine.report import rendering
 from engine.report.quick_canvas import QuickCanvas
 from gui.runner import DRAWING
 from gui.widgets import canvas
+from tests.gui.user import User
 
 _figure_of = canvas.Canvas.figure.fget
 
@@ -45,6 +46,7 @@ def _rendered_figure(widget):
 
 
 def render_charts_late(monkeypatch):
+    monkeypatch.setattr(User, "paints", False)
     monkeypatch.setattr(canvas, "FigureCanvasAgg", _LateAgg)
     monkeypatch.setattr(rendering, "QuickCanvas", _BlankQuickCanvas)
     monkeypatch.setattr(canvas.Canvas, "figure", property(_rendered_figure))

@@ -21,8 +21,11 @@ _SIGNS = {"warning": "⚠ ", "met": "✓ ", "failed": "✗ ", "unknown": "? "}
 
 
 class User:
+    paints = True  # see late_charts.py
+
     def __init__(self, size=(1366, 730)):
         self.window = Window()
+        self.window.setUpdatesEnabled(self.paints)
         self.window.setWindowState(Qt.WindowState.WindowNoState)
         self.window.resize(*size)
         self.window.show()
@@ -60,6 +63,8 @@ class User:
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             if not quiet:  # the search goes through thousands of objects, so the quiet turns share one
                 canvases = self.window.findChildren(Canvas) if not busy and isValid(self.window) else ()
+                for canvas in () if self.paints else canvases:
+                    _ask_as_if_painted(canvas)
             quiet = 0 if busy or any(isValid(canvas) and canvas.busy for canvas in canvases) else quiet + 1
             if quiet == 3:
                 return
@@ -250,6 +255,11 @@ class User:
         """All the text on show, with a character for each drawn sign."""
         shown = (label for label in (within or self.window).findChildren(QLabel) if label.isVisible())
         return "\n".join(_SIGNS.get(getattr(label, "sign", None), "") + label.text() for label in shown)
+
+
+def _ask_as_if_painted(canvas):
+    if canvas.isVisible() and not canvas.visibleRegion().isEmpty():
+        canvas._request_picture()
 
 
 def cells(table):
