@@ -1,11 +1,13 @@
 """A workspace is built here a part at a time, before it is shown.
 
 To load and make all its tabs at once would stop the window for half a second. Widgets cannot be made on a worker, so
-each turn of the event loop does one short step.
+each turn of the event loop does one short step. A workspace that is wanted sooner gets at once what its first page
+needs, and the other tabs in the turns that follow.
 """
 
 from collections.abc import Iterator
 from importlib import import_module
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
@@ -40,14 +42,15 @@ class UnseenWorkspace:
         self.page = scrolling(QWidget())
         self.page.setParent(parent)  # now, since a widget that changes its parent is styled all over again
         self.page.hide()
-        self._steps = self._build(state)
+        self._first_steps = self._build(state)
+        steps = chain(self._first_steps, self._build_the_rest())
         self._timer = QTimer(self.page, interval=_MS_BETWEEN_STEPS)
-        self._timer.timeout.connect(lambda: next(self._steps, None))
+        self._timer.timeout.connect(lambda: next(steps, None))
         self._timer.start()
 
     def finish(self) -> "Workspace":
-        """Do at once whatever steps are left, and return the workspace."""
-        for _ in self._steps:
+        """Do at once whatever is still needed to show the workspace, and return it."""
+        for _ in self._first_steps:
             pass
         return self._workspace
 
@@ -61,4 +64,7 @@ class UnseenWorkspace:
         self.page.setWidget(self._workspace)
         yield
         yield from self._workspace.assemble()
+
+    def _build_the_rest(self) -> Iterator[None]:
+        yield from self._workspace.build_other_tabs()
         self._timer.stop()

@@ -10,7 +10,6 @@ show. While a student's tree exercise is unsolved, only the Tree tab opens, sinc
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
@@ -37,14 +36,13 @@ from gui.tabs.cutoff.tab import CutoffTab
 from gui.tabs.data.tab import DataTab
 from gui.tabs.groups.tab import GroupsTab
 from gui.tabs.overview.tab import OverviewTab
+from gui.tabs.tab import Tab, finish_part
 from gui.tabs.tree.tab import TreeTab
 from gui.widgets.basics import ElidedLabel, caption, column, framed, row
-from gui.widgets.filling import TabFrame
 from gui.widgets.reflow import VerticalScrollArea
 from gui.widgets.tab_bars import dim_tab, set_compact
 from gui.widgets.wheel import keep_wheel_for_scrolling
 
-Page = TypeVar("Page", bound=QWidget)
 _SUBJECT_WIDTH = 360
 _LEAST_FOR_SUBJECT = 150
 _COMPACT_TABS_WIDTH = 1000  # the width under which the tabs' titles close up
@@ -70,35 +68,63 @@ class Workspace(QWidget):
         self.subject.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.tabs.setCornerWidget(framed(row(self.subject)))
         self.setMinimumSize(scaled(_NARROWEST), 1)
-        self.setLayout(row(side, (self.tabs, 1), margin=GAP))
+        self._halves = row(side, margin=GAP)
+        self.setLayout(self._halves)
+        self._data = DataTab(state)
+        self.overview = OverviewTab(state)
+        self._cutoff = CutoffTab(state)
+        self._compare = CompareTab(state)
+        self._curves = CurvesTab(state)
+        self._groups = GroupsTab(state)
+        self.tree = TreeTab(state)
         self._question = ""
         self._interrupted_tab: QWidget | None = None  # the tab to go back to, once the question is answered
 
+    @property
+    def data(self) -> DataTab:
+        return self._data.built()
+
+    @property
+    def cutoff(self) -> CutoffTab:
+        return self._cutoff.built()
+
+    @property
+    def compare(self) -> CompareTab:
+        return self._compare.built()
+
+    @property
+    def curves(self) -> CurvesTab:
+        return self._curves.built()
+
+    @property
+    def groups(self) -> GroupsTab:
+        return self._groups.built()
+
     def assemble(self) -> Iterator[None]:
-        """Make the tabs and the set-up, and yield after each, so that the window can answer its user in between.
+        """Make all that a first result needs, and yield now and then, so that the window can answer its user.
 
         It needs no analysis, and so can be done before the first file is chosen.
         """
-        state = self._state
-        self.data = self._add_tab(DataTab(state), Text("Data"))
-        yield
-        self.overview = self._add_tab(OverviewTab(state), Text("Overview"))
-        yield
-        self.cutoff = self._add_tab(CutoffTab(state), Text("Cut-off & cost"))
-        yield
-        self.compare = self._add_tab(CompareTab(state), Text("Compare"))
-        yield
-        self.curves = self._add_tab(CurvesTab(state), Text("Curves"))
-        yield
-        self.groups = self._add_tab(GroupsTab(state), Text("Groups"))
-        yield
-        self.tree = self._add_tab(TreeTab(state), Text("Tree"))
+        self.tree.built()  # whose controls stand in the side
         yield
         self._add_side()
         yield
+        self._halves.addWidget(self.tabs, 1)  # only now, since the Tab key follows the order in which widgets come in
+        self._add_tab(self.overview, Text("Overview"), 1)  # first, since Qt shows the first that is added
+        yield
+        self._add_tab(self._data, Text("Data"), 0)
+        self._add_tab(self._cutoff, Text("Cut-off & cost"), 2)
+        self._add_tab(self._compare, Text("Compare"), 3)
+        self._add_tab(self._curves, Text("Curves"), 4)
+        self._add_tab(self._groups, Text("Groups"), 5)
+        self._add_tab(self.tree, Text("Tree"), 6)
         keep_wheel_for_scrolling(self)
-        for field in self.findChildren(QWidget):
-            field.setAcceptDrops(False)  # it would take a file's name as text, and accept a move
+
+    def build_other_tabs(self) -> Iterator[None]:
+        """Make the widgets of the tabs that have not been asked for yet, and yield after each."""
+        for tab in (self._data, self._cutoff, self._compare, self._curves, self._groups):
+            tab.built()
+            yield
 
     def start_following(self, tab: int | None) -> None:
         """Show the open analysis from now on, at this tab, or with None at the one that suits the analysis."""
@@ -107,8 +133,8 @@ class Workspace(QWidget):
         self._interrupted_tab = self.overview if self._question else None
         self.tabs.setCurrentIndex(self.tabs.indexOf(self._first_tab()) if tab is None else tab)
         state.dragging_changed.connect(LayoutFreezer(self).hold)
-        self.data.question.answered.connect(self._go_on_when_answered)
-        self.data.rows.role_asked.connect(self._stay_when_answered)
+        self._data.answered.connect(self._go_on_when_answered)
+        self._data.role_asked.connect(self._stay_when_answered)
         self.tabs.currentChanged.connect(self._stay_on_the_exercise)
         self.tabs.currentChanged.connect(self._arrange_side)
         state.opened.connect(self._show_new_analysis)
@@ -117,13 +143,9 @@ class Workspace(QWidget):
             state.changed.connect(follow)
             follow()
 
-    def _add_tab(self, page: Page, title: Text) -> Page:
-        page.setContentsMargins(0, 6, 0, 0)
-        TabFrame(page)
-        place = self.tabs.addTab(page, caption(title))
+    def _add_tab(self, tab: Tab, title: Text, place: int) -> None:
+        self.tabs.insertTab(place, tab, caption(title))
         QShortcut(QKeySequence(f"Ctrl+{place + 1}"), self).activated.connect(partial(self.tabs.setCurrentIndex, place))
-        _style_now(page)
-        return page
 
     def _add_side(self) -> None:
         state = self._state
@@ -138,16 +160,16 @@ class Workspace(QWidget):
         panels = (self.setup, self.tree.side, self._sections)
         self.side = VerticalScrollArea(framed(column(*panels, None, margin=SIDE_MARGIN - 1, gap=9)))
         self._side_layout.addWidget(self.side)
-        _style_now(self.side)
+        finish_part(self.side)
 
     @property
     def help_topic(self) -> str:
         topics: dict[QWidget, str] = {
-            self.data: "rows-and-cases" if self.data.cases.isVisible() else "columns",
-            self.cutoff: "cutoff",
-            self.compare: "compare",
-            self.curves: "curves",
-            self.groups: "groups",
+            self._data: "rows-and-cases" if self.data.cases.isVisible() else "columns",
+            self._cutoff: "cutoff",
+            self._compare: "compare",
+            self._curves: "curves",
+            self._groups: "groups",
             self.tree: "trees",
         }
         return topics.get(self.tabs.currentWidget(), "")
@@ -168,9 +190,9 @@ class Workspace(QWidget):
         """
         tabs: dict[object, QWidget] = {
             "overview": self.overview,
-            "cutoff": self.cutoff,
-            "compare": self.compare,
-            "groups": self.groups,
+            "cutoff": self._cutoff,
+            "compare": self._compare,
+            "groups": self._groups,
             "tree": self.tree,
         }
         pages: dict[object, QWidget] = {
@@ -245,7 +267,7 @@ class Workspace(QWidget):
             if self._interrupted_tab and self.data.rows.isVisible():
                 self.tabs.setCurrentWidget(self._interrupted_tab)
             self._interrupted_tab = None
-        elif self._question != earlier and current is not self.data and not is_left_to_tree:
+        elif self._question != earlier and current is not self._data and not is_left_to_tree:
             self._interrupted_tab = current
             self._show_table()
 
@@ -260,10 +282,10 @@ class Workspace(QWidget):
         analysis = self._state.analysis
         assert analysis
         reasons: dict[QWidget, Text | None] = {self.tree: NEEDS_ROWS if analysis.table is None else None}
-        for tab in (self.cutoff, self.compare, self.curves, self.groups):
+        for tab in (self._cutoff, self._compare, self._curves, self._groups):
             reasons[tab] = tab.why_not(analysis) if analysis.evaluation else NEEDS_COLUMNS
         reasons[self.overview] = None if analysis.evaluation else NEEDS_COLUMNS
-        reasons[self.data] = None
+        reasons[self._data] = None
         if self._state.is_exercise_unsolved:
             reasons = {page: None if page is self.tree else _SOLVE_FIRST for page in reasons}
         for page, reason in reasons.items():
@@ -301,9 +323,3 @@ class Workspace(QWidget):
         self.side.verticalScrollBar().setValue(0)
         if self._state.evaluation:
             self.setup.truth.setFocus()
-
-
-def _style_now(part: QWidget) -> None:
-    """Apply the style sheet and measure the part, which Qt would put off until everything is shown at once."""
-    part.ensurePolished()
-    part.sizeHint()

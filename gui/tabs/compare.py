@@ -11,6 +11,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QLayout
 
 from engine.analysis import Analysis
 from engine.base.text import Joined, Plural, Text, shorten
@@ -27,12 +28,13 @@ from engine.features.short_names import short_model_names
 from engine.settings import Decision, Goal
 from gui.actions import add_and_compare, ranking_offer
 from gui.dialogs.curves import CurvesDialog
-from gui.panel import NEEDS_COLUMNS, Panel
-from gui.state import Action, State
+from gui.panel import NEEDS_COLUMNS
+from gui.state import Action
 from gui.style import scaled
 from gui.tabs.combination import CombinationCard, CombineLinks
 from gui.tabs.findings import FindingsList
 from gui.tabs.policy import PolicyCard, has_policy
+from gui.tabs.tab import Tab
 from gui.widgets.basics import button, card, clear_layout, column, framed, label, paragraph, row
 from gui.widgets.grid_view import GridView
 from gui.widgets.progress import AsyncPage
@@ -55,11 +57,11 @@ _LONE_PAIR_SHARE = 46
 _ALL_THE_ROOM = 1000  # a stretch factor that leaves its neighbour nothing to spare
 
 
-class CompareTab(Panel):
+class CompareTab(Tab):
     """With only one model, the tab offers the file's other columns as a second."""
 
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+    def build(self) -> QLayout:
+        state = self.state
         self._verdicts: list[Verdict] = []
         self._selected_pair = 0
         self._compared: Analysis | None = None  # the one that the tables show
@@ -95,9 +97,9 @@ class CompareTab(Panel):
         self.page = AsyncPage(framed(self._cards))
         self._lone_combination = CombinationCard(state)  # of a regression that has no other model beside it
         self.page.add(self._lone_combination)
-        self.setLayout(column(self.page))
         self.tests.table.selectionModel().currentRowChanged.connect(self._select_pair)
         self.models.table.doubleClicked.connect(self._open_in_overview)
+        return column(self.page)
 
     def why_not(self, analysis: Analysis) -> Text | None:
         """Say why the tab cannot apply to an evaluated analysis, or return None if it has or can offer two models."""

@@ -8,6 +8,8 @@ scores. To recalibrate is to fit a correction that brings predicted probabilitie
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6.QtWidgets import QLayout
+
 from engine.base.findings import Remedy
 from engine.base.number_format import Number
 from engine.base.text import Text
@@ -35,6 +37,9 @@ class CurvesTab(FeatureTab):
 
     def __init__(self, state: State) -> None:
         super().__init__(state, CurvesFeature, Text("Views of the score"), _RANKING)
+
+    def build(self) -> QLayout:
+        layout = super().build()
         self.edges = TypedLine(Text("Edges of the bands"), self._set_edges, _TENTHS)
         self._edges_row = framed(row(label(Text("Edges of the bands")), (self.edges, 1), None))
         self.blocks.top.addWidget(self._edges_row)
@@ -42,8 +47,9 @@ class CurvesTab(FeatureTab):
         self.recalibrate = button(Text("Recalibrate"), self._recalibrate, "link")
         self._recalibrate_row = framed(row(self.recalibrate, None))
         self.blocks.top.addWidget(self._recalibrate_row)
-        if state.settings.field in ("credit", "campaign"):
+        if self.state.settings.field in ("credit", "campaign"):
             self.turn_to(BandsFeature)
+        return layout
 
     def offers(self) -> list[Action]:
         """Return the button for a page that does not apply: read the score as a percentage, or else recalibrate."""

@@ -12,7 +12,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QLayout, QTabBar, QWidget
 
 from engine.analysis import Analysis
 from engine.base.findings import Finding
@@ -21,10 +21,11 @@ from engine.base.text import Joined, Text
 from engine.features.blocks import Block, Chart, Grid
 from engine.features.feature import Feature
 from engine.features.registry import parts_of
-from gui.panel import NEEDS_COLUMNS, Panel
+from gui.panel import NEEDS_COLUMNS
 from gui.state import Action, State
 from gui.style import GAP, scaled
 from gui.tabs.findings import FindingsList
+from gui.tabs.tab import Tab
 from gui.widgets.basics import accessible, caption, card, column, framed, paragraph, row
 from gui.widgets.chart_view import ChartView
 from gui.widgets.grid_view import GridView
@@ -44,12 +45,18 @@ class SharedPage(NamedTuple):
     charts: dict[type[Feature], Text]  # the short name of each one's chart
 
 
-class FeatureTab(Panel):
+class FeatureTab(Tab):
     """The page on show is calculated in the background. One that does not apply says why."""
 
     def __init__(self, state: State, whole: type[Feature], pages_name: Text, shared: SharedPage | None = None) -> None:
         super().__init__(state)
         self._whole = whole
+        self._pages_name = pages_name
+        self._shared = shared
+
+    def build(self) -> QLayout:
+        whole = self._whole
+        shared = self._shared
         parts = parts_of(whole) or [whole]
         # The chosen field of use, such as credit, may hide some of them.
         self._sharing = [part for part in shared.charts if part in parts] if shared else []
@@ -58,18 +65,18 @@ class FeatureTab(Panel):
         for feature in self.features:
             is_shared = len(self._features_on_page_of(feature)) > 1
             self.bar.addTab(caption(shared.title if shared and is_shared else feature.title))
-        chooser = TabsOrList(self.bar, pages_name)
-        self.blocks = BlocksView(state, whole.title, self.chart_view)
+        chooser = TabsOrList(self.bar, self._pages_name)
+        self.blocks = BlocksView(self.state, whole.title, self.chart_view)
         self.charts = accessible(QTabBar(expanding=False, drawBase=False), Text("Chart"))
         for title in (shared.charts[feature] for feature in self._sharing) if shared else ():
             self.charts.addTab(caption(title))
         self.blocks.rows[0].above_chart.addWidget(self.charts)
         self._part_page = AsyncPage(self.blocks)
         self.page = AsyncPage(framed(column(chooser, (self._part_page, 1), gap=6)))
-        self.setLayout(column(self.page))
         chooser.setVisible(len(self.features) > 1)
         self.bar.currentChanged.connect(self.refresh)
         self.charts.currentChanged.connect(self.refresh)
+        return column(self.page)
 
     @property
     def current(self) -> type[Feature]:

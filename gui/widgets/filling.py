@@ -6,11 +6,11 @@ until a view is moved into it. Each view has a `FillLink`, the button that moves
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QStackedLayout, QWidget
 from shiboken6 import isValid
 
 from engine.base.text import Text
-from gui.widgets.basics import caption, card, column, framed
+from gui.widgets.basics import caption, card, framed
 from gui.widgets.reflow import VerticalScrollArea
 from gui.widgets.signs import show_sign
 
@@ -58,12 +58,10 @@ class FillLink(QPushButton):
 
 
 class TabFrame(QWidget):
-    """The frame takes over a tab's contents, to scroll them when too tall and to let one view cover the rest."""
+    """The frame holds a tab's contents, to scroll them when too tall and to let one view cover the rest."""
 
-    def __init__(self, tab: QWidget) -> None:
+    def __init__(self, contents: QLayout) -> None:
         super().__init__()
-        contents = tab.layout()
-        assert contents
         self.page = VerticalScrollArea(framed(contents))
         self._front = card()
         self._stand_in = QWidget(self)
@@ -74,7 +72,6 @@ class TabFrame(QWidget):
         self._front.hide()
         self._stand_in.hide()
         QShortcut(QKeySequence.StandardKey.Cancel, self._front).activated.connect(self.put_back)
-        tab.setLayout(column(self))
 
     def fill_with(self, link: FillLink) -> None:
         """Move a link's view to the front layer, and leave the stand-in in its place.

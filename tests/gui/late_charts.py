@@ -10,10 +10,12 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from engine.report import rendering
 from engine.report.quick_canvas import QuickCanvas
+from gui import unseen_workspace
 from gui.runner import DRAWING
 from gui.widgets import canvas
 from tests.gui.user import User
 
+_NEVER = 10**9
 _figure_of = canvas.Canvas.figure.fget
 
 
@@ -47,6 +49,7 @@ def _rendered_figure(widget):
 
 def render_charts_late(monkeypatch):
     monkeypatch.setattr(User, "paints", False)
+    monkeypatch.setattr(unseen_workspace, "_MS_BETWEEN_STEPS", _NEVER)
     monkeypatch.setattr(canvas, "FigureCanvasAgg", _LateAgg)
     monkeypatch.setattr(rendering, "QuickCanvas", _BlankQuickCanvas)
     monkeypatch.setattr(canvas.Canvas, "figure", property(_rendered_figure))

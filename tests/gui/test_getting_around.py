@@ -1,5 +1,6 @@
 """The start page, dimmed tabs, the wheel and the one strong button."""
 
+import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox, QSlider, QTabBar
@@ -60,6 +61,7 @@ def test_the_wheel_changes_no_control(biopsies):
     assert user.state.settings == before and work.cutoff.one_cutoff.isVisible()
 
 
+@pytest.mark.pixels
 def test_export_is_the_one_strong_button(biopsies):
     biopsies.tab(biopsies.work.tree)
     picture = biopsies.window.grab().toImage()

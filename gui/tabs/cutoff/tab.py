@@ -8,6 +8,8 @@ the class that is cheapest given its predicted probabilities. `shown` is the res
 
 from functools import partial
 
+from PySide6.QtWidgets import QLayout
+
 from engine.analysis import Analysis
 from engine.base.text import Joined, Text
 from engine.evaluation.model_result import ModelResult
@@ -22,8 +24,7 @@ from engine.features.prevalence import in_real_use
 from engine.settings import Decision
 from gui.actions import decide
 from gui.dragging import connect_dragging
-from gui.panel import NEEDS_COLUMNS, Panel
-from gui.state import State
+from gui.panel import NEEDS_COLUMNS
 from gui.style import scaled
 from gui.tabs.cutoff.every_cutoff import EveryCutoffPage
 from gui.tabs.cutoff.goal import GoalChooser
@@ -31,6 +32,7 @@ from gui.tabs.cutoff.grey_zone import GreyZonePage
 from gui.tabs.findings import FindingsList
 from gui.tabs.overview.matrix import MatrixPanel
 from gui.tabs.policy import PolicyCard, has_policy
+from gui.tabs.tab import Tab
 from gui.widgets.basics import button, card, column, framed, paragraph, row
 from gui.widgets.grid_view import GridView
 from gui.widgets.memo import Memo
@@ -45,11 +47,11 @@ _LOWEST_CHART = 210  # it has two plots, each with a legend
 _FINDINGS_SHOWN = ("score_reversed", "right_costs_more")  # they bear on the choice
 
 
-class CutoffTab(Panel):
+class CutoffTab(Tab):
     """The first page follows a drag at once, while its advice is calculated in the background."""
 
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+    def build(self) -> QLayout:
+        state = self.state
         self._advice_memo = Memo[None]()
         self._choices_memo = Memo[Grid | None]()
         self.goal = GoalChooser(state)
@@ -90,8 +92,8 @@ class CutoffTab(Panel):
         self.pages.addTab(self.policy_page, str(PolicyFeature.title))
         self.pages.tabBar().setAccessibleName(str(Text("Ways to choose")))
         self.page = AsyncPage(framed(column(self.pages)))
-        self.setLayout(column(self.page))
         connect_dragging(state, self.chart)
+        return column(self.page)
 
     def why_not(self, analysis: Analysis) -> Text | None:
         """Say why the tab cannot apply to an evaluated analysis, or return None if it has a cut-off or a cost."""

@@ -5,28 +5,32 @@ cannot go on without the user, as when no column is the true class. Once a quest
 offers the results until the user leaves the tab.
 """
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QLayout
 
 from engine.analysis import Analysis
 from engine.base.text import Text
 from engine.data.source import Source
 from engine.evaluation.row_outcomes import RowFilter
-from gui.panel import Panel
-from gui.state import State
 from gui.tabs.data.cases import CasesPage
 from gui.tabs.data.labels import LabelsPage
 from gui.tabs.data.question import QuestionStrip
 from gui.tabs.data.reading import ReadingPage
 from gui.tabs.data.table import TablePage
+from gui.tabs.tab import Tab
 from gui.widgets.basics import caption, column
 from gui.widgets.tab_bars import FittedTabs
 
 
-class DataTab(Panel):
+class DataTab(Tab):
     """The analysis's question stands above every page, since any of them may hold its answer."""
 
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+    answered = Signal()  # the question was answered here
+    role_asked = Signal()  # the user is giving a column a role
+
+    def build(self) -> QLayout:
+        state = self.state
         self._has_asked = False  # since the tab was last brought forward
         self.question = QuestionStrip(state)
         self.rows = TablePage(state)
@@ -43,11 +47,13 @@ class DataTab(Panel):
         ):
             page.setContentsMargins(0, 4, 0, 0)
             self.pages.addTab(page, caption(title))
-        self.setLayout(column(self.question, (self.pages, 1), gap=2))
         self.question.answered.connect(self.show_table)
+        self.question.answered.connect(self.answered)
+        self.rows.role_asked.connect(self.role_asked)
         self.reading.read.connect(self.show_table)
         self.cases.reading_asked.connect(self._show_reading)
         state.opened.connect(self._start_afresh)
+        return column(self.question, (self.pages, 1), gap=2)
 
     def show_table(self, wanted: RowFilter | None = None) -> None:
         """Turn to the table, and list the `wanted` rows if any are named."""

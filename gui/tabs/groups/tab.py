@@ -7,6 +7,8 @@ it shows the weak spots: subgroups, found by a search, in which the model does w
 
 from functools import partial
 
+from PySide6.QtWidgets import QLayout
+
 from engine.analysis import Analysis
 from engine.base.text import Text, shorten
 from engine.data.grouping.split import typed_bands
@@ -17,11 +19,11 @@ from engine.features.groups.wording import group_name
 from engine.features.weak_spots.feature import WeakSpotsFeature
 from engine.features.weak_spots.wording import DescribedSpots
 from engine.settings import Bands
-from gui.panel import NEEDS_COLUMNS, NEEDS_ROWS, Panel
-from gui.state import State
+from gui.panel import NEEDS_COLUMNS, NEEDS_ROWS
 from gui.style import scaled
 from gui.tabs.groups.breakdown import BreakdownPage
 from gui.tabs.groups.weak_spots import WeakSpotsPage
+from gui.tabs.tab import Tab
 from gui.widgets.basics import button, card, checkbox, clear_layout, column, framed, label, row
 from gui.widgets.drop_down import DropDown
 from gui.widgets.number_inputs import TypedLine
@@ -32,11 +34,11 @@ _MOST_OFFERS = 4
 _BACK = Text("Back to the weak spots")
 
 
-class GroupsTab(Panel):
+class GroupsTab(Tab):
     """The tab shows the weak spots until the user picks a column to group by."""
 
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+    def build(self) -> QLayout:
+        state = self.state
         self.column = DropDown(Text("Group by"))
         self.bands = DropDown(Text("Bands"))
         self.baseline = DropDown(
@@ -59,11 +61,11 @@ class GroupsTab(Panel):
         self.breakdown = BreakdownPage(state, self.chart_view(), self.chart_view())
         self.spots = WeakSpotsPage(state, self.chart_view())
         self.page = AsyncPage(framed(column(self.breakdown, self.spots)))
-        self.setLayout(column(self._picker, (self.page, 1)))
         self.column.picked.connect(self._group_by)
         self.bands.picked.connect(self._set_bands)
         self.baseline.picked.connect(self._set_baseline)
         self.keep.clicked.connect(self._keep)
+        return column(self._picker, (self.page, 1))
 
     def why_not(self, analysis: Analysis) -> Text | None:
         """Say why the tab cannot apply to an evaluated analysis, or return None if it can."""

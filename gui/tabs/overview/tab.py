@@ -7,7 +7,7 @@ takes the confusion matrix's place. A model with no score has bars for each clas
 from functools import partial
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QSizePolicy
+from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy
 
 from engine.analysis import Analysis
 from engine.base.text import Text
@@ -17,12 +17,11 @@ from engine.features.feature import PageOneLead
 from engine.features.overview.class_chart import class_chart
 from engine.features.overview.roc import roc_chart
 from gui.dragging import connect_dragging
-from gui.panel import Panel
-from gui.state import State
 from gui.style import scaled
 from gui.tabs.overview.headline import Headline
 from gui.tabs.overview.matrix import MatrixPanel
 from gui.tabs.overview.metrics import MetricsPanel
+from gui.tabs.tab import Tab
 from gui.widgets.basics import card, column, framed, paragraph, row, tooltip
 from gui.widgets.memo import Memo
 from gui.widgets.progress import AsyncPage
@@ -41,14 +40,14 @@ _NO_SCORE = Text("A ROC curve and an AUC need a score column.")
 _ONLY_CONFIDENCE = Text("A ROC curve needs each class's probability. A confidence gives only the predicted class's.")
 
 
-class OverviewTab(Panel):
+class OverviewTab(Tab):
     """The matrix is always at the top left and the curve at the top right. A risk's calibration replaces the matrix.
 
     Until there is a result, the tab leads to the Data tab, where the analysis's question is asked.
     """
 
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+    def build(self) -> QLayout:
+        state = self.state
         self.headline = Headline(state)
         self.matrix = MatrixPanel(state)
         self.calibration = self.chart_view()
@@ -73,13 +72,13 @@ class OverviewTab(Panel):
         self._layout_memo = Memo[None]()
         self._calibration_memo = Memo[None]()
         self.page = AsyncPage(framed(column(self.headline, (self._body, 1), self._beneath)))
-        self.setLayout(column(self.page))
         self.metrics.figures_changed.connect(self.headline.figures.show_lines)
         for tile in self.headline.figures.tiles:
             tile.clicked.connect(self.metrics.explain)
         self._is_dragging = False
         state.dragging_changed.connect(self._set_dragging)
         connect_dragging(state, self.roc)
+        return column(self.page)
 
     def redraw(self, analysis: Analysis) -> None:
         if analysis.evaluation is None:

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
 from engine.analysis import Analysis
 from engine.base.findings import Doubt
@@ -32,9 +32,8 @@ from engine.settings.tree import Attempt
 from engine.storage.tree_file import open_tree, save_tree
 from gui.dialogs.figure import ask_to_save_picture
 from gui.file_writing import ask_to_write, ask_to_write_table
-from gui.panel import Panel
 from gui.runner import Runner
-from gui.state import State
+from gui.tabs.tab import Tab
 from gui.tabs.tree.controls import TreeControls, remove_tree
 from gui.tabs.tree.exercise import AnswerSheet, ExercisePage, set_attempt
 from gui.tabs.tree.headline import Headline
@@ -53,14 +52,14 @@ _NEEDS_A_FILE = Text("A tree learns from the rows of a file, and typed counts ha
 _TREE_FILES = (Text("Gabarito tree"), "*.json")
 
 
-class TreeTab(Panel):
+class TreeTab(Tab):
     """The tab shows the analysis's own tree or, in its place, one that was opened from a file.
 
     Its `side` is not part of it: the workspace shows that on the left while the tab is in front.
     """
 
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+    def build(self) -> QLayout:
+        state = self.state
         self.controls = TreeControls(state, self._file_menu())
         self.sheet = AnswerSheet(state)
         self.apply = button(Text("Apply to new cases…"), self._apply_to_new_cases)
@@ -72,9 +71,9 @@ class TreeTab(Panel):
         self._layout = column(self.headline, gap=4)
         self.page = AsyncPage(framed(self._layout))
         self.page.add(self.exercise)
-        self.setLayout(column(self.page))
         self.controls.growing.connect(self._close_opened)
         state.opened.connect(self._start_afresh)
+        return column(self.page)
 
     @property
     def fitted(self) -> FittedTree | None:
