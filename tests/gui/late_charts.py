@@ -3,7 +3,8 @@
 Each chart is still built on its worker, by the product's own code, so an error there fails any test. What is put off is
 matplotlib's part, the layout and the pixels, which costs more than all the rest of a typical test. It is done when the
 test or the window asks a canvas for its `figure`. Previews and saved PNG files are laid out too, but left blank.
-A test that reads pixels is marked `pixels`, and then everything is rendered as in the product.
+The window is not painted, and builds no tab before one is asked for.
+A test that reads pixels is marked `pixels`, and then everything is done as in the product.
 """
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
