@@ -76,7 +76,7 @@ class Workspace(QWidget):
         self._compare = CompareTab(state)
         self._curves = CurvesTab(state)
         self._groups = GroupsTab(state)
-        self.tree = TreeTab(state)
+        self._tree = TreeTab(state)
         self._question = ""
         self._interrupted_tab: QWidget | None = None  # the tab to go back to, once the question is answered
 
@@ -100,13 +100,15 @@ class Workspace(QWidget):
     def groups(self) -> GroupsTab:
         return self._groups.built()
 
+    @property
+    def tree(self) -> TreeTab:
+        return self._tree.built()
+
     def assemble(self) -> Iterator[None]:
         """Make all that a first result needs, and yield now and then, so that the window can answer its user.
 
         It needs no analysis, and so can be done before the first file is chosen.
         """
-        self.tree.built()  # whose controls stand in the side
-        yield
         self._add_side()
         yield
         self._halves.addWidget(self.tabs, 1)  # only now, since the Tab key follows the order in which widgets come in
@@ -117,12 +119,12 @@ class Workspace(QWidget):
         self._add_tab(self._compare, Text("Compare"), 3)
         self._add_tab(self._curves, Text("Curves"), 4)
         self._add_tab(self._groups, Text("Groups"), 5)
-        self._add_tab(self.tree, Text("Tree"), 6)
+        self._add_tab(self._tree, Text("Tree"), 6)
         keep_wheel_for_scrolling(self)
 
     def build_other_tabs(self) -> Iterator[None]:
         """Make the widgets of the tabs that have not been asked for yet, and yield after each."""
-        for tab in (self._data, self._cutoff, self._compare, self._curves, self._groups):
+        for tab in (self._data, self._cutoff, self._compare, self._curves, self._groups, self._tree):
             tab.built()
             yield
 
@@ -157,7 +159,7 @@ class Workspace(QWidget):
             section.setProperty("role", "section")
         self._decision_panels = framed(column(self.decision, self.real_use, gap=9))
         self._sections = framed(column(self.costs, self._decision_panels, gap=9))
-        panels = (self.setup, self.tree.side, self._sections)
+        panels = (self.setup, self._tree.side, self._sections)
         self.side = VerticalScrollArea(framed(column(*panels, None, margin=SIDE_MARGIN - 1, gap=9)))
         self._side_layout.addWidget(self.side)
         finish_part(self.side)
@@ -170,7 +172,7 @@ class Workspace(QWidget):
             self._compare: "compare",
             self._curves: "curves",
             self._groups: "groups",
-            self.tree: "trees",
+            self._tree: "trees",
         }
         return topics.get(self.tabs.currentWidget(), "")
 
@@ -193,7 +195,7 @@ class Workspace(QWidget):
             "cutoff": self._cutoff,
             "compare": self._compare,
             "groups": self._groups,
-            "tree": self.tree,
+            "tree": self._tree,
         }
         pages: dict[object, QWidget] = {
             "labels": self.data.labels,
@@ -231,20 +233,20 @@ class Workspace(QWidget):
         An exercise hides the costs too.
         """
         analysis = self._state.analysis
-        for_tree = self.tabs.currentWidget() is self.tree and analysis is not None and analysis.table is not None
-        self.tree.side.setVisible(for_tree)
+        for_tree = self.tabs.currentWidget() is self._tree and analysis is not None and analysis.table is not None
+        self._tree.side.setVisible(for_tree)
         for part in (self.setup.columns, self._decision_panels):
             part.setVisible(not for_tree)
-        self._sections.setVisible(not (for_tree and self.tree.is_exercise))
+        self._sections.setVisible(not (for_tree and self._tree.is_exercise))
 
     def _keep_to_the_exercise(self) -> None:
         if self._state.is_exercise_unsolved:
-            self.tabs.setCurrentWidget(self.tree)
+            self.tabs.setCurrentWidget(self._tree)
 
     def _stay_on_the_exercise(self) -> None:
         """Turn back from a tab that a click, a key or a link led to while an exercise is unsolved, and say why."""
-        if self._state.is_exercise_unsolved and self.tabs.currentWidget() is not self.tree:
-            self.tabs.setCurrentWidget(self.tree)
+        if self._state.is_exercise_unsolved and self.tabs.currentWidget() is not self._tree:
+            self.tabs.setCurrentWidget(self._tree)
             self._state.tell(_SOLVE_FIRST)
 
     def _show_table(self, wanted: RowFilter | None = None) -> None:
@@ -260,7 +262,7 @@ class Workspace(QWidget):
         analysis = self._state.analysis
         current = self.tabs.currentWidget()
         # A tree needs no model's columns, and its tab says itself what else it lacks.
-        is_left_to_tree = current is self.tree and not (analysis and isinstance(analysis.question, Doubt))
+        is_left_to_tree = current is self._tree and not (analysis and isinstance(analysis.question, Doubt))
         earlier = self._question
         self._question = self._question_in_words()
         if not self._question:
@@ -281,13 +283,13 @@ class Workspace(QWidget):
         """Dim each tab that has nothing to show for this analysis, with the reason in its tooltip."""
         analysis = self._state.analysis
         assert analysis
-        reasons: dict[QWidget, Text | None] = {self.tree: NEEDS_ROWS if analysis.table is None else None}
+        reasons: dict[QWidget, Text | None] = {self._tree: NEEDS_ROWS if analysis.table is None else None}
         for tab in (self._cutoff, self._compare, self._curves, self._groups):
             reasons[tab] = tab.why_not(analysis) if analysis.evaluation else NEEDS_COLUMNS
         reasons[self.overview] = None if analysis.evaluation else NEEDS_COLUMNS
         reasons[self._data] = None
         if self._state.is_exercise_unsolved:
-            reasons = {page: None if page is self.tree else _SOLVE_FIRST for page in reasons}
+            reasons = {page: None if page is self._tree else _SOLVE_FIRST for page in reasons}
         for page, reason in reasons.items():
             dim_tab(self.tabs.tabBar(), self.tabs.indexOf(page), reason)
 
@@ -311,7 +313,7 @@ class Workspace(QWidget):
         if self._question:
             return self.data
         if self._state.is_exercise_unsolved:
-            return self.tree
+            return self._tree
         evaluation = self._state.evaluation
         several_typed = evaluation and evaluation.cases is None and len(evaluation.model_results) > 1
         return self.compare if several_typed else self.overview

@@ -138,7 +138,7 @@ class Driver:
             parts: list[Runner | Canvas] = [*self.window.findChildren(Runner), *self.window.findChildren(Canvas)]
             busy = any(part.busy for part in parts)
             quiet = quiet + 1 if until() and not busy else 0
-            time.sleep(0.03 if busy else 0.01)
+            time.sleep(0.02 if busy else 0.002)
 
     def _discard(self) -> None:
         """Mark the analysis as saved, so that nothing is asked before the next file."""

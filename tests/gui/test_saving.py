@@ -87,6 +87,7 @@ def test_a_drop_with_shift_held_is_a_copy(user):
         assert event.isAccepted() and event.dropAction() == Drop.CopyAction
     user.settle()
     assert metrics(user)["Accuracy"] == "75.0%"
+    user.wait_for_every_tab()
     assert not [field for field in user.work.findChildren(QWidget) if field.acceptDrops()]
 
 

@@ -86,5 +86,6 @@ def test_awkward_text_stays_text(user, table_file, first):
         assert user.work.width() == width <= user.window.width()
     assert cells(user.work.data.rows.table)[0][3][:100] == positive[:100]
     assert positive[:30] in user.work.overview.headline.sentence.text()
+    user.wait_for_every_tab()
     labels = [label for label in user.work.findChildren(QLabel) if label.text()]
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}

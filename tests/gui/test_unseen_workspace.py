@@ -26,7 +26,7 @@ def test_a_first_result_does_not_wait_for_the_other_tabs(user, qtbot):
     when_shown = []
     user.state.changed.connect(lambda: when_shown.append(tabs_built(user.window)))
     user.drop(BIOPSIES)
-    assert when_shown[0] == 2 and metrics(user)
+    assert when_shown[0] == 1 and metrics(user)
     qtbot.waitUntil(lambda: tabs_built(user.window) == 7, timeout=60_000)
 
 

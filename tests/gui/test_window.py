@@ -85,6 +85,7 @@ def test_charts_follow_a_dark_palette(biopsies, qapp):
 def test_every_control_has_an_accessible_name(biopsies):
     kinds = (QComboBox, QLineEdit, QAbstractSpinBox, QAbstractSlider, QAbstractItemView)
     biopsies.click("Compare with score_b")
+    biopsies.wait_for_every_tab()
     controls = [
         widget
         for widget in biopsies.work.findChildren(QWidget)

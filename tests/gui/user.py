@@ -56,7 +56,7 @@ class User:
         """Until no job runs, no event waits and every chart on show is drawn."""
         quiet = 0
         for _ in range(20_000):
-            busy = any(thread.name == "gabarito-job" for thread in threading.enumerate())
+            busy = [thread for thread in threading.enumerate() if thread.name == "gabarito-job" and thread.is_alive()]
             QApplication.processEvents()
             for _ in range(4):  # a new size goes up through the nested layouts one at a time
                 QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
@@ -69,7 +69,7 @@ class User:
             if quiet == 3:
                 return
             if busy:
-                threading.Event().wait(0.01)
+                busy[0].join(0.01)
         raise AssertionError("the window never settled")
 
     def drop(self, *paths, wait=True):
@@ -137,6 +137,11 @@ class User:
         """One of the window's tabs, or of the pages within one."""
         tabs = page.parent().parent()
         self.click(tabs.tabBar(), at=tabs.tabBar().tabRect(tabs.indexOf(page)).center())
+
+    def wait_for_every_tab(self):
+        """Let the tabs that nobody has asked for make their widgets, as they do in the window's spare moments."""
+        for _ in self.work.build_other_tabs():
+            self.settle()
 
     def data_page(self, name):
         """Turn to "rows", "labels", "cases" or "reading" in the Data tab."""

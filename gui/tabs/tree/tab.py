@@ -33,7 +33,8 @@ from engine.storage.tree_file import open_tree, save_tree
 from gui.dialogs.figure import ask_to_save_picture
 from gui.file_writing import ask_to_write, ask_to_write_table
 from gui.runner import Runner
-from gui.tabs.tab import Tab
+from gui.state import State
+from gui.tabs.tab import Tab, finish_part
 from gui.tabs.tree.controls import TreeControls, remove_tree
 from gui.tabs.tree.exercise import AnswerSheet, ExercisePage, set_attempt
 from gui.tabs.tree.headline import Headline
@@ -58,21 +59,27 @@ class TreeTab(Tab):
     Its `side` is not part of it: the workspace shows that on the left while the tab is in front.
     """
 
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._side_layout = column()
+        self.side = framed(self._side_layout)
+        self.pages: TreePages | None = None
+        self._decided = Memo[FittedTree]()
+        state.opened.connect(self._start_afresh)
+
     def build(self) -> QLayout:
         state = self.state
         self.controls = TreeControls(state, self._file_menu())
         self.sheet = AnswerSheet(state)
         self.apply = button(Text("Apply to new cases…"), self._apply_to_new_cases)
-        self.side = framed(column(self.controls, self.apply, self.sheet))
+        self._side_layout.addLayout(column(self.controls, self.apply, self.sheet))
+        finish_part(self.side)
         self.exercise = ExercisePage()
         self.headline = Headline(state, self._close_opened, self._show_sizes)
-        self.pages: TreePages | None = None
-        self._decided = Memo[FittedTree]()
         self._layout = column(self.headline, gap=4)
         self.page = AsyncPage(framed(self._layout))
         self.page.add(self.exercise)
         self.controls.growing.connect(self._close_opened)
-        state.opened.connect(self._start_afresh)
         return column(self.page)
 
     @property
