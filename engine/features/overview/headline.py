@@ -109,4 +109,7 @@ def _what_answers(model_result: ModelResult, *, of_risks: bool) -> Text:
         return Text("the risks in {name:q}", name=shorten(model.score_name or model.name, _LONGEST_NAME))
     if model.is_fitted and model_result.rule.by == "answers":
         return Text("{text:q}", text=shorten(model.name, _LONGEST_NAME))
+    if model.score_name and model_result.rule.by == "cutoff" and model_result.rule.cutoff is None:
+        score = shorten(model.score_name, _LONGEST_NAME)  # with no cut-off, the rule does not name it
+        return Text("{score:q} when {rule}", score=score, rule=describe_rule(model_result))
     return describe_rule(model_result)

@@ -37,6 +37,12 @@ def test_a_tuned_and_reversed_marker_says_both_and_leads_with_cross_validated_fi
     assert str(departures(shown)) == "The score is reversed: lower means “sick”."
 
 
+def test_a_score_that_flags_no_one_is_still_named(judged):
+    rows = [f"{'sick' if value < 20 else 'healthy'},{value}" for value in range(2, 100)]
+    shown = judged(rows, ModelColumns(score="given"))
+    assert str(subject(shown)) == "Judging “given” when flagging no one (Youden's best) against “truth”, 98 cases."
+
+
 def test_a_larger_mistake_has_a_deeper_tint(judged):
     rows = ["a,a"] * 500 + ["a,b"] * 30 + ["b,b"] * 9 + ["b,c"] * 10 + ["c,a", "c,c"]
     cells = MatrixCells(judged(rows, ModelColumns("given")))
