@@ -28,7 +28,7 @@ from engine.features.registry import Features
 def json_text(analysis: Analysis) -> str:
     """Return the result as ASCII with escapes, since PowerShell decodes a pipe by the console's code page."""
     # Python's own indenting is ten times slower, and a matrix of 2,000 classes has four million cells.
-    return msgspec.json.format(json.dumps(json_result(analysis), allow_nan=False))
+    return msgspec.json.format(json.dumps(json_result(analysis), allow_nan=False, check_circular=False))
 
 
 @withholding()
@@ -72,10 +72,10 @@ def _model_json(model: ModelResult, features: Sequence[Feature]) -> Json:
 
 
 def _finite(value: Any) -> Any:
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
     if isinstance(value, dict):
         return {key: _finite(inner) for key, inner in value.items()}
     if isinstance(value, list):
         return [_finite(inner) for inner in value]
-    if isinstance(value, float):
-        return float(value) if math.isfinite(value) else None
     return value

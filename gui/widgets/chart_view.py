@@ -32,14 +32,20 @@ class ChartView(QWidget):
         self.heading = row((self.title, 1), copy, save, self.fill, gap=0)
         self.setLayout(column(self.heading, (self.canvas, 1), gap=0))
 
-    def show_chart(self, chart: Chart, depends_on: object = None, model_result: ModelResult | None = None) -> None:
-        """Show a chart, with the cut-off of `model_result` marked on it.
+    def show_chart(
+        self,
+        chart: Chart,
+        depends_on: object = None,
+        model_result: ModelResult | None = None,
+        title: Text | None = None,
+    ) -> None:
+        """Show a chart under its own title or the one given, with the cut-off of `model_result` marked on it.
 
         `depends_on` stands for all that the picture depends on besides the cut-off. While it stays equal, only the mark
         moves. With None, the picture is always drawn again.
         """
         self.chart = chart
-        self.title.setText(str(chart.title))
+        self.title.setText(str(title or chart.title))
         if self._picture_memo.changed(depends_on) or depends_on is None:
             self.canvas.setAccessibleName(str(chart.title))
             self.canvas.show_chart(chart, model_result)

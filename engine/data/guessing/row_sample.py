@@ -101,10 +101,11 @@ class RowSample:
         columns = [
             column for column in self.number_columns if len(column.filled) and 0 <= np.median(column.filled) <= 100
         ]
+        first_rows = np.array([column.numbers[:_ROWS_INSPECTED] for column in columns if column.numbers is not None])
         runs = []
         start = 0
         while start < len(columns):
-            run = _summing_run(columns[start:])
+            run = _summing_run(columns[start:], first_rows[start:])
             runs += [run] if run else []
             start += len(run) or 1
         return runs
@@ -146,21 +147,20 @@ def sum_to_one(columns: Sequence["SampledColumn"]) -> bool:
     )
 
 
-def _summing_run(columns: Sequence["SampledColumn"]) -> list["SampledColumn"]:
+def _summing_run(columns: Sequence["SampledColumn"], first_rows: Floats) -> list["SampledColumn"]:
     """Return the first columns, if some number of them are the parts of one whole.
 
-    Columns are added one at a time. The whole sample is only tested once at least half of the first rows add up.
+    `first_rows` has a line for each column. The whole sample is only tested where at least half of those rows add up.
     """
-    sums = np.zeros(min(len(columns[0].rows), _ROWS_INSPECTED))
-    for count, column in enumerate(columns, 1):
-        assert column.numbers is not None
-        with np.errstate(invalid="ignore", over="ignore"):
-            sums = sums + column.numbers[:_ROWS_INSPECTED]
-            misses = np.minimum(abs(sums - 1), abs(sums - 100) / 100)
-        if count == 1 or 2 * np.count_nonzero(misses > _SUM_TOLERANCE) > np.count_nonzero(~np.isnan(misses)):
-            continue
-        run = list(columns[:count])
-        if len(columns[0].filled) >= _FEWEST_TO_ADD_UP and sum_to_one(run) and _are_parts(run):
+    if len(columns[0].filled) < _FEWEST_TO_ADD_UP:
+        return []
+    with np.errstate(invalid="ignore", over="ignore"):
+        sums = first_rows.cumsum(axis=0)  # of the first column, of the first two, and so on
+        misses = np.minimum(abs(sums - 1), abs(sums - 100) / 100)
+    mostly_add_up = 2 * (misses > _SUM_TOLERANCE).sum(axis=1) <= (~np.isnan(misses)).sum(axis=1)
+    for last in np.flatnonzero(mostly_add_up).tolist():
+        run = list(columns[: last + 1])
+        if len(run) > 1 and sum_to_one(run) and _are_parts(run):
             return run
     return []
 

@@ -50,7 +50,8 @@ class AnswerTests:
                 checkpoint(COMPARING, len(tests) / len(self._pairs))
                 tests.append(_tested(pair))
             accuracy, sensitivity, specificity, swaps, costs = zip(*tests, strict=True)
-            shares = [_corrected(kind, self._pairs) for kind in (accuracy, sensitivity, specificity)]
+            families = [family_of(pair.models) for pair in self._pairs]
+            shares = [_corrected(kind, families) for kind in (accuracy, sensitivity, specificity)]
             self._made = list(map(PairedAnswers._make, zip(*shares, swaps, costs, strict=True)))
         return self._made
 
@@ -64,9 +65,8 @@ class AnswerTests:
         list(in_parallel(lambda batch: [pair.costs() for pair in batch], batches))
 
 
-def _corrected(tests: Sequence[McNemar | None], pairs: Sequence[SharedRows]) -> list[McNemar | None]:
+def _corrected(tests: Sequence[McNemar | None], families: Sequence[str]) -> list[McNemar | None]:
     """Return the tests with Holm's p added. Pairs of the file's, fitted and derived models are corrected apart."""
-    families = [family_of(pair.models) for pair in pairs]
     corrected = holm_in_families([test.p if test else None for test in tests], families)
     return [test._replace(p_holm=p_holm) if test else None for test, p_holm in zip(tests, corrected, strict=True)]
 

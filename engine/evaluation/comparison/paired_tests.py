@@ -173,10 +173,9 @@ def _holm_of_aucs(pairs: Sequence[SharedRows], p_values: Sequence[float | None])
     same two orderings if there is one, and otherwise keeps its own p.
     """
     rankings = [frozenset(result.ranked_like.identity for result in pair.models) for pair in pairs]
-    p_unless_derived = [
-        None if family_of(pair.models) == "derived" else p for pair, p in zip(pairs, p_values, strict=True)
-    ]
-    corrected = holm_in_families(p_unless_derived, [family_of(pair.models) for pair in pairs])
+    families = [family_of(pair.models) for pair in pairs]
+    p_unless_derived = [None if family == "derived" else p for family, p in zip(families, p_values, strict=True)]
+    corrected = holm_in_families(p_unless_derived, families)
     by_rankings = {both_rankings: p for both_rankings, p in zip(rankings, corrected, strict=True) if p is not None}
     return [by_rankings.get(both_rankings, p) for both_rankings, p in zip(rankings, p_values, strict=True)]
 

@@ -27,6 +27,7 @@ from engine.evaluation.uncertainty.significance import mcnemar_p
 
 # A model's own share recurs in each of its pairs. There is room for three shares of each of a thousand models.
 _wilson = lru_cache(3000)(wilson)
+_mcnemar_p = lru_cache(20_000)(mcnemar_p)  # many pairs disagree on the same numbers of cases
 
 
 class McNemar(NamedTuple):
@@ -141,5 +142,5 @@ def _paired(
         newcombe_interval(
             both / design_effect, only_first / design_effect, only_second / design_effect, neither / design_effect
         ),
-        mcnemar_p(only_first / design_effect, only_second / design_effect),
+        _mcnemar_p(only_first / design_effect, only_second / design_effect),
     )

@@ -91,12 +91,12 @@ def mean_interval(values: Floats, counts: Ints | Floats, possible: Floats) -> In
     are drawn as one, which a Dirichlet allows.
     """
     seen = counts > 0
-    different, place = np.unique(values[seen], return_inverse=True)
-    weights = np.bincount(place, counts[seen])
+    different = sorted(set(values[seen].tolist()))
+    weights = np.bincount(np.searchsorted(different, values[seen]), counts[seen])
     mean = float((values * counts).sum() / counts.sum())
     extremes = (float(possible.min()), float(possible.max()))
     draw = _drawn_mean if len(weights) <= _MOST_VALUES_KEPT else _drawn_mean.__wrapped__
-    return draw(tuple(different.tolist()), tuple(weights.tolist()), mean, extremes)
+    return draw(tuple(different), tuple(weights.tolist()), mean, extremes)
 
 
 @lru_cache(_MEANS_KEPT)
@@ -108,9 +108,10 @@ def _drawn_mean(values: tuple[float, ...], weights: tuple[float, ...], mean: flo
     sums = np.zeros(draws)
     for start in range(0, len(weights), _FEWEST_DRAWS):
         block = slice(start, start + _FEWEST_DRAWS)  # of the values, so that memory stays bounded
-        cases = random.standard_gamma(weights[block], (draws, len(weights[block])))
-        totals += np.einsum("dv->d", cases)  # quicker than `sum` along so short an axis
-        sums += np.einsum("dv,v->d", cases, values[block])
+        drawn = random.standard_gamma(weights[block], (draws, len(weights[block])))
+        cases = np.ascontiguousarray(drawn.T)  # a line for each value, since NumPy is slow to sum along a short line
+        totals += cases.sum(axis=0)
+        sums += np.einsum("vd,v->d", cases, values[block])
     unseen = random.standard_gamma(UNSEEN_CASES, draws)
     low, _ = _middle_of((sums + unseen * extremes[0]) / (totals + unseen), mean)
     _, high = _middle_of((sums + unseen * extremes[1]) / (totals + unseen), mean)

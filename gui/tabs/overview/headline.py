@@ -65,8 +65,6 @@ class Headline(QWidget):
         self.subject.setText(str(subject(shown, of_risks=of_risks)))
         self.departures.say(departed or "", "note")
         self.departures.setVisible(departed is not None)
-        for place, words in enumerate((self.subject, self.departures)):
-            self._about.box.setStretch(place, _unwrapped_width(words))
         self.sentence.setText(str(calibration_sentence(shown) if of_risks else one_sentence(shown)))
         self.criteria.show_criteria(CriteriaFeature(analysis))
         self._debouncer.call(partial(self._update_findings, analysis.evaluation, of_risks=of_risks))
@@ -77,12 +75,18 @@ class Headline(QWidget):
             self._has_room = has_room
             self._show_findings()
 
+    def _share_the_line(self) -> None:
+        """Divide the first line between the subject and the departures, by their lengths."""
+        for place, words in enumerate((self.subject, self.departures)):
+            self._about.box.setStretch(place, _unwrapped_width(words))
+
     def _width_on_one_line(self) -> int:
         """Return the width at which neither the subject nor the departures would wrap."""
         return sum(map(_unwrapped_width, (self.subject, self.departures)))
 
     def _update_findings(self, evaluation: Evaluation, *, of_risks: bool) -> None:
         """Collect the findings, and the part of the full summary that the one sentence does not already say."""
+        self._share_the_line()  # which asks for a new layout, and so waits during a drag too
         self._all_findings = findings_on_overview(evaluation, of_risks=of_risks)
         in_full = "" if of_risks else str(summary(evaluation.shown))
         self.in_full.setText(in_full.removeprefix(self.sentence.text()).lstrip())

@@ -75,11 +75,13 @@ class _NamedCells(QStyledItemDelegate):
     def __init__(self, table: TableView) -> None:
         super().__init__(table)
         self._table = table
+        self._longest_name = Memo[int]()
 
     def cell_name(self, row: int, column: int) -> str:
         """Return a cell's name. All four are shortened together."""
         room = min(self._table.columnWidth(0), self._table.columnWidth(1))
-        longest = max(self._table.fontMetrics().horizontalAdvance(str(name)) for pair in CELL_NAMES for name in pair)
+        widths = (self._table.fontMetrics().horizontalAdvance(str(name)) for pair in CELL_NAMES for name in pair)
+        longest = self._longest_name.get((self._table.font(),), lambda: max(widths))
         return str((CELL_NAMES if _SMALL_NAME * longest + 4 <= room else TAGS)[row][column])
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:

@@ -117,8 +117,8 @@ class OverviewTab(Tab):
             bars = class_chart(shown)
             self.by_class.show_chart(bars, bars.depends_on)
             return
-        self.roc.show_chart(chart, (shown.model, shown.two_cutoffs), shown)
-        self.roc.title.setText(str(Text("ROC curve")))  # the AUC is among the metrics
+        title = Text("ROC curve")  # the AUC is among the metrics
+        self.roc.show_chart(chart, (shown.model, shown.two_cutoffs), shown, title)
         self.roc.allow_dragging(shown.rule.by == "cutoff")
         self.roc.canvas.setToolTip(tooltip(_DRAG if shown.rule.by == "cutoff" else None))
 

@@ -6,7 +6,7 @@ Both run in this process, once BASE has loaded the libraries, since a launch var
 import importlib
 import json
 import os
-import resource
+import re
 import sys
 import time
 from contextlib import redirect_stdout
@@ -15,6 +15,11 @@ from pathlib import Path
 from main import main
 
 base, file, *options = sys.argv[1:]
+
+
+def peak_memory():
+    """This program's own peak in bytes. That of `getrusage` starts from its parent's, which would hide a small one."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024
 
 
 def evaluate(path):
@@ -26,7 +31,7 @@ def evaluate(path):
     with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
         started = time.perf_counter()
         assert main(arguments) == 0
-        return time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+        return time.perf_counter() - started, peak_memory()
 
 
 importlib.import_module("scipy.special")  # comparisons load it, and a BASE of one model has none
