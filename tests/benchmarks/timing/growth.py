@@ -20,16 +20,16 @@ def models(bench):
 
 
 def markers(bench):
-    """Whole processes. The JSON holds a hundred times the pairs."""
-    for work, options in (
-        ("Ranking 200 markers, against 20", ()),
-        ("The same, with every test of every pair as JSON", ("--json",)),
+    """Whole processes. The JSON asks for every test of a hundred times the pairs, so its ratio is only reported."""
+    for work, options, limit in (
+        ("Ranking 200 markers, against 20", (), _LIMIT),
+        ("The same, with every test of every pair as JSON", ("--json",), None),
     ):
         files = [bench.file("many_markers", count) for count in (20, 200)]
         commands = [bench.gabarito("evaluate", file, "--truth", "truth", "--all-markers", *options) for file in files]
         few, many = bench.in_turns(commands, 3)
         assert len(many.answer["comparisons"]) == 19_900 if options else "19,900" in many.output
-        yield Ratio(work, many.seconds, few.seconds, _LIMIT)
+        yield Ratio(work, many.seconds, few.seconds, limit)
 
 
 def groups(bench):

@@ -17,6 +17,8 @@ def launch(bench):
 
 def gestures(bench):
     for rows in (1_000, 2_000_000):
-        seconds = bench.run(bench.program("gestures", bench.file("screening", rows))).answer
+        runs = [bench.run(bench.program("gestures", bench.file("screening", rows))).answer for _ in range(3)]
         for key, name, limit in _GESTURES:
-            yield Ratio(f"{name}, {rows:,} rows, against a plain chart's draw", seconds[key], seconds["draw"], limit)
+            work = f"{name}, {rows:,} rows, against a plain chart's draw"
+            ratios = [Ratio(work, seconds[key], seconds["draw"], limit) for seconds in runs]
+            yield sorted(ratios, key=lambda ratio: ratio.value)[1]  # the median

@@ -101,6 +101,7 @@ def measure(user):
         changes.append(longest_pause(user, partial(QTest.mouseClick, bar, LEFT, pos=bar.tabRect(place).center())))
         if tabs.currentWidget() in (user.work.overview, user.work.cutoff):
             drags.append(median(drag_steps(user)))
+            draws += plain_draws()  # beside the drag, so that a slow spell of the machine falls on both
             edits.append(median(cost_edits(user)))
     return {"draw": median(draws + plain_draws()), "drag": max(drags), "cost": max(edits), "tab": max(changes)}
 
