@@ -289,6 +289,13 @@ def test_the_limits(monkeypatch):
         read("y,s\n" + ROWS)
 
 
+@pytest.mark.parametrize("encoding", ["cp932", "utf-16", "gb18030"])
+def test_letters_of_several_bytes_survive_wherever_the_file_is_cut(encoding):
+    labels = ["陽性" * (1 + row % 7) for row in range(30_001)]
+    content = "\n".join(["y,s", *(f"{label},1" for label in labels)]).encode(encoding)
+    assert cells(read(content, encoding=encoding))["y"] == labels
+
+
 def test_cancelling_stops_at_the_next_piece_and_leaves_no_thread(monkeypatch):
     monkeypatch.setattr(delimited, "PIECE", 5000)
     shares, threads = [], threading.active_count()
