@@ -24,7 +24,8 @@ from engine.data.formats import read_table
 from engine.data.source import Source
 from engine.data.table import Table
 from engine.evaluation.costs.changed_classes import doubt_about_new_classes
-from engine.settings import Decision, ReadOptions, Settings
+from engine.settings import Decision, ReadOptions, Settings, TreeSettings
+from engine.settings.learning import LearningSettings
 from engine.workflow.editing import keeping_cutoffs, keeping_positive
 
 
@@ -143,9 +144,8 @@ def _attempts(table: Table, earlier: Analysis) -> Iterator[tuple[Settings, tuple
     # Beyond the files' own columns there are only a fitted model's answers, which come again.
     settings = settings.keeping_groups(lambda name: table.find(name) or (earlier.fitted and not before.find(name)))
     settings = settings.but(report=settings.report.but(title="", notes=""))  # they spoke of the other file
-    if learning := settings.learning:  # a fitted model must not start to use columns that the earlier table lacked
-        ignored = (*filter(table.find, learning.ignored), *(name for name in table.names if not before.find(name)))
-        settings = settings.with_learning(learning.but(ignored=ignored))
+    if settings.learning:
+        settings = settings.with_learning(_ignoring_new_columns(settings.learning, table, before))
     yield settings.but(preparation=preparation), ()
     if preparation.where:
         text = Text("The last file's conditions on the rows do not fit this file, so they were dropped.")
@@ -153,3 +153,14 @@ def _attempts(table: Table, earlier: Analysis) -> Iterator[tuple[Settings, tuple
             settings.but(preparation=preparation.but(where=())),
             (Finding("conditions_dropped", Severity.WARNING, text),),
         )
+
+
+def _ignoring_new_columns(learning: LearningSettings, table: Table, before: Table) -> LearningSettings:
+    """Keep a model, and each tree that is compared with it, from the columns that the table `before` lacked.
+
+    One of them might give the answer away. A column that was ignored and is now gone is no longer named.
+    """
+    ignored = (*filter(table.find, learning.ignored), *(name for name in table.names if not before.find(name)))
+    if isinstance(learning, TreeSettings):
+        learning = learning.but(kept=tuple(_ignoring_new_columns(tree, table, before) for tree in learning.kept))
+    return learning.but(ignored=ignored)

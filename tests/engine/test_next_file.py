@@ -64,6 +64,18 @@ def test_a_tree_does_not_take_up_the_new_column(november):
     assert open_next(source(DECEMBER), grown).settings.tree.ignored == ("note",)
 
 
+def test_a_kept_tree_takes_up_no_new_column_and_misses_no_ignored_one(november):
+    tree = TreeSettings("truth", validation="training", ignored=("site",), name="first").keeping_other(
+        TreeSettings("truth", validation="training", ignored=("site",), name="second")
+    )
+    grown = changed(november, november.inputs, november.settings.but(tree=tree))
+    december = open_next(source(DECEMBER.replace("site", "ward")), grown)
+    assert december.inherited
+    (kept,) = december.fitted.kept
+    assert kept.attributes == december.fitted.attributes
+    assert not {"ward", "note"} & set(kept.attributes)
+
+
 def test_adding_next_month_keeps_the_cut_off_and_can_be_taken_back(november):
     assert fits(november, source(DECEMBER)).best == "append"
     both = changed(november, *adding_file(november, source(DECEMBER)))

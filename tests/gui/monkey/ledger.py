@@ -3,10 +3,18 @@
 from engine.workflow.editing import keeping_cutoffs, keeping_positive
 
 
-def as_for(new, settings):
-    """Neither how a file is read, nor a tick against a column that it lacks, is work that could be lost."""
-    if (tree := settings.tree) and new.prepared:
-        settings = settings.but(tree=tree.but(ignored=tuple(filter(new.prepared.combined.find, tree.ignored))))
+def as_for(new, old, settings):
+    """How a file is read is no work that could be lost. Nor is a model's tick against a column that one file lacks."""
+
+    def ticked(model):
+        table = new.prepared.combined
+        unseen = (name for name in table.names if not old.prepared.combined.find(name))
+        return model.but(ignored=(*filter(table.find, model.ignored), *unseen))
+
+    if new.prepared and old.prepared and (tree := settings.tree):
+        settings = settings.but(tree=ticked(tree).but(kept=tuple(map(ticked, tree.kept))))
+    if new.prepared and old.prepared and settings.logistic:
+        settings = settings.but(logistic=ticked(settings.logistic))
     return settings.but(reading=new.settings.reading)
 
 
@@ -37,7 +45,7 @@ class Ledger:
         if self.before and self.is_work(self.before):
             rows = [source.content for source in self.before.inputs.sources if source.path is None]
             handed_on = keeping_cutoffs(keeping_positive(self.before), self.before)
-            same = new.settings in (as_for(new, one) for one in (self.before.settings, handed_on))
+            same = new.settings in (as_for(new, self.before, one) for one in (self.before.settings, handed_on))
             if same and set(rows) <= {source.content for source in new.inputs.sources}:
                 self.first, self.saved = None, []  # handed on, and still to be saved
                 return
