@@ -36,6 +36,7 @@ Step = tuple[str, Callable[[], None]]
 _Dialog = TypeVar("_Dialog", bound=QDialog)
 _PATIENCE_SECONDS = 600
 _QUIET_TURNS = 5  # one job's result may start the next a few turns of the event loop later
+_LAYOUTS_A_TURN = 4  # a new size goes up through the nested layouts one at a time
 _TOLERANCE = 1e-6
 
 
@@ -134,6 +135,8 @@ class Driver:
             if time.monotonic() > deadline:
                 raise TimeoutError(f"nothing came in {_PATIENCE_SECONDS} seconds")
             QCoreApplication.processEvents()
+            for _ in range(_LAYOUTS_A_TURN):
+                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             parts: list[Runner | Canvas] = [*self.window.findChildren(Runner), *self.window.findChildren(Canvas)]
             busy = any(part.busy for part in parts)

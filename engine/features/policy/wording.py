@@ -88,7 +88,7 @@ def swap_grid(swaps: SwapSet) -> Grid:
     groups = (swaps.both_approve, swaps.swapped_in, swaps.swapped_out, swaps.both_refuse)
     names = (Text("Both approve"), Text("Swapped in"), Text("Swapped out"), Text("Both refuse"))
     columns: list[tuple[Cell, Sequence[Cell]]] = [
-        (Text("Cases that are"), names),
+        (Text("Decisions"), names),
         (Text("Cases"), [Number(group.cases, "count") for group in groups]),
         (Text("Share of the cases"), [Number(group.share, "percent") for group in groups]),
         (label, [Number(group.positives, "count") for group in groups]),
