@@ -3,7 +3,7 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from engine.features.charts.drawing import literal
+from engine.features.charts.drawing import font_families, literal
 from engine.report.pictures import write_lines
 from engine.report.quick_canvas import QuickCanvas
 
@@ -28,7 +28,7 @@ def own_pixels(figure):
 def test_text_has_the_size_and_the_ink_that_matplotlib_gives_it(dpi, look):
     def drawn(draw):
         figure = Figure((7, 2), dpi=dpi)
-        text = figure.text(0.4, 0.3, f"{literal(WORDS)}\ngy", **look)
+        text = figure.text(0.4, 0.3, f"{literal(WORDS)}\ngy", family=font_families(), **look)
         amount, centre = ink(draw(figure))
         return amount, centre, text.get_window_extent(figure.canvas.get_renderer()).bounds
 
@@ -43,5 +43,5 @@ def test_a_written_line_is_the_text_that_matplotlib_would_place_there():
     ours = Figure((5, 1), dpi=150)
     write_lines(ours, [WORDS, ""], 0.5, 0.25, 10, "#224466")
     own = Figure((5, 1), dpi=150)
-    own.text(0.1, 0.625, literal(WORDS), size=10, color="#224466")
+    own.text(0.1, 0.625, literal(WORDS), size=10, color="#224466", family=font_families())
     assert np.array_equal(own_pixels(ours), own_pixels(own))
