@@ -32,8 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     ignore_matplotlib_configuration()
-    # Gabarito's matrices are small, and OpenBLAS's waiting threads would spin on the cores that read and count.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tune_numpy()
     with ExitStack() as scope:
         try:
             # The language comes first, since the help and the refusals are written in it.
@@ -56,6 +55,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _REFUSED
         except KeyboardInterrupt:
             return _INTERRUPTED
+
+
+def tune_numpy() -> None:
+    """Set what NumPy reads from the environment when it is first imported, unless the user has set it."""
+    # Gabarito's matrices are small, and OpenBLAS's waiting threads would spin on the cores that read and count.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # On AMD's Zen 4 processors, sorting with AVX-512 takes seven times as long as without it.
+    if "NPY_ENABLE_CPU_FEATURES" not in os.environ:  # NumPy refuses to load with both
+        os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR")
 
 
 def _dispatch(arguments: Sequence[str], language: str | None) -> int:

@@ -7,11 +7,11 @@ import pytest
 from engine.base.problems import Problem
 from engine.base.vocabulary import worded
 from gui.launch import check_system, import_qt
+from main import tune_numpy
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"
-# Each core has a worker already, and OpenBLAS's idle threads would spin on the other workers' cores.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+tune_numpy()  # before any test imports it, so that the tests compute as the program does
 # Where bytecode is turned off, each process that a test starts would compile the project again.
 sys.dont_write_bytecode = False
 # As on the command line. Python's own 700 has it search the libraries' objects for garbage over and over.
