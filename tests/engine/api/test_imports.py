@@ -1,10 +1,15 @@
 import json
+import os
 import subprocess
 import sys
+
+import numpy as np
+import pytest
 
 import resources
 
 BIOPSIES = resources.FOLDER / "examples" / "invented_biopsies.csv"
+SIMD = np.show_config(mode="dicts")["SIMD Extensions"]
 
 
 def test_learning_leaves_pandas_unloaded():
@@ -56,3 +61,17 @@ assert not [path for path in opened if path.endswith("models.bin")]
     run = subprocess.run(command, capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (0, "")
     assert json.loads(run.stdout)["rows"]["used"] == 20
+
+
+@pytest.mark.parametrize("chosen", [{}, {"NPY_ENABLE_CPU_FEATURES": " ".join(SIMD["baseline"])}])
+def test_numpy_loads_silently_without_avx512_whether_or_not_the_user_chose_its_features(chosen):
+    script = """
+import sys, main
+assert main.main(sys.argv[1:]) == 0
+import numpy
+assert "X86_V4" not in numpy.show_config(mode="dicts")["SIMD Extensions"].get("found", [])
+"""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("NPY_")} | chosen
+    command = [sys.executable, "-c", script, "evaluate", BIOPSIES, "--json"]
+    run = subprocess.run(command, capture_output=True, text=True, env=environment)
+    assert (run.returncode, run.stderr) == (0, "")
