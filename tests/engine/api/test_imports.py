@@ -75,3 +75,14 @@ assert "X86_V4" not in numpy.show_config(mode="dicts")["SIMD Extensions"].get("f
     command = [sys.executable, "-c", script, "evaluate", BIOPSIES, "--json"]
     run = subprocess.run(command, capture_output=True, text=True, env=environment)
     assert (run.returncode, run.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+def test_decimal_commas_are_not_weighed_as_separators(separator, tmp_path):
+    file = tmp_path / "scores.csv"
+    file.write_text("true;score\nyes;0,9\nno;0,6\nyes;0,4\nno;0,1\n".replace(";", separator))
+    script = "import sys, main; assert main.main(sys.argv[1:]) == 0; assert 'clevercsv' not in sys.modules"
+    run = subprocess.run([sys.executable, "-c", script, "evaluate", file, "--json"], capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")
+    (model,) = json.loads(run.stdout)["models"].values()
+    assert model["metrics"]["auc"]["value"] == 0.75

@@ -135,11 +135,21 @@ def settle_dialect(lines: Sequence[str], chosen: str | None, likely: str = "") -
 def _candidates(sample: str) -> list[str]:
     """Return the separators that occur outside quotes, the most frequent first.
 
-    The space is one only where there is no other, since titles and remarks are full of spaces.
+    The space is one only where there is no other, since titles and remarks are full of spaces. Decimal commas are
+    none.
     """
     unquoted = re.sub(_QUOTED, "", sample)
     signs = sorted((sign for sign in ",;\t|" if sign in unquoted), key=unquoted.count, reverse=True)
+    if any(_has_decimal_commas(unquoted, separator=sign) for sign in signs):
+        signs.remove(",")
     return signs or [" " if " " in unquoted else ","]
+
+
+def _has_decimal_commas(text: str, separator: str) -> bool:
+    """Return whether the separator is on every line, and the commas are all inside numbers, below the first line."""
+    lines = text.split("\n")
+    inside_numbers = text.count(",") == len(re.findall(r"\d,(?=\d)", text)) > 0
+    return inside_numbers and "," not in lines[0] and all(separator in line for line in lines)
 
 
 def _sample(lines: Sequence[str]) -> str:
