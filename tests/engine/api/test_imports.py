@@ -78,9 +78,8 @@ assert "X86_V4" not in numpy.show_config(mode="dicts")["SIMD Extensions"].get("f
 
 
 @pytest.mark.parametrize("separator", [";", "\t"])
-def test_decimal_commas_are_not_weighed_as_separators(separator, tmp_path):
-    file = tmp_path / "scores.csv"
-    file.write_text("true;score\nyes;0,9\nno;0,6\nyes;0,4\nno;0,1\n".replace(";", separator))
+def test_decimal_commas_are_not_weighed_as_separators(separator, saved_as_csv):
+    file = saved_as_csv("true;score|yes;0,9|no;0,6|yes;0,4|no;0,1".replace(";", separator))
     script = "import sys, main; assert main.main(sys.argv[1:]) == 0; assert 'clevercsv' not in sys.modules"
     run = subprocess.run([sys.executable, "-c", script, "evaluate", file, "--json"], capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (0, "")

@@ -21,6 +21,7 @@ SEPARATORS: tuple[tuple[str, Text], ...] = (
 # Excel's way to declare the separator, on a first line such as `sep=;`.
 SEPARATOR_LINE = re.compile(r'"?sep=([^\w\r\n"])"?[,;\t ]*[\r\n]*', re.IGNORECASE)
 _SAMPLE_LETTERS = 20_000
+_COMMA_OUTSIDE_A_NUMBER = re.compile(r"(?<!\d),|,(?!\d)")
 _QUOTED = r'"(?:[^"]++|"")*+"'
 # As much of a text as does not end inside a quoted cell. A quote in the middle of a cell opens nothing.
 _WHOLE_CELLS = re.compile(rf'(?:[^"]++|(?<=[^,;\t|\n ])"|{_QUOTED})*+')
@@ -135,21 +136,22 @@ def settle_dialect(lines: Sequence[str], chosen: str | None, likely: str = "") -
 def _candidates(sample: str) -> list[str]:
     """Return the separators that occur outside quotes, the most frequent first.
 
-    The space is one only where there is no other, since titles and remarks are full of spaces. Decimal commas are
-    none.
+    The space is one only where there is no other, since titles and remarks are full of spaces. A comma that only marks
+    decimals is left out.
     """
     unquoted = re.sub(_QUOTED, "", sample)
     signs = sorted((sign for sign in ",;\t|" if sign in unquoted), key=unquoted.count, reverse=True)
-    if any(_has_decimal_commas(unquoted, separator=sign) for sign in signs):
+    if "," in signs and _commas_are_decimal(unquoted, signs):
         signs.remove(",")
     return signs or [" " if " " in unquoted else ","]
 
 
-def _has_decimal_commas(text: str, separator: str) -> bool:
-    """Return whether the separator is on every line, and the commas are all inside numbers, below the first line."""
+def _commas_are_decimal(text: str, signs: Sequence[str]) -> bool:
+    """Return whether the commas are all inside numbers, below the first line, and another sign is on every line."""
     lines = text.split("\n")
-    inside_numbers = text.count(",") == len(re.findall(r"\d,(?=\d)", text)) > 0
-    return inside_numbers and "," not in lines[0] and all(separator in line for line in lines)
+    if "," in lines[0] or _COMMA_OUTSIDE_A_NUMBER.search(text):
+        return False
+    return any(all(sign in line for line in lines) for sign in signs)
 
 
 def _sample(lines: Sequence[str]) -> str:
